@@ -1,0 +1,36 @@
+ask-pace = Schneller oder langsamer?
+ask-loudness = Lauter oder leiser?
+ask-colour = Welche Farbe?
+ask-opening = Auf oder zu?
+ask-bolt = Abschließen oder aufschließen?
+ask-playback = Fortsetzen oder pausieren?
+ask-mute = Stummschalten oder die Stummschaltung aufheben?
+
+do-open = Ich öffne { $what }.
+    .ask = { $what } öffnen
+do-close = Ich schließe { $what }.
+    .ask = { $what } schließen
+do-lock = Ich schließe { $what } ab.
+    .ask = { $what } abschließen
+do-unlock = Ich schließe { $what } auf.
+    .ask = { $what } aufschließen
+do-play = { $what } spielt weiter.
+    .ask = { $what } weiterspielen lassen
+do-pause = { $what } pausiert.
+    .ask = { $what } pausieren
+do-mute = { $what } stummgeschaltet.
+    .ask = { $what } stummschalten
+do-unmute = Ton von { $what } eingeschaltet.
+    .ask = den Ton von { $what } einschalten
+do-volume = Lautstärke von { $what } auf { $value } gestellt.
+    .ask = die Lautstärke von { $what } auf { $value } stellen
+next_track = Nächster Titel auf { $what }.
+    .ask = auf { $what } zum nächsten Titel springen
+previous_track = Vorheriger Titel auf { $what }.
+    .ask = auf { $what } zum vorherigen Titel springen
+
+word-open = offen
+word-closed = geschlossen
+word-locked = abgeschlossen
+word-unlocked = aufgeschlossen
+word-playing = am Abspielen

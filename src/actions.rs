@@ -1,0 +1,253 @@
+//! The actions' fields and response as JSON, the same by every route.
+
+use std::time::Duration;
+
+use serde_json::{Map, Value, json};
+
+use crate::demand::{Direction, OutOfRange, Refusal, Report, Request, Shift};
+use crate::files::suggestion;
+use crate::home::{EntityId, Selection};
+
+const MOST_SPARED: usize = 1_000;
+const SHIFT_FIELDS: [&str; 5] = ["watts", "duration", "preview", "tolerance", "spare"];
+
+fn malformed(field: &str, expected: &str) -> Refusal {
+    Refusal::Malformed(format!("`{field}` must be {expected}."))
+}
+
+/// Templates give numbers as text. "1,500" could be read two ways, so only "7,5" and the like pass.
+pub fn number(value: &Value) -> Option<f64> {
+    let from_text = |text: &str| match text.trim().split_once(',') {
+        Some((whole, decimals)) if decimals.len() < 3 => format!("{whole}.{decimals}").parse().ok(),
+        _ => text.trim().parse().ok(),
+    };
+    value.as_f64().or_else(|| from_text(value.as_str()?)).filter(|number: &f64| number.is_finite())
+}
+
+/// Seconds, "HH:MM", "HH:MM:SS", or a duration selector's mapping.
+pub fn duration(value: &Value) -> Result<Duration, Refusal> {
+    let part = |value: &Value, seconds: f64| number(value).filter(|&count| count >= 0.0).map(|count| count * seconds);
+    let seconds = match value {
+        Value::Object(parts) => {
+            let unit = |name: &str| {
+                [("days", 86_400.0), ("hours", 3600.0), ("minutes", 60.0), ("seconds", 1.0), ("milliseconds", 1e-3)]
+                    .into_iter()
+                    .find(|unit| unit.0 == name)
+            };
+            parts.iter().map(|(name, count)| part(count, unit(name)?.1)).sum()
+        }
+        Value::String(text) if (1..=2).contains(&text.matches(':').count()) => {
+            text.split(':').zip([3600.0, 60.0, 1.0]).map(|(count, unit)| part(&count.into(), unit)).sum()
+        }
+        other => number(other),
+    };
+    let seconds: f64 = seconds.ok_or_else(|| {
+        malformed("duration", "seconds, \"HH:MM:SS\", or a mapping of days, hours, minutes and seconds")
+    })?;
+    Duration::try_from_secs_f64(seconds).map_err(|_| Refusal::OutOfRange(OutOfRange::Duration))
+}
+
+fn flag(field: &str, value: &Value) -> Result<bool, Refusal> {
+    match value.as_str().map_or_else(|| value.to_string(), |text| text.trim().to_lowercase()).as_str() {
+        "true" | "yes" | "on" | "1" => Ok(true),
+        "false" | "no" | "off" | "0" => Ok(false),
+        _ => Err(malformed(field, "true or false")),
+    }
+}
+
+/// A target selector's mapping, or areas and entities by themselves. `None` if it is neither.
+pub fn selection(value: &Value) -> Option<Selection> {
+    let texts = |value: &Value| -> Option<Vec<String>> {
+        let texts: Vec<_> = match value {
+            Value::Array(all) => all.iter().map(Value::as_str).collect::<Option<_>>()?,
+            Value::Null => Vec::new(),
+            one => one.as_str()?.split(',').collect(),
+        };
+        (texts.len() <= MOST_SPARED).then(|| {
+            texts
+                .into_iter()
+                .map(str::trim)
+                .filter(|text| !text.is_empty())
+                .map(|text| text.chars().take(255).collect())
+                .collect()
+        })
+    };
+    let mut selection = Selection::default();
+    let Value::Object(target) = value else {
+        for text in texts(value)? {
+            match EntityId::parse(&text) {
+                Some(id) => selection.entities.push(id),
+                None => selection.places.push(text),
+            }
+        }
+        return Some(selection);
+    };
+    for (key, value) in target {
+        match key.as_str() {
+            "entity_id" => {
+                selection.entities = texts(value)?.iter().map(|text| EntityId::parse(text)).collect::<Option<_>>()?
+            }
+            "area_id" | "floor_id" => selection.places.extend(texts(value)?),
+            "device_id" => selection.devices = texts(value)?,
+            "label_id" => selection.labels = texts(value)?,
+            _ => return None,
+        }
+    }
+    Some(selection)
+}
+
+struct Fields<'a>(&'a Map<String, Value>);
+
+impl Fields<'_> {
+    /// A null or empty field was not given.
+    fn get(&self, name: &str) -> Option<&Value> {
+        self.0.get(name).filter(|value| !value.is_null() && value.as_str() != Some(""))
+    }
+
+    fn only(&self, known: &[&str]) -> Result<(), Refusal> {
+        let Some(name) = self.0.keys().find(|name| !known.contains(&name.as_str())) else { return Ok(()) };
+        let name: String = name.chars().take(40).collect();
+        Err(Refusal::Malformed(format!(
+            "There is no field `{name}`{}",
+            Some(suggestion(&name, known.iter().copied())).filter(|hint| !hint.is_empty()).unwrap_or(".".into())
+        )))
+    }
+
+    fn watts(&self) -> Result<f64, Refusal> {
+        self.get("watts").and_then(number).ok_or_else(|| malformed("watts", "given, as a number"))
+    }
+
+    fn spare(&self) -> Result<Selection, Refusal> {
+        self.get("spare")
+            .map_or(Some(Selection::default()), selection)
+            .ok_or_else(|| malformed("spare", "a target, or a list of at most 1,000 areas and entities"))
+    }
+
+    fn shift(&self, direction: Direction) -> Result<Request, Refusal> {
+        self.only(&SHIFT_FIELDS)?;
+        let tolerance = self
+            .get("tolerance")
+            .map(|value| number(value).ok_or_else(|| malformed("tolerance", "a number of percent")))
+            .transpose()?;
+        let duration = self.get("duration").map(duration).transpose()?;
+        let shift = Shift::new(direction, self.watts()?)
+            .and_then(|shift| shift.lasting(duration)?.within(tolerance))
+            .map_err(Refusal::OutOfRange)?;
+        let shift = Shift { spare: self.spare()?, ..shift };
+        let is_preview = self.get("preview").map(|value| flag("preview", value)).transpose()?;
+        Ok(if is_preview == Some(true) { Request::Preview(shift) } else { Request::Shift(shift) })
+    }
+}
+
+pub fn request(action: &str, fields: &Map<String, Value>) -> Result<Request, Refusal> {
+    let fields = Fields(fields);
+    match action {
+        "reduce_consumption" => fields.shift(Direction::Reduce),
+        "increase_consumption" => fields.shift(Direction::Increase),
+        "restore" => fields.only(&[]).map(|()| Request::Restore),
+        _ => Err(Refusal::Malformed("There is no such action.".into())),
+    }
+}
+
+pub fn response(report: &Report, message: &str) -> Value {
+    let level = |level: f64| (level * 10.0).round() / 10.0;
+    let steps = report.steps.iter().map(|step| {
+        json!({
+            "entity_id": step.entity, "name": step.name, "from": level(step.from), "to": level(step.to), "watts": step.watts,
+            "cost": step.cost, "estimated": step.source.is_estimate(), "source": step.source,
+        })
+    });
+    json!({
+        "status": report.status,
+        "message": message,
+        "requested_watts": report.requested,
+        "planned_watts": report.planned(),
+        "cost": report.cost(),
+        "ends_at": report.ends_at.map(|time| time.to_string()),
+        "steps": steps.collect::<Vec<_>>(),
+        "failed": report.failed.iter().map(|(id, _)| id).collect::<Vec<_>>(),
+    })
+}
+
+#[cfg(test)]
+mod tests {
+    use proptest::prelude::*;
+
+    use super::*;
+
+    fn reduce(fields: Value) -> Result<Request, Refusal> {
+        request("reduce_consumption", fields.as_object().unwrap())
+    }
+
+    #[test]
+    fn a_duration_is_read_in_each_of_its_forms() {
+        for form in [
+            json!(5400),
+            json!("5400"),
+            json!("01:30:00"),
+            json!("1:30"),
+            json!({"hours": 1, "minutes": "30"}),
+            json!({"hours": "1,5"}),
+        ] {
+            assert_eq!(duration(&form), Ok(Duration::from_secs(5400)), "{form}");
+        }
+    }
+
+    #[test]
+    fn each_bad_field_is_refused() {
+        let bad = [
+            json!({}),
+            json!({"watts": "lots"}),
+            json!({"watts": "1,500"}),
+            json!({"watts": true}),
+            json!({"watts": "nan"}),
+            json!({"watts": 5, "duration": -1}),
+            json!({"watts": 5, "duration": 0}),
+            json!({"watts": 5, "duration": {"days": 2}}),
+            json!({"watts": 5, "duration": {"weeks": 1}}),
+            json!({"watts": 5, "duration": "1:2:3:4"}),
+            json!({"watts": 5, "duration": 1e300}),
+            json!({"watts": 5, "tolerance": 101}),
+            json!({"watts": 5, "preview": "perhaps"}),
+            json!({"watts": 5, "spare": 7}),
+        ];
+        for fields in bad {
+            assert!(reduce(fields.clone()).is_err(), "{fields}");
+        }
+    }
+
+    #[test]
+    fn a_misspelt_field_is_named() {
+        assert_eq!(
+            reduce(json!({"watts": 5, "preveiw": true})),
+            Err(Refusal::Malformed("There is no field `preveiw`; did you mean `preview`?".into()))
+        );
+    }
+
+    #[test]
+    fn what_to_spare_is_a_target_or_plain_names() {
+        let wanted = Selection {
+            entities: vec![EntityId::parse("light.hall").unwrap()],
+            places: vec!["Kitchen".into()],
+            ..Selection::default()
+        };
+        for form in [
+            json!("Kitchen, light.hall"),
+            json!(["light.hall", "Kitchen"]),
+            json!({"entity_id": "light.hall", "area_id": ["Kitchen"]}),
+        ] {
+            assert_eq!(selection(&form).as_ref(), Some(&wanted));
+        }
+    }
+
+    proptest! {
+        #![proptest_config(crate::testing::seeded(2000))]
+
+        #[test]
+        fn any_duration_text_is_refused_or_within_a_day(text in "[0-9:.,e+ -]{0,12}") {
+            if let Ok(Request::Shift(shift)) = reduce(json!({"watts": 5, "duration": text})) {
+                prop_assert!(!shift.duration.is_zero() && shift.duration.as_secs() <= 86_400);
+            }
+        }
+    }
+}

@@ -1,0 +1,125 @@
+//! Takes demand-response requests one at a time, and answers each once its commands have ended.
+
+use std::collections::VecDeque;
+use std::time::Duration;
+
+use super::allowance::Allowance;
+use crate::demand::{Keeper, Refusal, Report, Request, Situation, Step};
+use crate::units::{Time, seconds};
+
+const MOST_WAITING: usize = 32;
+/// The blueprints wait a minute for an answer.
+const ACTION_PATIENCE: Duration = seconds(40);
+const SPOKEN_PATIENCE: Duration = seconds(5);
+/// A slow device holds up the next request no longer than this.
+const QUEUE_PATIENCE: Duration = seconds(2);
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Asker {
+    Caller(u64),
+    Turn(u64),
+}
+
+struct Serving {
+    asker: Asker,
+    since: Time,
+    /// For a restore, the steps that it set out to make.
+    restoring: Option<Vec<Step>>,
+}
+
+pub struct Desk {
+    waiting: VecDeque<(Asker, Request)>,
+    serving: Option<Serving>,
+    answered: Vec<(Asker, Report)>,
+    changes: Allowance,
+    previews: Allowance,
+}
+
+impl Default for Desk {
+    fn default() -> Self {
+        Self {
+            waiting: VecDeque::new(),
+            serving: None,
+            answered: Vec::new(),
+            changes: Allowance::new(120, 2),
+            previews: Allowance::new(300, 30),
+        }
+    }
+}
+
+impl Desk {
+    pub fn refuse(&mut self, asker: Asker, refusal: Refusal) {
+        self.answered.push((asker, Report::refused(refusal)));
+    }
+
+    pub fn take(&mut self, asker: Asker, request: Request, keeper: &Keeper, at: &Situation) {
+        if let Some(stranger) = request.spare().and_then(|spare| at.home.stranger_in(spare)) {
+            return self.refuse(asker, Refusal::Stranger(stranger.into()));
+        }
+        match request {
+            Request::Preview(shift) if self.previews.spend(at.now) => {
+                let event = keeper.ledger.event_for(shift, at);
+                self.answered.push((asker, event.preview(&keeper.ledger.plan(&event, at), at)));
+            }
+            // No flood of other requests keeps a restore out.
+            Request::Restore if self.waiting.len() < 2 * MOST_WAITING => self.waiting.push_back((asker, request)),
+            Request::Preview(_) => self.refuse(asker, Refusal::Busy),
+            _ if self.waiting.len() < MOST_WAITING && self.changes.spend(at.now) => {
+                self.waiting.push_back((asker, request))
+            }
+            _ => self.refuse(asker, Refusal::Busy),
+        }
+    }
+
+    /// Starts the next request, if none is being served. Returns whether it did.
+    pub fn start_next(&mut self, keeper: &mut Keeper, at: &Situation) -> bool {
+        let Some((asker, request)) = self.waiting.pop_front_if(|_| self.serving.is_none()) else { return false };
+        let restoring = match request {
+            Request::Shift(shift) | Request::Preview(shift) => {
+                keeper.start(shift, at);
+                None
+            }
+            Request::Restore => Some(keeper.restore(at)),
+        };
+        self.serving = Some(Serving { asker, since: at.now, restoring });
+        true
+    }
+
+    /// Answers the request being served, if its work is done or its time is up. Returns whether it did.
+    pub fn finish(&mut self, keeper: &Keeper, at: &Situation) -> bool {
+        let is_due = self.deadline().is_some_and(|deadline| at.now >= deadline);
+        let Some(serving) = self.serving.take_if(|_| keeper.is_settled() || is_due) else { return false };
+        let standing = serving.restoring.is_none().then(|| keeper.ledger.standing(at)).flatten();
+        self.answered.push((
+            serving.asker,
+            standing.unwrap_or_else(|| keeper.restored(serving.restoring.unwrap_or_default(), at)),
+        ));
+        true
+    }
+
+    pub fn refuse_serving(&mut self, refusal: Refusal) {
+        if let Some(serving) = self.serving.take() {
+            self.refuse(serving.asker, refusal);
+        }
+    }
+
+    pub fn refuse_waiting(&mut self, refusal: &Refusal) {
+        for (asker, _) in std::mem::take(&mut self.waiting) {
+            self.refuse(asker, refusal.clone());
+        }
+    }
+
+    pub fn take_answered(&mut self) -> Vec<(Asker, Report)> {
+        std::mem::take(&mut self.answered)
+    }
+
+    pub fn deadline(&self) -> Option<Time> {
+        let serving = self.serving.as_ref()?;
+        let patience = match serving.asker {
+            _ if !self.waiting.is_empty() => QUEUE_PATIENCE,
+            Asker::Caller(_) => ACTION_PATIENCE,
+            Asker::Turn(_) => SPOKEN_PATIENCE,
+        };
+        Some(serving.since + patience)
+    }
+}

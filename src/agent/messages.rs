@@ -1,0 +1,94 @@
+//! What goes into the core, and what comes out.
+
+use super::executor::Dispatch;
+use crate::command::Outcome;
+use crate::demand::{Ledger, Refusal, Report, Request};
+use crate::home::{EntityId, Layout, State};
+use crate::units::Time;
+
+/// A sentence, and what is known of where it was said.
+#[derive(Clone, Debug, Default, PartialEq)]
+pub struct Utterance {
+    pub text: String,
+    /// Empty for the home's own language.
+    pub language: String,
+    pub conversation: String,
+    pub device: Option<String>,
+    pub satellite: Option<String>,
+}
+
+#[derive(Clone, Debug, Default, PartialEq)]
+pub struct Reply {
+    pub text: String,
+    /// False if nothing that was asked could be done.
+    pub worked: bool,
+    /// It waits for an answer.
+    pub asks: bool,
+    /// How the sentence was read.
+    pub reading: Vec<String>,
+}
+
+/// Something for the built-in agent. `Input::Passed` must follow.
+#[derive(Clone, Debug, PartialEq)]
+pub struct Pass {
+    pub ticket: u64,
+    pub utterance: Utterance,
+    /// Only on a strict match that touches none of these. `None` passes it on unchecked.
+    pub strict_sparing: Option<Vec<EntityId>>,
+}
+
+/// A ticket is any number that tells one caller's answer from another's.
+#[derive(Debug)]
+pub enum Input {
+    Layout(Box<Layout>),
+    /// Every state there is. The home counts as connected from here on.
+    States(Vec<(EntityId, State)>),
+    /// `None` if the entity is gone.
+    State(EntityId, Option<Box<State>>),
+    Lost,
+    Demand {
+        ticket: u64,
+        request: Result<Request, Refusal>,
+    },
+    Say {
+        ticket: u64,
+        utterance: Utterance,
+    },
+    Sent {
+        id: u64,
+        result: Result<(), String>,
+    },
+    Saved {
+        worked: bool,
+    },
+    Passed {
+        ticket: u64,
+        reply: Option<Reply>,
+    },
+    /// The deadline has come.
+    Tick,
+}
+
+#[derive(Clone, Debug, PartialEq)]
+pub enum Record {
+    Message { at: Time, conversation: String, language: String, text: String, reply: String, worked: bool },
+    Action { at: Time, cause: &'static str, outcome: Box<Outcome> },
+}
+
+#[derive(Debug)]
+pub enum Output {
+    Send(Box<Dispatch>),
+    /// To be on disk before `Input::Saved` says that it worked.
+    Save(Box<Ledger>),
+    Record(Record),
+    Pass(Pass),
+    Report {
+        ticket: u64,
+        report: Report,
+        message: String,
+    },
+    Reply {
+        ticket: u64,
+        reply: Reply,
+    },
+}

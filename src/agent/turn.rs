@@ -1,0 +1,47 @@
+//! One sentence being carried out, part by part in the order spoken.
+
+use std::collections::VecDeque;
+
+use super::messages::{Reply, Utterance};
+use crate::command::Outcome;
+use crate::dialogue::{Deed, Part, Response};
+
+pub enum Waiting {
+    Nothing,
+    Deeds(Vec<Deed>, Vec<Outcome>),
+    Report,
+    /// With what to say if the built-in agent has no match.
+    Builtin(String),
+}
+
+pub struct Turn {
+    pub utterance: Utterance,
+    pub parts: VecDeque<Part>,
+    pub waiting: Waiting,
+    pub reply: Reply,
+    /// The reply holds a health reading.
+    pub private: bool,
+}
+
+impl Turn {
+    pub fn new(utterance: Utterance, response: Response) -> Self {
+        let reply = Reply { asks: response.asks, reading: response.reading, ..Reply::default() };
+        Self { utterance, parts: response.parts.into(), waiting: Waiting::Nothing, reply, private: response.private }
+    }
+
+    /// Adds a sentence to the reply, and goes on to the next part.
+    pub fn say(&mut self, text: &str, worked: bool) {
+        if !self.reply.text.ends_with(text) {
+            let gap = if self.reply.text.is_empty() {
+                ""
+            } else if self.reply.text.ends_with(['.', '?', '!']) {
+                " "
+            } else {
+                ". "
+            };
+            self.reply.text.extend([gap, text]);
+        }
+        self.reply.worked |= worked;
+        self.waiting = Waiting::Nothing;
+    }
+}

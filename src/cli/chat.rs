@@ -1,0 +1,79 @@
+//! `steward chat`, and the prompt that it shares with the demo.
+
+use std::io::{BufRead, Read, Write};
+use std::net::{Ipv4Addr, SocketAddr};
+
+use anyhow::Result;
+
+use super::table::printable;
+use crate::agent::{Reply, Utterance};
+use crate::settings::Settings;
+
+/// More of a line than this is skipped; what is kept is already too long to be read.
+const LONGEST_LINE: u64 = 8_192;
+
+#[derive(clap::Args)]
+pub struct Options {
+    /// Say this and end, instead of reading sentences from standard input
+    sentence: Vec<String>,
+    /// Show how each sentence was read
+    #[arg(long)]
+    explain: bool,
+    /// The language spoken [default: the home's]
+    #[arg(long, value_name = "CODE")]
+    language: Option<String>,
+    /// The id of the voice satellite's device; in the demo, a room such as `kitchen`
+    #[arg(long, value_name = "ID")]
+    device: Option<String>,
+}
+
+/// Answers each sentence until the input ends.
+pub fn converse(options: &Options, mut answer: impl FnMut(Utterance) -> Result<Reply>) -> Result<()> {
+    let (mut input, mut out) = (std::io::stdin().lock(), std::io::stdout());
+    let conversation = format!("chat {}-{}", std::process::id(), crate::service::now().0);
+    let mut turn = |text: &str, out: &mut std::io::Stdout| -> Result<()> {
+        let (language, device) = (options.language.clone().unwrap_or_default(), options.device.clone());
+        let reply = answer(Utterance {
+            text: text.into(),
+            language,
+            conversation: conversation.clone(),
+            device,
+            satellite: None,
+        })?;
+        for line in reply.reading.iter().filter(|_| options.explain) {
+            writeln!(out, "  {}", printable(line))?;
+        }
+        Ok(writeln!(out, "{}", printable(&reply.text))?)
+    };
+    if !options.sentence.is_empty() {
+        return turn(&options.sentence.join(" "), &mut out);
+    }
+    loop {
+        if super::is_interactive() {
+            write!(out, "> ")?;
+            out.flush()?;
+        }
+        let mut line = Vec::new();
+        if (&mut input).take(LONGEST_LINE).read_until(b'\n', &mut line)? == 0 {
+            return Ok(());
+        }
+        if line.len() as u64 == LONGEST_LINE && !line.ends_with(b"\n") {
+            input.skip_until(b'\n')?;
+        }
+        let line = String::from_utf8_lossy(&line);
+        let sentence = line.trim_start_matches('\u{feff}').trim();
+        if !sentence.is_empty() {
+            if !super::is_interactive() {
+                writeln!(out, "> {}", printable(sentence))?;
+            }
+            turn(sentence, &mut out)?;
+        }
+    }
+}
+
+pub fn run(options: &Options, settings: &Settings) -> Result<()> {
+    let listen = settings.wyoming.listen;
+    let address =
+        if listen.ip().is_unspecified() { SocketAddr::from((Ipv4Addr::LOCALHOST, listen.port())) } else { listen };
+    converse(options, |utterance| super::block_on(crate::wyoming::say(address, &utterance)))
+}

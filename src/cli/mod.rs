@@ -1,0 +1,97 @@
+//! The command line: a file per subcommand.
+
+mod chat;
+mod demo;
+mod plan;
+mod stories;
+mod table;
+mod train;
+
+use std::io::IsTerminal;
+use std::path::PathBuf;
+use std::process::ExitCode;
+
+use anyhow::Result;
+use clap::{Parser, Subcommand};
+use tracing::Level;
+
+use crate::settings::{LogLevel, Settings};
+
+#[derive(Parser)]
+#[command(name = "steward", version, about)]
+struct Cli {
+    /// The settings [default: steward.toml, if there is one]
+    #[arg(long, global = true, value_name = "FILE")]
+    config: Option<PathBuf>,
+    #[command(subcommand)]
+    command: Command,
+}
+
+#[derive(Subcommand)]
+enum Command {
+    /// Connect to Home Assistant and serve it
+    Run,
+    /// Try Steward on a simulated nine-room house
+    Demo(chat::Options),
+    /// Work out a plan, and change nothing
+    Plan(plan::Options),
+    /// Talk to a running Steward
+    Chat(chat::Options),
+    /// Train the intent classifier, and measure it on held-out templates
+    Train(train::Options),
+    /// Print every dialogue flow in Rasa's story format
+    Stories(stories::Options),
+}
+
+fn block_on<T>(work: impl Future<Output = Result<T>>) -> Result<T> {
+    let runtime = tokio::runtime::Builder::new_current_thread().enable_all().build()?;
+    let result = runtime.block_on(work);
+    // A name lookup that hangs must not hold up the exit.
+    runtime.shutdown_background();
+    result
+}
+
+fn run(cli: Cli) -> Result<()> {
+    if let Command::Demo(options) = &cli.command
+        && cli.config.is_none()
+    {
+        return demo::run(options, &Settings::default());
+    }
+    let settings = Settings::load(cli.config.as_deref())?;
+    let level = match settings.log {
+        LogLevel::Error => Level::ERROR,
+        LogLevel::Warn => Level::WARN,
+        LogLevel::Info => Level::INFO,
+        LogLevel::Debug => Level::DEBUG,
+    };
+    tracing_subscriber::fmt().with_max_level(level).with_target(false).with_writer(std::io::stderr).init();
+    match cli.command {
+        Command::Run => block_on(crate::service::run(&settings)),
+        Command::Demo(options) => demo::run(&options, &settings),
+        Command::Plan(options) => plan::run(&options, &settings),
+        Command::Chat(options) => chat::run(&options, &settings),
+        Command::Train(options) => train::run(&options, &settings),
+        Command::Stories(options) => stories::run(&options, &settings),
+    }
+}
+
+fn is_interactive() -> bool {
+    std::io::stdin().is_terminal()
+}
+
+/// Runs the `steward` command with the process's arguments.
+pub fn main() -> ExitCode {
+    let is_closed_pipe = |error: &anyhow::Error| {
+        error.chain().count() == 1
+            && error
+                .downcast_ref::<std::io::Error>()
+                .is_some_and(|error| error.kind() == std::io::ErrorKind::BrokenPipe)
+    };
+    match run(Cli::parse()) {
+        Err(error) if !is_closed_pipe(&error) => {
+            eprintln!("steward: {}", format!("{error:#}").replace('\n', " "));
+            ExitCode::FAILURE
+        }
+        _ => ExitCode::SUCCESS,
+    }
+}

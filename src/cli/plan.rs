@@ -1,0 +1,103 @@
+//! `steward plan`: for a described home or the live one.
+
+use std::io::Write;
+use std::path::PathBuf;
+use std::sync::Arc;
+
+use anyhow::{Context, Result, anyhow, bail};
+use serde_json::json;
+
+use super::table::{printable, table};
+use crate::agent::{Agent, Input};
+use crate::demand::{Ledger, Refusal, Report, Request, pddl};
+use crate::language::Languages;
+use crate::service::{Inbox, Letter, now, warn_of_strangers};
+use crate::settings::Settings;
+use crate::simulation::{Description, House};
+use crate::{actions, hass};
+
+#[derive(clap::Args)]
+pub struct Options {
+    /// How many watts less to draw
+    #[arg(allow_negative_numbers = true)]
+    watts: String,
+    /// Draw that much more instead
+    #[arg(long)]
+    increase: bool,
+    /// A home described in TOML or JSON [default: the live home]
+    #[arg(long, value_name = "FILE")]
+    home: Option<PathBuf>,
+    /// Aim for a band of this many percent around the target total
+    #[arg(long, value_name = "PERCENT")]
+    tolerance: Option<String>,
+    /// An area or entity to leave alone; may be repeated
+    #[arg(long, value_name = "NAME")]
+    spare: Vec<String>,
+    /// Print the action's response instead of a table
+    #[arg(long)]
+    json: bool,
+    /// Also write domain.pddl, problem.pddl and plan.txt into this folder
+    #[arg(long, value_name = "DIR")]
+    pddl: Option<PathBuf>,
+}
+
+async fn load_live(agent: &mut Agent, settings: &Settings) -> Result<()> {
+    let (inbox, mut letters) = Inbox::new();
+    let loading = async {
+        while let Some(letter) = letters.recv().await {
+            let Letter::Input(input) = letter else { continue };
+            let is_last = matches!(input, Input::States(_));
+            agent.handle(input, now());
+            if is_last {
+                break;
+            }
+        }
+    };
+    tokio::select! {
+        Err(error) = hass::watch(&settings.home_assistant, &inbox) => return Err(error),
+        () = loading => {}
+    }
+    warn_of_strangers(settings, agent);
+    Ok(())
+}
+
+pub fn run(options: &Options, settings: &Settings) -> Result<()> {
+    let description = options.home.as_deref().map(Description::read).transpose()?;
+    let household =
+        description.as_ref().map_or_else(|| settings.household(), |description| description.household(settings));
+    let mut agent = Agent::new(household, Arc::new(Languages::shipped()?), Ledger::default());
+    let refused = |agent: &Agent, refusal| anyhow!(agent.message(&Report::refused(refusal), now()));
+
+    let fields = json!({"watts": options.watts, "tolerance": options.tolerance, "spare": options.spare});
+    let request = actions::request(
+        if options.increase { "increase_consumption" } else { "reduce_consumption" },
+        fields.as_object().expect("it is an object"),
+    );
+    let Request::Shift(shift) = request.map_err(|refusal| refused(&agent, refusal))? else {
+        bail!("that is no request for a plan")
+    };
+    match description {
+        Some(description) => {
+            House::new(description, now()).introduction().into_iter().for_each(|input| drop(agent.handle(input, now())))
+        }
+        None => super::block_on(load_live(&mut agent, settings))?,
+    }
+    if let Some(stranger) = agent.home().stranger_in(&shift.spare) {
+        return Err(refused(&agent, Refusal::Stranger(stranger.into())));
+    }
+
+    let (plan, report) = agent.preview(shift, now());
+    if let Some(folder) = &options.pddl {
+        let write = |(name, text)| std::fs::write(folder.join(name), text);
+        std::fs::create_dir_all(folder)
+            .and_then(|()| pddl::files(&plan).into_iter().try_for_each(write))
+            .with_context(|| format!("cannot write to {}", folder.display()))?;
+    }
+    let message = agent.message(&report, now());
+    let text = if options.json {
+        format!("{:#}", actions::response(&report, &message))
+    } else {
+        table(&report) + &printable(&message)
+    };
+    Ok(writeln!(std::io::stdout(), "{text}")?)
+}

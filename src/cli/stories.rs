@@ -1,0 +1,36 @@
+//! `steward stories`
+
+use std::io::{BufWriter, Write};
+
+use anyhow::{Result, bail};
+
+use crate::dialogue::stories;
+use crate::files::suggestion;
+use crate::language::Pack;
+use crate::service::packs;
+use crate::settings::Settings;
+
+#[derive(clap::Args)]
+pub struct Options {
+    /// Only this domain's intents
+    #[arg(long)]
+    domain: Option<String>,
+}
+
+pub fn run(options: &Options, settings: &Settings) -> Result<()> {
+    let all = Pack::load(&packs::sources(settings)?)?;
+    let pack = all.iter().find(|pack| pack.code() == "en").expect("English is shipped");
+    let domains = || pack.domains.intents.iter().map(|intent| intent.domain.as_str());
+    if let Some(name) = options.domain.as_deref().filter(|name| domains().all(|domain| domain != *name)) {
+        bail!("unknown domain `{name}`{}", suggestion(name, domains()));
+    }
+    let (mut out, mut count) = (BufWriter::new(std::io::stdout().lock()), 0);
+    let topics = stories::topics(pack, options.domain.as_deref());
+    for story in stories::all(&topics) {
+        count += 1;
+        writeln!(out, "{}", story.in_rasa_format(count))?;
+    }
+    out.flush()?;
+    eprintln!("{count} stories");
+    Ok(())
+}

@@ -1,0 +1,45 @@
+//! `steward train`
+
+use std::io::Write;
+use std::path::PathBuf;
+
+use anyhow::Result;
+
+use crate::language::{Pack, learn};
+use crate::service::packs;
+use crate::settings::Settings;
+
+#[derive(clap::Args)]
+pub struct Options {
+    /// Where to write the models [default: `models` in the data folder]
+    #[arg(long, value_name = "DIR")]
+    out: Option<PathBuf>,
+}
+
+pub fn run(options: &Options, settings: &Settings) -> Result<()> {
+    let folder = options.out.clone().unwrap_or_else(|| packs::models_dir(settings));
+    let (all, mut out) = (Pack::load(&packs::sources(settings)?)?, std::io::stdout());
+    let mut rows = String::new();
+    for (index, pack) in all.iter().enumerate() {
+        let code = pack.code();
+        eprintln!(
+            "[{}/{}] {code}: fitting one model to ship, and one without the held-out templates",
+            index + 1,
+            all.len()
+        );
+        let (model, measures) = std::thread::scope(|scope| {
+            let measuring = scope.spawn(|| learn::evaluate(pack));
+            (learn::train(pack), measuring.join().expect("measuring doesn't panic"))
+        });
+        eprintln!("      wrote {}", packs::save(&model?, pack, &folder)?.display());
+        for learn::Measures { domain, sentences, accuracy, precision, recall, f_score } in measures? {
+            rows += &format!(
+                "{code:8}  {domain:10}  {sentences:9}  {accuracy:8.3}  {precision:9.3}  {recall:6.3}  {f_score:7.3}\n"
+            );
+        }
+    }
+    Ok(write!(
+        out,
+        "On held-out templates:\nLanguage  Domain      Sentences  Accuracy  Precision  Recall  F-score\n{rows}"
+    )?)
+}

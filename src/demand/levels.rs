@@ -1,0 +1,103 @@
+//! The levels that a load can take, each a point on its full range from 0 to 100.
+
+use crate::home::{Entity, Kind, Range, Setting, fan_speeds};
+use crate::units::{brightness_of, percent_of};
+
+/// The paper's steps of 20%, for lights and for fans with a smooth range.
+const PAPER_STEPS: u8 = 5;
+/// A fan with more speeds than this has a smooth range.
+const MOST_SPEEDS: u8 = 10;
+/// A finer number is stepped more coarsely.
+const MOST_STEPS: f64 = 100.0;
+
+pub enum Ladder<'a> {
+    Switch,
+    Dimmer,
+    Fan(u8),
+    /// The fan speeds, slowest first.
+    FanCoil(Vec<&'a String>),
+    Number(Range),
+}
+
+impl<'a> Ladder<'a> {
+    pub fn of(entity: &'a Entity) -> Self {
+        let abilities = &entity.state.abilities;
+        match (entity.kind, abilities.range) {
+            (Kind::Light, _) if abilities.levels => Self::Dimmer,
+            (Kind::Fan, _) if !abilities.levels => Self::Fan(0),
+            (Kind::Fan, _) if (1..=MOST_SPEEDS).contains(&abilities.speeds) => Self::Fan(abilities.speeds),
+            (Kind::Fan, _) => Self::Fan(PAPER_STEPS),
+            (Kind::Climate, _) if !abilities.fan_modes.is_empty() => Self::FanCoil(fan_speeds(&abilities.fan_modes)),
+            (Kind::Number, range) => Self::Number(range.unwrap_or(Range { min: 0.0, max: 0.0, step: 1.0 })),
+            _ => Self::Switch,
+        }
+    }
+
+    pub fn is_fan(&self) -> bool {
+        matches!(self, Self::Fan(_) | Self::FanCoil(_))
+    }
+
+    /// Where a setting stands. A device that is on at an unknown level, such as `auto`, stands at full.
+    pub fn level(&self, setting: &Setting) -> f64 {
+        let known = match self {
+            Self::Number(range) => {
+                Some(setting.value.filter(|_| range.max > 0.0).map_or(0.0, |value| value / range.max * 100.0))
+            }
+            _ if setting.is_off() => Some(0.0),
+            Self::Switch => None,
+            Self::Dimmer => setting.brightness.map(percent_of),
+            Self::Fan(_) => setting.speed.filter(|&speed| speed > 0).map(f64::from),
+            Self::FanCoil(speeds) => {
+                let position = speeds.iter().position(|&speed| Some(speed) == setting.fan_mode.as_ref());
+                position.map(|index| (index + 1) as f64 * 100.0 / speeds.len() as f64)
+            }
+        };
+        known.unwrap_or(100.0)
+    }
+
+    /// Every level as a command, lowest first. A device that is turned down keeps the mode it had in `from`.
+    pub fn settings(&self, from: &Setting) -> Vec<Setting> {
+        let on = Setting { mode: from.mode.clone(), ..Setting::power(true) };
+        let percents = |steps: u8| (1..=u32::from(steps)).map(move |step| (step * 100 / u32::from(steps)) as u8);
+        let running: Vec<_> = match self {
+            Self::Number(Range { min, max, step }) => {
+                let count = ((max - min) / step + 1e-9).floor();
+                let stride = (count / MOST_STEPS).ceil().max(1.0);
+                let steps = if count.is_finite() && count >= 0.0 { (count / stride) as u32 + 1 } else { 0 };
+                let value = |index: u32| ((min + f64::from(index) * stride * step) * 1e6).round() / 1e6;
+                let values = (0..steps).map(value).filter(|&value| value >= 0.0);
+                return values.map(|value| Setting { value: Some(value), ..Setting::default() }).collect();
+            }
+            Self::Dimmer => percents(PAPER_STEPS)
+                .map(|percent| Setting { brightness: Some(brightness_of(percent.into())), ..on.clone() })
+                .collect(),
+            Self::Fan(speeds @ 1..) => {
+                percents(*speeds).map(|percent| Setting { speed: Some(percent), ..on.clone() }).collect()
+            }
+            Self::FanCoil(speeds) if !speeds.is_empty() => {
+                speeds.iter().map(|&speed| Setting { fan_mode: Some(speed.clone()), ..on.clone() }).collect()
+            }
+            _ => vec![on],
+        };
+        [Setting::power(false)].into_iter().chain(running).collect()
+    }
+
+    /// The part of a state that these levels change, and that a restore puts back.
+    pub fn snapshot(&self, state: &Setting) -> Setting {
+        let Setting { on, brightness, speed, preset, mode, fan_mode, value, .. } = state.clone();
+        if state.is_off() {
+            Setting { on, fan_mode, ..Setting::default() }
+        } else {
+            Setting {
+                on,
+                brightness,
+                speed: speed.filter(|&speed| speed > 0),
+                preset,
+                mode,
+                fan_mode,
+                value,
+                ..Setting::default()
+            }
+        }
+    }
+}

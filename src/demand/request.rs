@@ -1,0 +1,131 @@
+//! What can be asked of demand response. The types validate as they are built.
+
+use std::time::Duration;
+
+use serde::{Deserialize, Serialize};
+
+use super::planner::Goal;
+use crate::home::Selection;
+use crate::units::{Watts, minutes};
+
+pub const DEFAULT_DURATION: Duration = minutes(60);
+pub const LONGEST_EVENT: Duration = minutes(24 * 60);
+/// An increase may stay this far below what was asked and still count as met.
+const INCREASE_MET: f64 = 0.97;
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(rename_all = "snake_case")]
+pub enum Direction {
+    Reduce,
+    Increase,
+}
+
+impl Direction {
+    /// A change in draw, counted in this direction.
+    pub fn count(self, from: Watts, to: Watts) -> Watts {
+        match self {
+            Self::Reduce => from - to,
+            Self::Increase => to - from,
+        }
+    }
+}
+
+/// A field that is out of its range.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum OutOfRange {
+    Watts,
+    Duration,
+    Tolerance,
+}
+
+/// "Draw this much less", or more.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct Shift {
+    pub direction: Direction,
+    pub watts: Watts,
+    /// Percent of the target total.
+    pub tolerance: Option<f64>,
+    pub duration: Duration,
+    pub spare: Selection,
+}
+
+impl Shift {
+    pub fn new(direction: Direction, watts: f64) -> Result<Self, OutOfRange> {
+        if !(watts > 0.0 && watts <= Watts::MOST.get()) {
+            return Err(OutOfRange::Watts);
+        }
+        let watts = Watts::new(watts).max(Watts::from_tenths(1));
+        Ok(Self { direction, watts, tolerance: None, duration: DEFAULT_DURATION, spare: Selection::default() })
+    }
+
+    pub fn lasting(self, duration: Option<Duration>) -> Result<Self, OutOfRange> {
+        let duration = duration.unwrap_or(DEFAULT_DURATION);
+        (!duration.is_zero() && duration <= LONGEST_EVENT)
+            .then_some(Self { duration, ..self })
+            .ok_or(OutOfRange::Duration)
+    }
+
+    pub fn within(self, tolerance: Option<f64>) -> Result<Self, OutOfRange> {
+        let fits = tolerance.is_none_or(|percent| (0.0..=100.0).contains(&percent));
+        fits.then_some(Self { tolerance, ..self }).ok_or(OutOfRange::Tolerance)
+    }
+
+    /// `total` is the home's draw before the event. Without it there is no band, and the plain goal stands in.
+    pub fn goal(&self, total: Option<Watts>) -> Goal {
+        let (aim, capped) = (self.watts, self.direction == Direction::Increase);
+        let (Some(percent), Some(total)) = (self.tolerance, total) else {
+            let least = Watts::from_tenths((aim.tenths() as f64 * INCREASE_MET).ceil() as i64);
+            return if capped { Goal { least, aim, most: Some(aim), capped } } else { Goal::at_least(aim) };
+        };
+        // Eq. 3. The width is taken from the target's size, so that a home that exports has a band too.
+        let target = if capped { total + aim } else { total - aim }.get();
+        let edge = |side: f64| Watts::new((target + side * target.abs() * percent / 100.0 + 1e-9).floor());
+        let (a, b) = (self.direction.count(total, edge(-1.0)), self.direction.count(total, edge(1.0)));
+        Goal { least: a.min(b), aim, most: Some(a.max(b)), capped }
+    }
+}
+
+#[derive(Clone, Debug, PartialEq)]
+pub enum Request {
+    Shift(Shift),
+    /// Plan, and change nothing.
+    Preview(Shift),
+    Restore,
+}
+
+impl Request {
+    pub fn spare(&self) -> Option<&Selection> {
+        match self {
+            Self::Shift(shift) | Self::Preview(shift) => Some(&shift.spare),
+            Self::Restore => None,
+        }
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    fn band(direction: Direction, watts: f64, total: i64) -> (f64, f64) {
+        let goal = Shift::new(direction, watts).unwrap().within(Some(3.0)).unwrap().goal(Some(Watts::whole(total)));
+        (goal.least.get(), goal.most.unwrap().get())
+    }
+
+    #[test]
+    fn the_band_is_equation_3() {
+        assert_eq!(band(Direction::Reduce, 475.0, 1500), (1500.0 - 1055.0, 1500.0 - 994.0));
+        assert_eq!(band(Direction::Increase, 500.0, 500), (470.0, 530.0));
+    }
+
+    #[test]
+    fn a_home_that_exports_has_a_band() {
+        assert_eq!(band(Direction::Increase, 1000.0, -2000), (970.0, 1030.0));
+    }
+
+    #[test]
+    fn watts_must_be_a_real_positive_amount() {
+        for watts in [0.0, -5.0, f64::NAN, f64::INFINITY, 1_000_001.0] {
+            assert_eq!(Shift::new(Direction::Reduce, watts), Err(OutOfRange::Watts));
+        }
+    }
+}

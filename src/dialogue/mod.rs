@@ -1,0 +1,97 @@
+//! Turns clauses into things to do and to say, and asks for what is missing. It changes nothing itself.
+
+mod agenda;
+mod answers;
+mod conversation;
+mod demand_words;
+mod effect;
+mod finder;
+pub mod stories;
+mod voice;
+
+use std::collections::HashMap;
+use std::time::Duration;
+
+pub use conversation::Conversation;
+pub use voice::{Deed, Voice};
+
+use crate::demand::Request;
+use crate::home::{Home, RoomId};
+use crate::language::{Language, Names};
+use crate::units::{Time, minutes};
+
+/// The longest sentence that is read, in characters.
+pub const LONGEST_SENTENCE: usize = 1_000;
+/// Past this, the conversation that has been silent longest is forgotten.
+const MOST_CONVERSATIONS: usize = 500;
+const LONGEST_SILENCE: Duration = minutes(10);
+
+/// One thing that a turn does, in the order spoken.
+#[derive(Clone, Debug, PartialEq)]
+pub enum Part {
+    Say {
+        text: String,
+        worked: bool,
+    },
+    Do(Vec<Deed>),
+    Demand(Request),
+    /// For the built-in agent, if it has a strict match.
+    Pass {
+        text: String,
+        otherwise: String,
+    },
+    /// Stands for the last turn's reversal until the conversation fills that in.
+    Undo,
+}
+
+#[derive(Clone, Debug, Default, PartialEq)]
+pub struct Response {
+    pub parts: Vec<Part>,
+    /// It ends in a question, so the microphone should stay open.
+    pub asks: bool,
+    /// It holds a health reading, which is not to be stored.
+    pub private: bool,
+    /// How the sentence was read, a line per clause.
+    pub reading: Vec<String>,
+}
+
+impl Response {
+    pub fn saying(text: String, worked: bool) -> Self {
+        Self { parts: vec![Part::Say { text, worked }], ..Self::default() }
+    }
+}
+
+/// Everything that a turn may look at.
+pub struct Listener<'a> {
+    pub home: &'a Home,
+    pub language: &'a Language,
+    pub names: &'a Names,
+    /// The satellite's room.
+    pub here: Option<RoomId>,
+    pub now: Time,
+}
+
+impl Listener<'_> {
+    pub fn voice(&self) -> Voice<'_> {
+        Voice { pack: &self.language.pack, home: self.home }
+    }
+}
+
+#[derive(Default)]
+pub struct Conversations(HashMap<String, Conversation>);
+
+impl Conversations {
+    pub fn hear(&mut self, id: &str, sentence: &str, listener: &Listener) -> Response {
+        self.0.retain(|_, conversation| listener.now.since(conversation.heard_at) < LONGEST_SILENCE);
+        if self.0.len() >= MOST_CONVERSATIONS && !self.0.contains_key(id) {
+            let stalest = self.0.iter().min_by_key(|(_, conversation)| conversation.heard_at).map(|(id, _)| id.clone());
+            self.0.retain(|id, _| Some(id) != stalest.as_ref());
+        }
+        let clauses = listener.language.read(sentence, listener.names);
+        self.0.entry(id.into()).or_default().respond(clauses, listener)
+    }
+
+    pub fn get(&mut self, id: &str) -> Option<&mut Conversation> {
+        self.0.get_mut(id)
+    }
+}

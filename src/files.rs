@@ -1,0 +1,116 @@
+//! Reads text files as people really save them, and says where they are wrong.
+
+use std::io::Read;
+use std::path::Path;
+
+use anyhow::{Context, Result, anyhow, bail};
+use serde::de::DeserializeOwned;
+
+const MOST_BYTES: u64 = 8 << 20;
+
+/// UTF-8 or UTF-16, with or without a byte order mark, with any line ends.
+pub fn read_text(path: &Path) -> Result<String> {
+    let mut bytes = Vec::new();
+    std::fs::File::open(path)
+        .and_then(|file| file.take(MOST_BYTES + 1).read_to_end(&mut bytes))
+        .with_context(|| format!("cannot read {}", path.display()))?;
+    if bytes.len() as u64 > MOST_BYTES {
+        bail!("{} is larger than {} MB", path.display(), MOST_BYTES >> 20);
+    }
+    decode(&bytes).map_err(|line| anyhow!("{}:{line}: this is not UTF-8 text; save the file as UTF-8", path.display()))
+}
+
+/// The error is the first line that is not text.
+fn decode(bytes: &[u8]) -> Result<String, usize> {
+    let wide = |rest: &[u8], unit: fn([u8; 2]) -> u16| {
+        String::from_utf16(&rest.as_chunks().0.iter().map(|&pair| unit(pair)).collect::<Vec<_>>()).map_err(|_| 1_usize)
+    };
+    let text = match bytes {
+        [0xFF, 0xFE, rest @ ..] => wide(rest, u16::from_le_bytes)?,
+        [0xFE, 0xFF, rest @ ..] => wide(rest, u16::from_be_bytes)?,
+        _ => String::from_utf8(bytes.to_vec())
+            .map_err(|error| bytes[..error.utf8_error().valid_up_to()].split(|&byte| byte == b'\n').count())?,
+    };
+    Ok(text.trim_start_matches('\u{feff}').replace("\r\n", "\n").replace('\r', "\n"))
+}
+
+pub fn line_at(text: &str, offset: usize) -> usize {
+    text.bytes().take(offset).filter(|&byte| byte == b'\n').count() + 1
+}
+
+/// The error names the file and line, and never quotes the line, which may hold a token.
+pub fn parse_toml<T: DeserializeOwned>(name: &str, text: &str) -> Result<T> {
+    toml::from_str(text).map_err(|error| {
+        let start = error.span().map_or(0, |span| span.start);
+        let (before, after) = text.split_at_checked(start).unwrap_or_default();
+        let line = text.lines().nth(line_at(text, start) - 1).unwrap_or_default();
+        let hint = if after.starts_with(',') && before.ends_with(|c: char| c.is_ascii_digit()) {
+            " (write decimals with a point)"
+        } else if line.contains(['“', '”', '„', '‘', '’']) {
+            " (use straight quotes)"
+        } else if error.message().contains("escape") {
+            " (put a path with backslashes in single quotes)"
+        } else {
+            ""
+        };
+        anyhow!("{name}:{}: {}{hint}", line_at(text, start), with_suggestion(error.message()))
+    })
+}
+
+/// The known name that is most like a misspelt one.
+pub fn closest<'a>(wrong: &str, known: impl IntoIterator<Item = &'a str>) -> Option<&'a str> {
+    let wrong = wrong.to_lowercase();
+    let likeness =
+        |name: &str| strsim::normalized_damerau_levenshtein(&wrong, name).max(strsim::jaro_winkler(&wrong, name) - 0.2);
+    known
+        .into_iter()
+        .map(|name| (likeness(name), name))
+        .filter(|found| found.0 >= 0.6)
+        .max_by(|a, b| a.0.total_cmp(&b.0))
+        .map(|found| found.1)
+}
+
+/// "; did you mean …?", or nothing.
+pub fn suggestion<'a>(wrong: &str, known: impl IntoIterator<Item = &'a str>) -> String {
+    closest(wrong, known).map(|name| format!("; did you mean `{name}`?")).unwrap_or_default()
+}
+
+/// Turns serde's list of every expected name into one suggestion.
+pub fn with_suggestion(message: &str) -> String {
+    let mut names = message.split('`').skip(1).step_by(2);
+    match (message.split_once(", expected"), names.next()) {
+        (Some((head, _)), Some(wrong)) if head.starts_with("unknown") => match suggestion(wrong, names) {
+            none if none.is_empty() => message.into(),
+            suggestion => format!("{head}{suggestion}"),
+        },
+        _ => message.into(),
+    }
+}
+
+/// FNV-1a: tells whether text has changed, the same on every machine and in every release.
+pub fn fingerprint<'a>(texts: impl IntoIterator<Item = &'a str>) -> String {
+    let bytes = texts.into_iter().flat_map(|text| text.bytes().filter(|&byte| byte != b'\r').chain([0]));
+    format!(
+        "{:016x}",
+        bytes.fold(0xcbf2_9ce4_8422_2325_u64, |hash, byte| (hash ^ u64::from(byte)).wrapping_mul(0x100_0000_01b3))
+    )
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn windows_encodings_read_as_plain_text() {
+        let utf16: Vec<u8> = "\u{feff}ä = 1\r\n".encode_utf16().flat_map(u16::to_le_bytes).collect();
+        assert_eq!(decode(&utf16).unwrap(), "ä = 1\n");
+        assert_eq!(decode("\u{feff}ä = 1\r\n".as_bytes()).unwrap(), "ä = 1\n");
+        assert_eq!(decode(b"a = 1\nb = \"K\xfcche\"\n"), Err(2));
+    }
+
+    #[test]
+    fn a_decimal_comma_is_named() {
+        let error = parse_toml::<toml::Table>("a.toml", "\nwatts = 7,5\n").unwrap_err().to_string();
+        assert!(error.starts_with("a.toml:2:") && error.ends_with("with a point)"), "{error}");
+    }
+}

@@ -1,0 +1,110 @@
+//! Puts the blueprints and their scripts into Home Assistant, and leaves alone whatever is the user's.
+
+use std::collections::HashMap;
+use std::time::Duration;
+
+use anyhow::{Context, Result, bail};
+use reqwest::{Method, StatusCode};
+use serde::Deserialize;
+use serde::de::IgnoredAny;
+use serde_json::{Value, json};
+
+use super::socket::Client;
+use crate::files::fingerprint;
+use crate::settings::HomeAssistant;
+use crate::units::seconds;
+
+const AUTHOR: &str = "Steward";
+const RELOAD_TIME: Duration = seconds(20);
+
+macro_rules! blueprints {
+    ($domain:literal: $($name:literal)*) => {
+        &[$(($name, include_str!(concat!("../../blueprints/", $domain, "/", $name, ".yaml")))),*]
+    };
+}
+
+const SCRIPTS: &[(&str, &str)] = blueprints!("script": "reduce_consumption" "increase_consumption" "restore");
+
+/// The configuration API, which has no WebSocket form.
+#[derive(Clone)]
+pub struct Rest {
+    http: reqwest::Client,
+    settings: HomeAssistant,
+}
+
+impl Rest {
+    pub fn new(settings: &HomeAssistant) -> Result<Self> {
+        // The token goes to Home Assistant and nowhere else.
+        let http =
+            reqwest::Client::builder().no_proxy().redirect(reqwest::redirect::Policy::none()).timeout(seconds(20));
+        let http = if settings.url.0.scheme() == "http" { http.tls_certs_only([]) } else { http };
+        Ok(Self { http: http.build()?, settings: settings.clone() })
+    }
+
+    /// `None` if there is no such script or automation.
+    pub async fn config(&self, method: Method, domain: &str, id: &str, body: Option<&Value>) -> Result<Option<Value>> {
+        let url = self.settings.url.0.join(&format!("api/config/{domain}/config/{id}"))?;
+        let request = self.http.request(method, url).bearer_auth(self.settings.token.reveal());
+        let response = body.into_iter().fold(request, reqwest::RequestBuilder::json).send().await?;
+        match response.status() {
+            StatusCode::NOT_FOUND => Ok(None),
+            status if status.is_success() => Ok(Some(response.json().await?)),
+            status => {
+                bail!("{domain}.{id}: {status}: {}", response.text().await?.chars().take(300).collect::<String>())
+            }
+        }
+    }
+}
+
+/// Saves those that are missing or from another version of Steward. The author line tells which version.
+async fn save_blueprints(client: &Client, domain: &str, blueprints: &[(&str, &str)]) -> Result<()> {
+    let present: HashMap<String, Value> = client.call(json!({"type": "blueprint/list", "domain": domain})).await?;
+    for (name, yaml) in blueprints {
+        let (path, author) = (format!("steward/{name}.yaml"), format!("{AUTHOR} {}", fingerprint([*yaml])));
+        let found = present.get(&path).map(|blueprint| blueprint["metadata"]["author"].as_str().unwrap_or_default());
+        if found.is_none_or(|found| found != author && found.starts_with(AUTHOR)) {
+            let yaml = yaml.replacen(&format!("author: {AUTHOR}"), &format!("author: {author}"), 1);
+            let save = json!({"type": "blueprint/save", "domain": domain, "path": path, "yaml": yaml, "allow_override": found.is_some()});
+            client.run(save).await.with_context(|| format!("cannot save the blueprint {path}"))?;
+        }
+    }
+    Ok(())
+}
+
+async fn loaded_scripts(client: &Client) -> Result<HashMap<String, IgnoredAny>> {
+    #[derive(Deserialize)]
+    struct Services {
+        #[serde(default)]
+        script: HashMap<String, IgnoredAny>,
+    }
+    Ok(client.call::<Services>(json!({"type": "get_services"})).await?.script)
+}
+
+/// Returns once every action can be called.
+pub async fn install(client: &Client, rest: &Rest) -> Result<()> {
+    save_blueprints(client, "script", SCRIPTS).await?;
+    let mut loaded = loaded_scripts(client).await?;
+    for (name, _) in SCRIPTS {
+        let (id, path) = (format!("steward_{name}"), format!("steward/{name}.yaml"));
+        match rest.config(Method::GET, "script", &id, None).await? {
+            Some(script) if script["use_blueprint"]["path"] == path => {}
+            None if !loaded.contains_key(&id) => {
+                let script = json!({"use_blueprint": {"path": path, "input": {}}});
+                rest.config(Method::POST, "script", &id, Some(&script))
+                    .await?
+                    .context("Home Assistant needs `config:` or `default_config:` in configuration.yaml")?;
+                tracing::info!("installed script.{id}");
+            }
+            _ => tracing::warn!("script.{id} is not Steward's own and is left as it is; delete it to get Steward's"),
+        }
+    }
+    let deadline = tokio::time::Instant::now() + RELOAD_TIME;
+    while let Some((name, _)) = SCRIPTS.iter().find(|(name, _)| !loaded.contains_key(&format!("steward_{name}"))) {
+        if tokio::time::Instant::now() > deadline {
+            bail!("script.steward_{name} did not load; configuration.yaml needs `script: !include scripts.yaml`");
+        }
+        tokio::time::sleep(Duration::from_millis(30)).await;
+        loaded = loaded_scripts(client).await?;
+    }
+    Ok(())
+}

@@ -1,0 +1,101 @@
+//! The adapter for Home Assistant. Its JSON goes no further than this module.
+
+mod builtin;
+mod calls;
+mod install;
+mod registries;
+mod session;
+mod socket;
+mod states;
+
+use std::time::Duration;
+
+use anyhow::{Result, anyhow, bail};
+use install::Rest;
+use session::Session;
+use socket::{Client, Hopeless, Socket};
+use tokio::time::Instant;
+
+use crate::agent::{Dispatch, Input, Pass, Reply};
+use crate::service::Inbox;
+use crate::settings::HomeAssistant;
+use crate::units::{Scale, seconds};
+
+const FIRST_RETRY: Duration = Duration::from_millis(250);
+const SLOWEST_RETRY: Duration = seconds(5);
+
+/// The way to act on a connected home.
+#[derive(Clone)]
+pub struct Link {
+    client: Client,
+    scale: Scale,
+}
+
+pub enum News {
+    Connected(Link),
+    /// The actions can be called.
+    Installed,
+}
+
+impl Link {
+    pub async fn send(&self, dispatch: &Dispatch) -> Result<(), String> {
+        for message in calls::messages(dispatch, self.scale) {
+            self.client.run(message).await.map_err(|error| error.to_string())?;
+        }
+        Ok(())
+    }
+
+    pub async fn pass(&self, pass: &Pass) -> Option<Reply> {
+        builtin::ask(&self.client, pass)
+            .await
+            .inspect_err(|error| tracing::warn!("the built-in agent failed: {error:#}"))
+            .ok()?
+    }
+}
+
+fn prepare(settings: &HomeAssistant) -> Result<()> {
+    #[allow(deprecated, reason = "ring builds on a Raspberry Pi with a C compiler alone, and keeps the binary small")]
+    let _ = rustls::crypto::ring::default_provider().install_default();
+    if settings.token.reveal().is_empty() {
+        bail!("no token: set `home_assistant.token`, or STEWARD_HOME_ASSISTANT__TOKEN, to a long-lived access token");
+    }
+    Ok(())
+}
+
+/// One connection. The error says why it ended, or never began.
+async fn connection(settings: &HomeAssistant, inbox: &Inbox, rest: Option<&Rest>) -> anyhow::Error {
+    let (error, what) = match Socket::connect(settings).await {
+        Ok((socket, client)) => (Session::new(client, inbox).run(socket, rest).await, "lost"),
+        Err(error) => (error, "cannot reach"),
+    };
+    inbox.tell(Input::Lost).await;
+    if error.is::<Hopeless>() { error } else { anyhow!("{what} Home Assistant at {}: {error:#}", settings.url.0) }
+}
+
+/// Keeps a connection up. Returns only for a fault that trying again won't mend.
+pub async fn stay_connected(settings: &HomeAssistant, inbox: &Inbox) -> Result<std::convert::Infallible> {
+    prepare(settings)?;
+    let rest = Rest::new(settings)?;
+    let (mut wait, mut last_fault) = (FIRST_RETRY, String::new());
+    loop {
+        let began = Instant::now();
+        let error = connection(settings, inbox, Some(&rest)).await;
+        if error.is::<Hopeless>() {
+            return Err(error);
+        }
+        if began.elapsed() > 4 * SLOWEST_RETRY {
+            (wait, last_fault) = (FIRST_RETRY, String::new());
+        }
+        if std::mem::replace(&mut last_fault, error.to_string()) != last_fault {
+            tracing::warn!("{last_fault}; trying again until it answers");
+        }
+        tokio::time::sleep(wait).await;
+        wait = (2 * wait).min(SLOWEST_RETRY);
+    }
+}
+
+/// Follows the home once, and changes nothing in it.
+pub async fn watch(settings: &HomeAssistant, inbox: &Inbox) -> Result<std::convert::Infallible> {
+    prepare(settings)?;
+    Err(connection(settings, inbox, None).await)
+}

@@ -1,0 +1,204 @@
+//! One connection's life: load the home, install the actions, then follow every change.
+
+use std::cell::Cell;
+use std::convert::Infallible;
+use std::time::Duration;
+
+use anyhow::{Result, bail};
+use futures_util::future::try_join_all;
+use serde::Deserialize;
+use serde_json::value::RawValue;
+use serde_json::{Map, Value, json};
+use tokio::sync::Notify;
+use tokio::time::{sleep, timeout};
+
+use super::install::{Rest, install};
+use super::registries::{self, Config};
+use super::socket::{Arrival, Client, Hopeless, Refused, Socket, rows};
+use super::states::Row;
+use super::{Link, News};
+use crate::actions;
+use crate::agent::Input;
+use crate::home::EntityId;
+use crate::service::Inbox;
+use crate::units::{Scale, minutes, seconds};
+
+const HEARTBEAT: Duration = seconds(10);
+/// Registry changes come in bursts.
+const REGISTRY_PAUSE: Duration = Duration::from_millis(50);
+/// Exposing an entity that is in no registry fires no event.
+const REGISTRY_REFRESH: Duration = minutes(5);
+const INSTALL_RETRY: Duration = minutes(1);
+const REGISTRY_EVENTS: [&str; 6] = [
+    "floor_registry_updated",
+    "area_registry_updated",
+    "label_registry_updated",
+    "device_registry_updated",
+    "entity_registry_updated",
+    "core_config_updated",
+];
+
+#[derive(Deserialize)]
+struct Event<'a> {
+    event_type: &'a str,
+    data: &'a RawValue,
+}
+
+#[derive(Deserialize)]
+struct StateChange<'a> {
+    entity_id: EntityId,
+    #[serde(borrow)]
+    old_state: Option<&'a RawValue>,
+    new_state: Option<Row>,
+}
+
+/// What a script fires.
+#[derive(Deserialize)]
+struct ActionCall {
+    id: Value,
+    action: String,
+    #[serde(default)]
+    fields: Map<String, Value>,
+}
+
+pub struct Session<'a> {
+    client: Client,
+    inbox: &'a Inbox,
+    scale: Cell<Scale>,
+    registries_changed: Notify,
+}
+
+impl<'a> Session<'a> {
+    pub fn new(client: Client, inbox: &'a Inbox) -> Self {
+        Self { client, inbox, scale: Cell::default(), registries_changed: Notify::new() }
+    }
+
+    /// Runs until the connection fails. Without `rest` it only watches: no actions are installed or answered.
+    pub async fn run(&self, socket: Socket, rest: Option<&Rest>) -> anyhow::Error {
+        let work = async {
+            self.load().await?;
+            tokio::try_join!(self.follow_registries(), self.serve(rest))
+        };
+        tokio::select! {
+            error = socket.pump(async |arrival| self.read(arrival).await) => error,
+            Err(error) = self.heartbeat() => error,
+            Err(error) = work => match error.downcast_ref::<Refused>() {
+                Some(refused) if refused.code == "unauthorized" => Hopeless("the token's user must be an administrator of Home Assistant").into(),
+                _ => error,
+            },
+        }
+    }
+
+    async fn heartbeat(&self) -> Result<Infallible> {
+        loop {
+            sleep(HEARTBEAT).await;
+            if timeout(HEARTBEAT, self.client.run(json!({"type": "ping"}))).await.is_err() {
+                bail!("it stopped answering");
+            }
+        }
+    }
+
+    async fn subscribe(&self, event: &str) -> Result<()> {
+        self.client.run(json!({"type": "subscribe_events", "event_type": event})).await
+    }
+
+    async fn load(&self) -> Result<()> {
+        // While it starts, most entities are missing or unavailable.
+        let mut config = Config::fetch(&self.client).await?;
+        while !config.is_running() {
+            sleep(Duration::from_millis(250)).await;
+            config = Config::fetch(&self.client).await?;
+        }
+        try_join_all(REGISTRY_EVENTS.map(|event| self.subscribe(event))).await?;
+        self.load_layout(&config).await?;
+        self.subscribe("state_changed").await?;
+        self.load_states(&config).await
+    }
+
+    async fn load_layout(&self, config: &Config) -> Result<()> {
+        self.inbox.tell(Input::Layout(Box::new(registries::layout(&self.client, config).await?))).await;
+        Ok(())
+    }
+
+    async fn load_states(&self, config: &Config) -> Result<()> {
+        self.scale.set(config.scale());
+        self.inbox.news(News::Connected(Link { client: self.client.clone(), scale: config.scale() })).await;
+        self.client.call_in_order(json!({"type": "get_states"})).await
+    }
+
+    async fn follow_registries(&self) -> Result<Infallible> {
+        loop {
+            let _ = timeout(REGISTRY_REFRESH, self.registries_changed.notified()).await;
+            sleep(REGISTRY_PAUSE).await;
+            let began = tokio::time::Instant::now();
+            let config = Config::fetch(&self.client).await?;
+            self.load_layout(&config).await?;
+            if config.scale() != self.scale.get() {
+                self.load_states(&config).await?;
+            }
+            // A registry that never rests takes no more than a third of Home Assistant's time.
+            sleep(2 * began.elapsed()).await;
+        }
+    }
+
+    async fn serve(&self, rest: Option<&Rest>) -> Result<()> {
+        let Some(rest) = rest else { return Ok(()) };
+        self.subscribe("steward_request").await?;
+        let mut last_fault = String::new();
+        while let Err(error) = install(&self.client, rest).await {
+            let fault = format!("{error:#}");
+            if fault != last_fault {
+                tracing::error!("cannot install the actions: {fault}");
+            }
+            last_fault = fault;
+            sleep(INSTALL_RETRY).await;
+        }
+        self.inbox.news(News::Installed).await;
+        Ok(())
+    }
+
+    async fn read(&self, arrival: Arrival<'_>) {
+        let event = match arrival {
+            Arrival::Result(states) => {
+                return self
+                    .inbox
+                    .tell(Input::States(rows::<Row>(states).map(|row| row.into_state(self.scale.get())).collect()))
+                    .await;
+            }
+            Arrival::Event(event) => event,
+        };
+        let Ok(Event { event_type, data }) = serde_json::from_str(event.get()) else { return };
+        match event_type {
+            "state_changed" => {
+                let Ok(change) = serde_json::from_str::<StateChange>(data.get()) else { return };
+                if change.old_state.is_none() {
+                    self.registries_changed.notify_one();
+                }
+                let state = change.new_state.map(|row| Box::new(row.into_state(self.scale.get()).1));
+                self.inbox.tell(Input::State(change.entity_id, state)).await;
+            }
+            "steward_request" => {
+                if let Ok(call) = serde_json::from_str(data.get()) {
+                    self.answer(call).await;
+                }
+            }
+            _ => self.registries_changed.notify_one(),
+        }
+    }
+
+    async fn answer(&self, call: ActionCall) {
+        // A script first asks whether anyone is there, so that it can fail at once while Steward is down.
+        let response = match call.action.as_str() {
+            "ping" => None,
+            action => Some(self.inbox.demand(actions::request(action, &call.fields)).await),
+        };
+        let client = self.client.clone();
+        tokio::spawn(async move {
+            let response = match response {
+                Some(response) => response.await.ok()?,
+                None => json!({}),
+            };
+            client.run(json!({"type": "fire_event", "event_type": "steward_response", "event_data": {"id": call.id, "response": response}})).await.ok()
+        });
+    }
+}

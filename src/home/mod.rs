@@ -1,0 +1,172 @@
+//! The home as Steward knows it: floors, rooms and entities.
+
+mod clues;
+mod entity;
+mod setting;
+mod survey;
+
+use std::collections::{BTreeMap, HashMap};
+use std::sync::Arc;
+
+pub use clues::fan_speeds;
+pub use entity::{Abilities, Entity, EntityId, Kind, Listing, Range, Reading, RoomId, State, watts_per};
+pub use setting::{Colour, Setting};
+pub use survey::{Sensors, Survey};
+
+use crate::units::Scale;
+
+/// A room or a floor.
+#[derive(Clone, Debug, Default, PartialEq)]
+pub struct Place {
+    pub name: String,
+    pub aliases: Vec<String>,
+    /// The floor that a room is on.
+    pub floor: Option<Arc<str>>,
+}
+
+/// What changes seldom: everything but the entities' states.
+#[derive(Clone, Debug, Default, PartialEq)]
+pub struct Layout {
+    pub floors: BTreeMap<Arc<str>, Place>,
+    pub rooms: BTreeMap<RoomId, Place>,
+    /// The rooms of devices, to place the satellite that was spoken to.
+    pub device_rooms: HashMap<Arc<str>, RoomId>,
+    pub listings: HashMap<EntityId, Listing>,
+    pub scale: Scale,
+    pub language: String,
+}
+
+/// Entities picked by id or by where they are, as in a Home Assistant target.
+#[derive(Clone, Debug, Default, PartialEq, serde::Serialize, serde::Deserialize)]
+#[serde(default)]
+pub struct Selection {
+    pub entities: Vec<EntityId>,
+    /// Rooms and floors, by id, name or alias.
+    pub places: Vec<String>,
+    pub devices: Vec<String>,
+    pub labels: Vec<String>,
+}
+
+/// Groups within groups are followed this far, which also ends a loop.
+const GROUP_DEPTH: usize = 8;
+
+#[derive(Clone, Debug, Default)]
+pub struct Home {
+    pub layout: Layout,
+    entities: BTreeMap<EntityId, Box<Entity>>,
+    shape: u64,
+}
+
+impl Home {
+    pub fn get(&self, id: &EntityId) -> Option<&Entity> {
+        self.entities.get(id).map(Box::as_ref)
+    }
+
+    /// The entity, if it is there and available.
+    pub fn reachable(&self, id: &EntityId) -> Option<&Entity> {
+        self.get(id).filter(|entity| entity.state.available)
+    }
+
+    /// In the order of their ids.
+    pub fn entities(&self) -> impl Iterator<Item = &Entity> {
+        self.entities.values().map(Box::as_ref)
+    }
+
+    /// Changes whenever a name, a place or the set of entities does, so that indexes know when to rebuild.
+    pub fn shape(&self) -> u64 {
+        self.shape
+    }
+
+    pub fn name_of<'a>(&'a self, id: &'a EntityId) -> &'a str {
+        self.get(id).map_or(id.as_str(), |entity| &entity.state.name)
+    }
+
+    pub fn room_of(&self, entity: &Entity) -> Option<&Place> {
+        self.layout.rooms.get(entity.listing.room.as_ref()?)
+    }
+
+    pub fn set_layout(&mut self, layout: Layout) {
+        if layout == self.layout {
+            return;
+        }
+        for (id, entity) in &mut self.entities {
+            entity.listing = layout.listings.get(id).cloned().unwrap_or_default();
+        }
+        self.layout = layout;
+        self.shape += 1;
+    }
+
+    pub fn set_states(&mut self, states: Vec<(EntityId, State)>) {
+        let present: std::collections::HashSet<_> = states.iter().map(|(id, _)| id.clone()).collect();
+        self.entities.retain(|id, _| present.contains(id));
+        self.shape += 1;
+        for (id, state) in states {
+            self.set_state(id, Some(state));
+        }
+    }
+
+    /// `None` removes the entity.
+    pub fn set_state(&mut self, id: EntityId, state: Option<State>) {
+        match (self.entities.get_mut(&id), state) {
+            (Some(entity), Some(mut state)) => {
+                let old = &mut entity.state;
+                if !state.available && state.members.is_empty() {
+                    // An unavailable group hides its members, and is a group all the same.
+                    state.members.clone_from(&old.members);
+                }
+                let same = (&old.name, &old.class, &old.unit, &old.members)
+                    == (&state.name, &state.class, &state.unit, &state.members);
+                self.shape += u64::from(!same);
+                *old = state;
+            }
+            (None, Some(state)) => {
+                let listing = self.layout.listings.get(&id).cloned().unwrap_or_default();
+                let entity = Entity { kind: Kind::of(id.domain()), id: id.clone(), listing, state };
+                self.entities.insert(id, Box::new(entity));
+                self.shape += 1;
+            }
+            (_, None) => self.shape += u64::from(self.entities.remove(&id).is_some()),
+        }
+    }
+
+    /// The rooms that a room's or a floor's id, name or alias stands for.
+    fn rooms_called(&self, name: &str) -> Option<Vec<&RoomId>> {
+        let name = name.trim().to_lowercase();
+        let called = |(id, place): &(&Arc<str>, &Place)| {
+            ***id == name || place.aliases.iter().chain([&place.name]).any(|own| own.to_lowercase() == name)
+        };
+        let rooms = &self.layout.rooms;
+        if let Some((room, _)) = rooms.iter().find(called) {
+            return Some(vec![room]);
+        }
+        let (floor, _) = self.layout.floors.iter().find(called)?;
+        Some(rooms.iter().filter(|(_, room)| room.floor.as_ref() == Some(floor)).map(|(id, _)| id).collect())
+    }
+
+    /// The first entity or place in the selection that the home doesn't have.
+    pub fn stranger_in<'a>(&self, selection: &'a Selection) -> Option<&'a str> {
+        let entity = selection.entities.iter().find(|id| self.get(id).is_none()).map(EntityId::as_str);
+        entity.or_else(|| selection.places.iter().map(String::as_str).find(|name| self.rooms_called(name).is_none()))
+    }
+
+    /// The selected entities, with the members of the groups among them.
+    pub fn select(&self, selection: &Selection) -> std::collections::BTreeSet<EntityId> {
+        let mut found: std::collections::BTreeSet<_> = selection.entities.iter().cloned().collect();
+        if !(selection.places.is_empty() && selection.devices.is_empty() && selection.labels.is_empty()) {
+            let rooms: Vec<_> = selection.places.iter().filter_map(|name| self.rooms_called(name)).flatten().collect();
+            let picked = |entity: &&Entity| {
+                let Listing { room, device, .. } = &entity.listing;
+                room.as_ref().is_some_and(|room| rooms.contains(&room))
+                    || selection.devices.iter().any(|id| device.as_deref() == Some(id))
+                    || selection.labels.iter().any(|label| entity.is_under_label(label))
+            };
+            found.extend(self.entities().filter(picked).map(|entity| entity.id.clone()));
+        }
+        let mut layer: Vec<_> = found.iter().cloned().collect();
+        for _ in 0..GROUP_DEPTH {
+            let members = layer.iter().filter_map(|id| self.get(id)).flat_map(|entity| &entity.state.members);
+            layer = members.filter(|&id| found.insert(id.clone())).cloned().collect();
+        }
+        found
+    }
+}

@@ -1,0 +1,196 @@
+//! What a language's words mean: their role in a sentence, the slot values they give, the things they name.
+
+use std::collections::HashMap;
+use std::sync::Arc;
+
+use serde::Deserialize;
+
+/// The parts that words play, whatever the domain. `docs/packs.md` has examples of each.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Deserialize)]
+#[serde(rename_all = "snake_case")]
+pub enum Role {
+    /// Dropped before anything else.
+    Filler,
+    /// Harmless anywhere.
+    Glue,
+    Article,
+    /// Comes before a place.
+    Preposition,
+    /// Ends a separable verb, and says nothing if the sentence has its value already.
+    Particle,
+    Verb,
+    /// Marks a wish, so that a past participle or "is" after it is no report.
+    Wish,
+    And,
+    /// A comma or a full stop.
+    Pause,
+    But,
+    Or,
+    Except,
+    Negation,
+    /// Asks for something to stay as it is.
+    Keep,
+    Condition,
+    Time,
+    /// Says how things are or were.
+    Report,
+    /// Quotes someone, or only imagines. It stops the whole sentence.
+    Hearsay,
+    /// Opens a question that is about acting, and no request.
+    Musing,
+    /// Makes a request uncertain.
+    Hedge,
+    /// What follows is only a reason.
+    Reason,
+    Correction,
+    /// Belongs to the built-in agent.
+    Foreign,
+    What,
+    Which,
+    HowMany,
+    Whether,
+    /// Opens a yes-or-no question only as the first word.
+    Auxiliary,
+    Pronoun,
+    Here,
+    All,
+    Any,
+    Everything,
+    Everywhere,
+    Same,
+    Yes,
+    No,
+    Cancel,
+    /// Before an amount: the value to reach, the size of a change, a time or a value, how long.
+    To,
+    By,
+    At,
+    For,
+    /// Before an amount: how long from now.
+    In,
+    Minus,
+    /// Counts as 1 before a unit, and is no number elsewhere.
+    One,
+    /// A usual name for a room, which this home may lack.
+    Room,
+}
+
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub struct Roles(u64);
+
+impl Roles {
+    pub fn has(self, role: Role) -> bool {
+        self.0 >> role as u32 & 1 == 1
+    }
+
+    pub fn any(self, roles: &[Role]) -> bool {
+        roles.iter().any(|&role| self.has(role))
+    }
+
+    pub fn is_empty(self) -> bool {
+        self.0 == 0
+    }
+
+    pub fn with(self, role: Role) -> Self {
+        Self(self.0 | 1 << role as u32)
+    }
+
+    pub fn without(self, role: Role) -> Self {
+        Self(self.0 & !(1 << role as u32))
+    }
+
+    pub fn and(self, other: Self) -> Self {
+        Self(self.0 | other.0)
+    }
+
+    /// Each role as its place in `Role`.
+    pub fn numbers(self) -> impl Iterator<Item = u32> {
+        (0..u64::BITS - self.0.leading_zeros()).filter(move |bit| self.0 >> bit & 1 == 1)
+    }
+}
+
+impl From<Role> for Roles {
+    fn from(role: Role) -> Self {
+        Self::default().with(role)
+    }
+}
+
+/// A value for a slot.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Sense {
+    pub slot: Arc<str>,
+    pub value: Arc<str>,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Deserialize)]
+#[serde(rename_all = "snake_case")]
+pub enum Unit {
+    Percent,
+    Degrees,
+    Celsius,
+    Fahrenheit,
+    Watts,
+    Kilowatts,
+    Seconds,
+    Minutes,
+    Hours,
+}
+
+/// A word for a number that text2num doesn't know.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub enum Numeral {
+    Whole(f64),
+    /// Of a unit, or else of the full range.
+    Fraction(f64),
+    /// Added to the number before it.
+    Plus(f64),
+}
+
+/// An index into the packs' things.
+pub type ThingId = usize;
+
+#[derive(Clone, Debug, Default, PartialEq)]
+pub struct Entry {
+    pub roles: Roles,
+    pub senses: Vec<Sense>,
+    pub thing: Option<ThingId>,
+    /// The word means one such thing, and not all that a room has.
+    pub single: bool,
+    pub unit: Option<Unit>,
+    pub numeral: Option<Numeral>,
+}
+
+#[derive(Debug, Default)]
+pub struct Lexicon {
+    /// By words joined with spaces. The start of a longer phrase has `None`.
+    phrases: HashMap<Box<str>, Option<Box<Entry>>>,
+}
+
+impl Lexicon {
+    pub fn entry(&mut self, words: &[String]) -> &mut Entry {
+        for length in 1..words.len() {
+            self.phrases.entry(words[..length].join(" ").into()).or_default();
+        }
+        self.phrases.entry(words.join(" ").into()).or_default().get_or_insert_default()
+    }
+
+    pub fn get(&self, phrase: &str) -> Option<&Entry> {
+        self.phrases.get(phrase)?.as_deref()
+    }
+
+    /// The longest phrase at the start of `words`, and its length.
+    pub fn longest<'a>(&self, words: impl Iterator<Item = &'a str>) -> Option<(usize, &Entry)> {
+        let (mut phrase, mut found) = (String::new(), None);
+        for (index, word) in words.enumerate() {
+            phrase.push_str(word);
+            let Some(entry) = self.phrases.get(phrase.as_str()) else { break };
+            found = entry.as_deref().map(|entry| (index + 1, entry)).or(found);
+            phrase.push(' ');
+        }
+        found
+    }
+
+    pub fn iter(&self) -> impl Iterator<Item = (&str, &Entry)> {
+        self.phrases.iter().filter_map(|(phrase, entry)| Some((&**phrase, entry.as_deref()?)))
+    }
+}

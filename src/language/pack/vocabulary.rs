@@ -1,0 +1,191 @@
+//! One language's part of the packs: its words and its sentence templates.
+
+use std::collections::{BTreeMap, BTreeSet, HashSet};
+
+use anyhow::{Result, bail};
+use serde::Deserialize;
+use toml::Spanned;
+
+use super::domains::AMOUNT_SLOTS;
+use super::{Domains, Source};
+use crate::files::suggestion;
+use crate::language::lexicon::{Entry, Lexicon, Numeral, Role, Sense, Unit};
+use crate::language::spelling::Spelling;
+use crate::language::template::{Parts, Template};
+
+/// Template slots that stand for the home's own names, and for a word that no pack has.
+pub const NAME_SLOTS: [&str; 5] = ["room", "floor", "name", "device", "other"];
+
+type Phrases = Vec<Spanned<String>>;
+type Table = BTreeMap<Spanned<String>, Phrases>;
+
+#[derive(Deserialize, Default)]
+#[serde(default, deny_unknown_fields)]
+struct File {
+    spelling: Option<Spelling>,
+    /// Rows of names that mean the same.
+    synonyms: Phrases,
+    rooms: Phrases,
+    roles: BTreeMap<Role, Phrases>,
+    units: BTreeMap<Unit, Phrases>,
+    numbers: Table,
+    fractions: Table,
+    and_fractions: Table,
+    words: BTreeMap<String, Table>,
+    verbs: BTreeMap<String, Table>,
+    things: Table,
+    single_things: Table,
+    parts: BTreeMap<String, Spanned<String>>,
+    sentences: Table,
+}
+
+#[derive(Debug, Default)]
+pub struct Vocabulary {
+    pub spelling: Spelling,
+    pub lexicon: Lexicon,
+    /// Rows of names that mean the same, each name as its words.
+    pub synonyms: Vec<Vec<Vec<String>>>,
+    pub parts: Parts,
+    /// By intent.
+    pub sentences: Vec<Vec<Template>>,
+    /// By intent: the words that its templates spell out.
+    pub spelt: Vec<HashSet<String>>,
+    /// The phrases that `{slot}`, `{slot.value}` and `{thing.name}` stand for.
+    pub fillings: BTreeMap<String, Vec<String>>,
+}
+
+impl Vocabulary {
+    pub fn load(code: &str, sources: &[&Source], domains: &Domains) -> Result<Self> {
+        let files = sources.iter().map(|&source| Ok((source, source.parse::<File>()?))).collect::<Result<Vec<_>>>()?;
+        let spelling = files.iter().rev().find_map(|(_, file)| file.spelling.clone()).unwrap_or_default();
+        let mut vocabulary = Self {
+            spelling: Spelling { code: code.into(), ..spelling },
+            sentences: vec![Vec::new(); domains.intents.len()],
+            spelt: vec![HashSet::new(); domains.intents.len()],
+            ..Self::default()
+        };
+        for (source, file) in &files {
+            vocabulary.add_words(source, file, domains)?;
+            for (name, text) in &file.parts {
+                let part = Template::parse(text.get_ref()).map_err(|why| source.fault(text, why))?;
+                let both = vocabulary.parts.remove(name).map(|earlier| Template::Choice(vec![earlier, part.clone()]));
+                vocabulary.parts.insert(name.clone(), both.unwrap_or(part));
+            }
+        }
+        for (source, file) in &files {
+            vocabulary.add_sentences(source, file, domains)?;
+        }
+        for (intent, sentences) in domains.intents.iter().zip(&vocabulary.sentences) {
+            let listed = |slot: &str| AMOUNT_SLOTS.contains(&slot) || vocabulary.fillings.contains_key(slot);
+            if let Some(slot) = intent.slots().find(|slot| !sentences.is_empty() && !listed(slot)) {
+                bail!("{}: the slot `{slot}` has no `[words.{slot}]` in {code}.toml", intent.place);
+            }
+        }
+        Ok(vocabulary)
+    }
+
+    /// Enters each wording of the phrases, and offers them to the template slots `fills`.
+    fn enter(&mut self, source: &Source, phrases: &Phrases, fills: &[String], mean: impl Fn(&mut Entry)) -> Result<()> {
+        for phrase in phrases {
+            for words in self.wordings(source, phrase)? {
+                mean(self.lexicon.entry(&words));
+                fills.iter().for_each(|slot| self.fillings.entry(slot.clone()).or_default().push(words.join(" ")));
+            }
+        }
+        Ok(())
+    }
+
+    fn wordings(&self, source: &Source, phrase: &Spanned<String>) -> Result<Vec<Vec<String>>> {
+        let wordings = Template::parse(phrase.get_ref())
+            .and_then(|template| template.wordings())
+            .map_err(|why| source.fault(phrase, why))?;
+        let wordings: Vec<_> = wordings.iter().map(|wording| self.spelling.texts(wording)).collect();
+        if wordings.iter().any(Vec::is_empty) {
+            return Err(source.fault(phrase, "a phrase may not be empty"));
+        }
+        Ok(wordings)
+    }
+
+    fn add_words(&mut self, source: &Source, file: &File, domains: &Domains) -> Result<()> {
+        for row in file.synonyms.iter().chain(&file.rooms) {
+            self.synonyms.push(self.wordings(source, row)?);
+        }
+        self.enter(source, &file.rooms, &[], |entry| entry.roles = entry.roles.with(Role::Room))?;
+        for (&role, phrases) in &file.roles {
+            self.enter(source, phrases, &[], |entry| entry.roles = entry.roles.with(role))?;
+        }
+        for (&unit, phrases) in &file.units {
+            self.enter(source, phrases, &[], |entry| entry.unit = Some(unit))?;
+        }
+        let numerals: [(_, fn(f64) -> Numeral); 3] = [
+            (&file.numbers, Numeral::Whole),
+            (&file.fractions, Numeral::Fraction),
+            (&file.and_fractions, Numeral::Plus),
+        ];
+        for (table, numeral) in numerals {
+            for (value, phrases) in table {
+                let value = value
+                    .get_ref()
+                    .parse()
+                    .map_err(|_| source.fault(value, "the key must be a number such as \"0.5\""))?;
+                self.enter(source, phrases, &[], |entry| entry.numeral = Some(numeral(value)))?;
+            }
+        }
+        for (lists, are_verbs) in [(&file.words, false), (&file.verbs, true)] {
+            for (slot, value, phrases) in
+                lists.iter().flat_map(|(slot, table)| table.iter().map(move |(value, phrases)| (slot, value, phrases)))
+            {
+                let sense = Sense { slot: slot.as_str().into(), value: value.get_ref().as_str().into() };
+                let list = if are_verbs { format!("verb.{slot}") } else { slot.clone() };
+                self.fillings.entry(slot.clone()).or_default();
+                self.enter(source, phrases, &[format!("{list}.{value}"), list], |entry| {
+                    entry.roles = if are_verbs { entry.roles.with(Role::Verb) } else { entry.roles };
+                    entry.senses.retain(|other| other.slot != sense.slot);
+                    entry.senses.push(sense.clone());
+                })?;
+            }
+        }
+        for (table, single) in [(&file.things, false), (&file.single_things, true)] {
+            for (name, phrases) in table {
+                let thing = domains.find_thing(name.get_ref()).map_err(|why| source.fault(name, why))?;
+                let fills = BTreeSet::from([name.get_ref(), &domains.things[thing].like])
+                    .into_iter()
+                    .map(|name| format!("thing.{name}"));
+                self.enter(source, phrases, &fills.collect::<Vec<_>>(), |entry| {
+                    (entry.thing, entry.single) = (Some(thing), single)
+                })?;
+            }
+        }
+        Ok(())
+    }
+
+    fn add_sentences(&mut self, source: &Source, file: &File, domains: &Domains) -> Result<()> {
+        for (name, sentences) in &file.sentences {
+            let known = domains.intents.iter().map(|intent| intent.name.as_str());
+            let unknown =
+                || source.fault(name, format!("unknown intent `{name}`{}", suggestion(name.get_ref(), known)));
+            let intent = domains.intent(name.get_ref()).ok_or_else(unknown)?;
+            for sentence in sentences {
+                let known = || self.fillings.keys().map(String::as_str).chain(NAME_SLOTS);
+                let see = |slot: &str| {
+                    self.can_fill(slot)
+                        .then_some(())
+                        .ok_or_else(|| format!("unknown slot `{{{slot}}}`{}", suggestion(slot, known())))
+                };
+                let template = Template::parse(sentence.get_ref()).map_err(|why| source.fault(sentence, why))?;
+                template.visit(&self.parts, &see).map_err(|why| source.fault(sentence, why))?;
+                self.spelt[intent]
+                    .extend(template.spelt(&self.parts).iter().flat_map(|word| self.spelling.texts(word)));
+                self.sentences[intent].push(template);
+            }
+        }
+        Ok(())
+    }
+
+    fn can_fill(&self, slot: &str) -> bool {
+        let head = slot.strip_prefix("device.").map_or(slot, |_| "device");
+        NAME_SLOTS.contains(&head)
+            || slot == "number"
+            || self.fillings.get(slot).is_some_and(|phrases| !phrases.is_empty())
+    }
+}

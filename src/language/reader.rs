@@ -1,0 +1,360 @@
+//! Reads a sentence into clauses, and decides of each whether it is a request to act on now.
+
+use std::collections::BTreeSet;
+
+use super::Language;
+use super::frame::Frame;
+use super::lexicon::{Role, Roles};
+use super::names::Names;
+use super::pack::Skill;
+use super::split::{self, Joint, Likelihood, Piece};
+use super::tagger::Tagger;
+use super::token::{Measure, Token, roles_of, text_of};
+
+/// Below this the classifier is not believed.
+const FLOOR: f32 = 0.45;
+/// Below this, Steward asks before it acts.
+const SURE: f32 = 0.7;
+/// A skill with less probability than this is not tried.
+const NEGLIGIBLE: f32 = 0.02;
+/// More words than this that nothing accounts for, and the clause is about something else.
+const MOST_LEFT_OVER: usize = 3;
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Verdict {
+    Request(Skill),
+    /// Names or values alone: an answer, or a follow-up.
+    Fragment,
+    Negated,
+    /// For later, or only if something happens.
+    NotNow,
+    /// Tells or wonders, and asks for nothing.
+    Remark,
+    Foreign,
+    Yes,
+    No,
+    Cancel,
+}
+
+#[derive(Clone, Debug, PartialEq)]
+pub struct Clause {
+    pub text: String,
+    pub verdict: Verdict,
+    pub frame: Frame,
+    pub joint: Joint,
+    /// Probably meant, so ask first.
+    pub doubtful: bool,
+}
+
+pub struct Reader<'a> {
+    pub language: &'a Language,
+    pub names: &'a Names,
+    pub sentence: &'a str,
+}
+
+/// Whether the tokens name a time other than now.
+fn is_timed(tokens: &[Token], is_about_heat: bool) -> bool {
+    let amounts = || tokens.iter().filter_map(|token| token.amount);
+    let is_time = |amount: super::token::Amount| match amount.measure {
+        Measure::Seconds => !amount.lead.has(Role::For),
+        // "At 9" is a time, and "keep the heating at 19" is not.
+        Measure::Bare if amount.lead.has(Role::In) => true,
+        // German "um" is both "at" and "by".
+        Measure::Bare if amount.lead.has(Role::By) && amount.value > 24.0 => false,
+        Measure::Bare if amount.lead.any(&[Role::At, Role::For]) => {
+            let is_only_value =
+                amounts().count() == 1 && !tokens.iter().any(|token| token.is_value() && token.amount.is_none());
+            let is_hour = amount.value <= 24.0 || amount.value > 100.0;
+            !is_only_value || (is_hour && !(is_about_heat && amount.value >= 15.0 && !amount.lead.has(Role::By)))
+        }
+        _ => false,
+    };
+    roles_of(tokens).has(Role::Time) || amounts().any(is_time)
+}
+
+impl Reader<'_> {
+    pub fn read(&self) -> Vec<Clause> {
+        let tokens = Tagger { pack: &self.language.pack, names: self.names }.tag(self.sentence);
+        let whole = |verdict| {
+            vec![Clause {
+                text: self.sentence.into(),
+                verdict,
+                frame: self.frame(&[]),
+                joint: Joint::Start,
+                doubtful: false,
+            }]
+        };
+        if let Some(verdict) = short_answer(&tokens) {
+            return whole(verdict);
+        }
+        let pieces = split::clauses(tokens, &|tokens| self.likelihood(tokens));
+        let mut clauses: Vec<Clause> = Vec::new();
+        for piece in &pieces {
+            let mut clause = self.clause(piece);
+            match clauses.last_mut() {
+                Some(last) if piece.joint == Joint::Correction => *last = self.corrected(last, clause, piece),
+                Some(last) => {
+                    self.lean_on(last, &mut clause);
+                    clauses.push(clause);
+                }
+                None => clauses.push(clause),
+            }
+        }
+        if clauses.is_empty() {
+            // Nothing but fillers, such as "good night", may be one of the household's own sentences.
+            return whole(Verdict::Foreign);
+        }
+        self.spread_guards(&mut clauses);
+        clauses
+    }
+
+    fn frame(&self, tokens: &[Token]) -> Frame {
+        let Language { pack, model } = self.language;
+        Frame::read(tokens, self.sentence, pack, model.scores(tokens, pack))
+    }
+
+    fn mass(&self, frame: &Frame, skill: Skill) -> f32 {
+        let scored = self.language.pack.domains.intents.iter().zip(&frame.scores);
+        scored.filter(|(intent, _)| intent.does == skill).map(|(_, score)| score).sum()
+    }
+
+    /// The likeliest skill that has an intent to fit the frame, and how far it is believed. Only readings that
+    /// are possible compete: a question can only be answered, and a whole command is no fragment.
+    fn skill(&self, frame: &Frame, is_question: bool) -> Option<(Skill, f32)> {
+        let pack = &self.language.pack;
+        let has_values = frame.said.iter().any(|said| !said.soft) || !frame.amounts.is_empty();
+        let skills: BTreeSet<_> =
+            pack.domains.intents.iter().map(|intent| intent.does).filter(|skill| skill.is_request()).collect();
+        let weigh = |skill: Skill| {
+            let mass = match skill {
+                Skill::Report if is_question => self.mass(frame, skill) + self.mass(frame, Skill::Set),
+                Skill::Report if has_values => return None,
+                _ if is_question && !skill.only_answers() && skill != Skill::Action => return None,
+                _ => self.mass(frame, skill),
+            };
+            let best = (mass > NEGLIGIBLE).then(|| frame.intents(skill, pack).into_iter().next())??;
+            let is_whole = best.is_complete() && has_values && frame.targets[0].has_device();
+            let mass = if matches!(skill, Skill::Set | Skill::Report) { mass } else { best.score };
+            (best.left_over.len() <= MOST_LEFT_OVER).then_some((skill, mass, is_whole))
+        };
+        let possible: Vec<_> = skills.into_iter().filter_map(weigh).collect();
+        let &(skill, mass, is_whole) = possible.iter().max_by(|a, b| a.1.total_cmp(&b.1))?;
+        let fragment = if is_whole { 0.0 } else { self.mass(frame, Skill::Inform) };
+        let belief = mass
+            / (possible.iter().map(|other| other.1).sum::<f32>()
+                + self.mass(frame, Skill::Nounderstand)
+                + fragment
+                + NEGLIGIBLE);
+        (belief >= FLOOR).then_some((skill, belief))
+    }
+
+    fn likelihood(&self, tokens: &[Token]) -> Likelihood {
+        let frame = self.frame(tokens);
+        let (several, foreign) = (self.mass(&frame, Skill::Several), self.mass(&frame, Skill::Nounderstand));
+        let request = self
+            .skill(&frame, tokens.iter().any(Token::opens_question))
+            .map_or(0.0, |(_, belief)| belief * (1.0 - several));
+        Likelihood { request, several, foreign }
+    }
+
+    fn clause(&self, piece: &Piece) -> Clause {
+        let mut tokens = piece.tokens.clone();
+        let has_value = tokens.iter().any(Token::is_value);
+        let has_verb = roles_of(&tokens).any(&[Role::Verb, Role::Wish, Role::Keep]);
+        if let Some(first) = tokens.first_mut().filter(|first| first.has(Role::Auxiliary)) {
+            first.entry.roles = Roles::from(Role::Whether);
+        }
+        let mut frame = self.frame(&tokens);
+        let follows_up = frame.roles.has(Role::Same) || piece.joint != Joint::Start;
+        if piece.asked && has_value && !has_verb && !follows_up && !tokens.iter().any(Token::opens_question) {
+            frame.roles = frame.roles.with(Role::Whether);
+        }
+        let roles = frame.roles;
+        let is_question = roles.any(&[Role::What, Role::Which, Role::HowMany, Role::Whether]);
+        let mut skill = self.skill(&frame, is_question);
+        let timed = is_timed(&tokens, self.is_about_heat(&frame));
+        let lasts = frame.amounts.iter().any(|amount| amount.measure == Measure::Seconds);
+        let mut is_held = timed || roles.any(&[Role::Condition, Role::Negation, Role::Keep]);
+        if skill.is_none() && (is_held || lasts) {
+            // See what it would be without the guard, to give the right reason for not acting.
+            let is_guard = |token: &Token| {
+                token.has_any(&[Role::Time, Role::Condition, Role::Negation])
+                    || token
+                        .amount
+                        .is_some_and(|amount| amount.measure == Measure::Seconds || amount.lead.has(Role::At))
+            };
+            skill = self.skill(
+                &self.frame(&tokens.iter().filter(|token| !is_guard(token)).cloned().collect::<Vec<_>>()),
+                is_question,
+            );
+            is_held = true;
+        }
+        let answers = skill.is_some_and(|(skill, _)| skill.only_answers());
+        let is_plain =
+            !has_verb && !is_question && !is_held && !roles.any(&[Role::Report, Role::Or, Role::Hearsay, Role::Musing]);
+        let names_something =
+            tokens.iter().any(|token| token.is_noun() || token.has_any(&[Role::All, Role::Same])) || frame.has_values();
+        let keeps = roles.has(Role::Keep) && frame.amounts.is_empty();
+
+        let verdict = match skill {
+            _ if roles.has(Role::Foreign) => Verdict::Foreign,
+            _ if tokens.is_empty() || roles.has(Role::Cancel) => Verdict::Cancel,
+            _ if tokens.iter().all(|token| token.has(Role::Yes)) => Verdict::Yes,
+            _ if roles.has(Role::Same)
+                && !is_held
+                && frame.loose.is_empty()
+                && !roles.has(Role::Report)
+                && (skill.is_none() || !has_value) =>
+            {
+                Verdict::Fragment
+            }
+            Some(_) if roles.any(&[Role::Musing, Role::Hearsay]) => Verdict::Remark,
+            Some((skill, _))
+                if answers
+                    && !timed
+                    && !roles.any(&[Role::Negation, Role::Condition])
+                    && (is_question || !roles.has(Role::Report)) =>
+            {
+                Verdict::Request(skill)
+            }
+            Some(_) if answers && timed => Verdict::Foreign,
+            Some(_) if !is_question && (roles.has(Role::Negation) || keeps) => Verdict::Negated,
+            Some(_)
+                if answers
+                    || roles.has(Role::Or)
+                    || (roles.has(Role::Report) && !roles.any(&[Role::Wish, Role::Condition])) =>
+            {
+                Verdict::Remark
+            }
+            Some(_) if timed || roles.has(Role::Condition) || (is_held && !roles.has(Role::Keep)) => Verdict::NotNow,
+            Some((skill, _)) => Verdict::Request(skill),
+            None if keeps && names_something => Verdict::Negated,
+            None if is_plain && names_something && frame.loose.is_empty() => Verdict::Fragment,
+            None => Verdict::Foreign,
+        };
+        let doubtful = skill.is_some_and(|(skill, belief)| {
+            belief < SURE || roles.has(Role::Hedge) || (is_question && !skill.only_answers())
+        });
+        Clause { text: text_of(self.sentence, &tokens).into(), verdict, frame, joint: piece.joint, doubtful }
+    }
+
+    fn is_about_heat(&self, frame: &Frame) -> bool {
+        let domains = &self.language.pack.domains;
+        let best = frame.scores.iter().zip(&domains.intents).max_by(|a, b| a.0.total_cmp(b.0));
+        best.is_some_and(|(_, intent)| intent.takes("degrees") && intent.does == Skill::Set)
+    }
+
+    /// "…, no wait, the hall light."
+    fn corrected(&self, wrong: &Clause, right: Clause, piece: &Piece) -> Clause {
+        let pack = &self.language.pack;
+        let is_whole = roles_of(&piece.tokens).has(Role::Verb)
+            && right.frame.has_values()
+            && right.frame.targets[0].has_device()
+            && right.frame.targets[0].loosened().has_place();
+        let text = format!("{}, {}", wrong.text, right.text);
+        match (wrong.verdict, right.verdict) {
+            (Verdict::Request(skill), Verdict::Fragment) => {
+                Clause { text, frame: wrong.frame.amended(&right.frame, skill, pack), ..wrong.clone() }
+            }
+            (Verdict::Request(skill), Verdict::Request(new))
+                if !is_whole && (skill == new || !right.frame.roles.any(&[Role::Verb, Role::What, Role::Whether])) =>
+            {
+                Clause { text, frame: wrong.frame.amended(&right.frame, skill, pack), ..wrong.clone() }
+            }
+            // A condition or a negation outlives a correction of the room.
+            (Verdict::NotNow | Verdict::Negated | Verdict::Remark, _) if !is_whole => wrong.clone(),
+            _ => Clause { joint: wrong.joint, ..right },
+        }
+    }
+
+    /// A clause without a verb takes that of the clause before: "the kitchen to 50 and the hall to 30".
+    fn lean_on(&self, last: &Clause, clause: &mut Clause) {
+        let pack = &self.language.pack;
+        let has_own_verb = clause.frame.roles.any(&[
+            Role::Verb,
+            Role::Wish,
+            Role::What,
+            Role::Which,
+            Role::HowMany,
+            Role::Whether,
+            Role::Foreign,
+        ]);
+        if has_own_verb || !matches!(clause.verdict, Verdict::Fragment | Verdict::Request(Skill::Set | Skill::Report)) {
+            return;
+        }
+        match last.verdict {
+            Verdict::Request(skill) if clause.frame.has_values() && !clause.frame.intents(skill, pack).is_empty() => {
+                let asking = [Role::Whether, Role::Which].into_iter().filter(|&role| last.frame.roles.has(role));
+                clause.frame.roles = asking.fold(clause.frame.roles, Roles::with);
+                (clause.verdict, clause.doubtful) = (last.verdict, last.doubtful);
+            }
+            Verdict::Request(skill) if clause.verdict == Verdict::Fragment => {
+                clause.frame = last.frame.amended(&clause.frame, skill, pack);
+                // "Not in the kitchen but in the hall" is read right, but not surely.
+                (clause.verdict, clause.doubtful) = (last.verdict, last.doubtful || clause.joint == Joint::But);
+            }
+            Verdict::Negated | Verdict::Remark | Verdict::NotNow if clause.joint == Joint::And => {
+                clause.verdict = last.verdict
+            }
+            _ => {}
+        }
+    }
+
+    /// What stops one clause may stop its neighbours.
+    fn spread_guards(&self, clauses: &mut [Clause]) {
+        let is_ours = |clause: &Clause| !clause.frame.roles.has(Role::Foreign);
+        let any = |role| clauses.iter().any(|clause| is_ours(clause) && clause.frame.roles.has(role));
+        let (conditional, hearsay) = (any(Role::Condition), any(Role::Hearsay));
+        let is_later = |clause: &Clause| {
+            clause.verdict == Verdict::NotNow
+                || (clause.verdict == Verdict::Foreign
+                    && is_ours(clause)
+                    && clause.frame.roles.has(Role::Time)
+                    && !clause.frame.roles.any(&[Role::Report, Role::What]))
+        };
+        let first_later = clauses.iter().position(is_later);
+        for at in 0..clauses.len() {
+            let (before, rest) = clauses.split_at_mut(at);
+            let (clause, after) = rest.split_first_mut().expect("the index is inside");
+            if !matches!(clause.verdict, Verdict::Request(skill) if !skill.only_answers()) {
+                continue;
+            }
+            let last = before.last();
+            let wonders =
+                before.iter().any(|earlier| earlier.frame.roles.has(Role::Musing)) && clause.joint == Joint::And;
+            if hearsay || wonders {
+                clause.verdict = Verdict::Remark;
+            } else if conditional || first_later.is_some_and(|later| later < at) {
+                clause.verdict = Verdict::NotNow;
+            }
+            // "Turn on the fan and turn it off at nine" means the first part now; other times may cover both.
+            let may_share_time = after.iter().any(|later| is_later(later) && !later.frame.roles.has(Role::Pronoun));
+            let may_share_negation = last.is_some_and(|last| {
+                last.verdict == Verdict::Negated && last.frame.roles.has(Role::Negation) && clause.joint == Joint::And
+            });
+            let has_odd_opening = last.is_some_and(|last| {
+                last.verdict == Verdict::Foreign
+                    && clause.joint == Joint::Pause
+                    && !last.frame.roles.any(&[Role::Report, Role::Foreign, Role::Verb])
+            });
+            let is_retracted = after.iter().any(|later| {
+                matches!(later.verdict, Verdict::Foreign | Verdict::Negated)
+                    && later.frame.roles.has(Role::Negation)
+                    && !later.frame.roles.has(Role::Report)
+                    && !later.frame.targets[0].has_device()
+                    && !later.frame.targets[0].has_place()
+            });
+            clause.doubtful |= may_share_time || may_share_negation || has_odd_opening || is_retracted;
+        }
+    }
+}
+
+/// A sentence that is only yes, no or "never mind".
+fn short_answer(tokens: &[Token]) -> Option<Verdict> {
+    let roles = roles_of(tokens);
+    let is_short = tokens.iter().all(|token| {
+        token.has_any(&[Role::Yes, Role::No, Role::Cancel, Role::Filler, Role::Pause, Role::Correction, Role::Pronoun])
+    });
+    let verdicts = [(Role::Cancel, Verdict::Cancel), (Role::No, Verdict::No), (Role::Yes, Verdict::Yes)];
+    verdicts.into_iter().find(|(role, _)| is_short && roles.has(*role)).map(|(_, verdict)| verdict)
+}

@@ -1,0 +1,241 @@
+//! Cuts a sentence into clauses. A joining word only offers a cut; what lies on its two sides decides.
+
+use super::lexicon::Role;
+use super::token::{Token, roles_of};
+
+/// How a stretch of tokens is joined to the one before.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Joint {
+    Start,
+    Pause,
+    And,
+    But,
+    Correction,
+}
+
+#[derive(Clone, Debug)]
+pub struct Piece {
+    pub joint: Joint,
+    pub tokens: Vec<Token>,
+    /// A question mark followed it.
+    pub asked: bool,
+}
+
+/// The classifier's view of a stretch of tokens.
+#[derive(Clone, Copy, Debug, Default)]
+pub struct Likelihood {
+    /// That it is one request whose values all fit.
+    pub request: f32,
+    pub several: f32,
+    pub foreign: f32,
+}
+
+const OPENERS: [Role; 11] = [
+    Role::Verb,
+    Role::What,
+    Role::Which,
+    Role::HowMany,
+    Role::Whether,
+    Role::Auxiliary,
+    Role::Musing,
+    Role::Negation,
+    Role::Keep,
+    Role::Wish,
+    Role::Foreign,
+];
+/// Past this many tokens, a run without a joining word is not searched for further commands.
+const LONGEST_RUN: usize = 60;
+
+impl Piece {
+    fn first(&self) -> Option<&Token> {
+        self.tokens.first()
+    }
+
+    /// Whether it begins as a clause of its own does.
+    fn leads(&self) -> bool {
+        self.first().is_some_and(|first| first.has_any(&OPENERS) || first.has_any(&[Role::Report, Role::Condition]))
+    }
+
+    fn has_value(&self) -> bool {
+        self.tokens.iter().any(Token::is_value)
+    }
+
+    fn has_noun(&self) -> bool {
+        self.tokens.iter().any(Token::is_noun)
+    }
+
+    /// Only names something, known or not.
+    fn is_bare(&self) -> bool {
+        let starts_as_noun = self.first().is_some_and(|first| {
+            first.is_noun() || first.has_any(&[Role::Article, Role::Preposition, Role::All, Role::Except, Role::Time])
+        });
+        starts_as_noun
+            && !self.has_value()
+            && !roles_of(&self.tokens).any(&[Role::Verb, Role::Report, Role::Negation, Role::Foreign, Role::Keep])
+    }
+
+    fn absorb(&mut self, other: Self) {
+        let end = self.tokens.last().map_or(0, |last| last.span.end);
+        let mut joint = Token { span: end..end, ..Token::default() };
+        joint.recast(if other.joint == Joint::Pause { Role::Pause } else { Role::And });
+        self.tokens.push(joint);
+        self.tokens.extend(other.tokens);
+        self.asked = other.asked;
+    }
+}
+
+/// Cuts at every joining word, and drops fillers and reasons.
+fn pieces(tokens: Vec<Token>) -> Vec<Piece> {
+    let mut pieces = vec![Piece { joint: Joint::Start, tokens: Vec::new(), asked: false }];
+    let mut in_reason = false;
+    for (at, token) in tokens.iter().enumerate() {
+        let has_said = pieces.iter().flat_map(|piece| &piece.tokens).any(|token| token.is_noun() || token.is_value());
+        let piece = pieces.last_mut().expect("there is always a piece");
+        let next = tokens[at + 1..].iter().find(|next| !next.has(Role::Filler));
+        // A bare "no" takes back what was said, unless it negates a noun: "no lights".
+        let retracts = token.has(Role::No)
+            && (!token.has(Role::Negation) || next.is_none_or(|next| next.entry.thing.is_none() && !next.is_unknown()));
+        let joint = match () {
+            () if token.has(Role::Correction) || (retracts && (has_said || next.is_some())) => Joint::Correction,
+            () if token.has(Role::But) => Joint::But,
+            () if token.has(Role::And) => Joint::And,
+            () if token.has(Role::Pause) => Joint::Pause,
+            () => {
+                in_reason |= token.has(Role::Reason) && has_said;
+                if token.has(Role::Cancel) && has_said {
+                    pieces.push(Piece { joint: Joint::Correction, tokens: vec![token.clone()], asked: false });
+                } else if !in_reason && !token.has(Role::Filler) {
+                    piece.tokens.push(token.clone());
+                }
+                continue;
+            }
+        };
+        // "Sorry" and "actually" correct nothing before anything was said.
+        let joint =
+            if joint == Joint::Correction && !has_said && token.has(Role::Filler) { Joint::Pause } else { joint };
+        in_reason = false;
+        piece.asked |= token.text == super::spelling::QUESTION_MARK;
+        if !piece.tokens.is_empty() {
+            pieces.push(Piece { joint, tokens: Vec::new(), asked: false });
+        } else if joint != Joint::Pause && piece.joint != Joint::Correction {
+            piece.joint = joint;
+        }
+    }
+    // A sentence that ends in "no" or "wait" is taken back; one that ends in "sorry" is not.
+    let takes_back = tokens
+        .iter()
+        .rfind(|token| !token.has_any(&[Role::Pause, Role::Filler]))
+        .is_some_and(|last| last.has_any(&[Role::No, Role::Correction]));
+    pieces.retain(|piece| !piece.tokens.is_empty() || (piece.joint == Joint::Correction && takes_back));
+    pieces
+}
+
+/// "…, not the kitchen" and "all but the kitchen" are exceptions.
+fn mark_exceptions(pieces: &mut [Piece]) {
+    for at in 0..pieces.len() {
+        let (before, rest) = pieces.split_at_mut(at);
+        let piece = &mut rest[0];
+        let is_bare = |tokens: &[Token]| Piece { joint: Joint::And, tokens: tokens.into(), asked: false }.is_bare();
+        let names_all = before.last().is_some_and(|last| {
+            roles_of(&last.tokens).any(&[Role::All, Role::Everything, Role::Everywhere])
+                || last.tokens.iter().any(|token| token.is_floor)
+        });
+        let negation = piece.tokens.iter().position(|token| token.has(Role::Negation) && !token.has(Role::Verb));
+        if let Some(index) = negation {
+            let (head, tail) = piece.tokens.split_at(index);
+            let follows_command = if head.is_empty() {
+                !before.is_empty()
+            } else {
+                head.iter().any(Token::is_value) && head.iter().any(Token::is_noun)
+            };
+            if follows_command && is_bare(&tail[1..]) && tail.iter().any(Token::is_noun) {
+                piece.tokens[index].recast(Role::Except);
+            }
+        } else if piece.joint == Joint::But
+            && names_all
+            && !piece.leads()
+            && !piece.first().is_some_and(|first| first.has(Role::Except))
+            && (piece.is_bare() || before.last().is_some_and(|last| !last.has_value()))
+        {
+            let mut except = Token { span: piece.tokens[0].span.clone(), ..Token::default() };
+            except.recast(Role::Except);
+            piece.tokens.insert(0, except);
+        }
+    }
+}
+
+/// Finds commands that follow one another without any joining word.
+fn split_run(piece: Piece, judge: &impl Fn(&[Token]) -> Likelihood, into: &mut Vec<Piece>) {
+    let tokens = &piece.tokens;
+    let may_start = |&at: &usize| {
+        let (left, token) = (&tokens[..at], &tokens[at]);
+        let is_verb = token.has_any(&[Role::Verb, Role::What, Role::Which, Role::HowMany, Role::Keep])
+            && tokens[at..].iter().any(|token| token.is_noun() || token.has(Role::Pronoun));
+        let after_value = left[at - 1].is_value()
+            && !left[at - 1].has(Role::Verb)
+            && (token.is_noun() || token.has(Role::Article))
+            && tokens[at..].iter().any(Token::is_value);
+        left.iter().any(Token::is_noun) && (is_verb || after_value)
+    };
+    let searchable = tokens.len() <= LONGEST_RUN && !roles_of(tokens).any(&[Role::Foreign, Role::Negation]);
+    let mut starts = (1..tokens.len()).filter(|_| searchable).filter(may_start).peekable();
+    let whole = starts.peek().map_or(1.0, |_| judge(tokens).request);
+    let is_better = |&at: &usize| {
+        let (left, right) = (judge(&tokens[..at]), judge(&tokens[at..]));
+        let keeps = tokens[at].has(Role::Keep);
+        let both = left.request * if keeps { 1.0 } else { right.request.max(right.several) };
+        (tokens[..at].iter().any(Token::is_value) || tokens[0].opens_question()) && both > whole.max(0.25)
+    };
+    let Some(at) = starts.find(is_better) else { return into.push(piece) };
+    into.push(Piece { joint: piece.joint, tokens: tokens[..at].into(), asked: false });
+    split_run(Piece { joint: Joint::And, tokens: tokens[at..].into(), asked: piece.asked }, judge, into);
+}
+
+/// Whether `right` goes on with the clause in `left`. `later` are the pieces after it.
+fn continues(left: &Piece, right: &Piece, later: &[Piece], judge: &impl Fn(&[Token]) -> Likelihood) -> bool {
+    if right.joint == Joint::Correction || left.tokens.is_empty() {
+        return false;
+    }
+    let is_foreign = |piece: &Piece| {
+        roles_of(&piece.tokens).has(Role::Foreign) || (!piece.is_bare() && judge(&piece.tokens).foreign > 0.5)
+    };
+    if right.first().is_some_and(|first| first.has(Role::Except)) {
+        return true;
+    }
+    if is_foreign(left) {
+        // "Add milk and eggs to the list" stays whole for the built-in agent, and so does all that a reminder quotes.
+        let quotes = left.tokens.iter().any(|token| token.has(Role::Foreign) && token.has(Role::Hearsay));
+        return quotes || (!right.leads() && (right.is_bare() || is_foreign(right)));
+    }
+    if right.leads() {
+        // "In the kitchen, turn on the lights."
+        return left.is_bare() && right.joint == Joint::Pause;
+    }
+    if !left.has_value() && left.has_noun() {
+        // A verb that comes last is shared: "the hall and the kitchen off". A question is whole without a value.
+        let is_question = left.first().is_some_and(|first| first.has_any(&[Role::What, Role::Which]));
+        return right.is_bare() || (!is_question && !is_foreign(right));
+    }
+    // "The kitchen on, the hall and the stairs off": the hall belongs to what follows.
+    let ends_in_value = left.tokens.last().is_some_and(Token::is_value);
+    let value_follows = later
+        .iter()
+        .find(|piece| !piece.is_bare())
+        .is_some_and(|next| !next.leads() && next.has_value() && next.has_noun() && next.joint != Joint::Correction);
+    right.is_bare() && right.joint != Joint::But && !(ends_in_value && value_follows)
+}
+
+pub fn clauses(tokens: Vec<Token>, judge: &impl Fn(&[Token]) -> Likelihood) -> Vec<Piece> {
+    let mut cut = pieces(tokens);
+    mark_exceptions(&mut cut);
+    let mut runs = Vec::new();
+    cut.into_iter().for_each(|piece| split_run(piece, judge, &mut runs));
+    let mut clauses: Vec<Piece> = Vec::new();
+    for (at, piece) in runs.iter().enumerate() {
+        match clauses.last_mut() {
+            Some(last) if continues(last, piece, &runs[at + 1..], judge) => last.absorb(piece.clone()),
+            _ => clauses.push(piece.clone()),
+        }
+    }
+    clauses
+}

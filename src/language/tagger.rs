@@ -1,0 +1,265 @@
+//! Tags a sentence: the pack's phrases and the home's names, longest first.
+
+use super::amounts;
+use super::lexicon::{Entry, Role};
+use super::names::{MOST_WORDS, Names};
+use super::pack::Pack;
+use super::spelling::{CLOCK, PAUSE, QUESTION_MARK, Word};
+use super::token::{Amount, Measure, Token};
+
+pub struct Tagger<'a> {
+    pub pack: &'a Pack,
+    pub names: &'a Names,
+}
+
+impl Tagger<'_> {
+    pub fn tag(&self, sentence: &str) -> Vec<Token> {
+        let words = self.pack.vocabulary.spelling.words(sentence);
+        let mut tokens = self.tokens(&words, true);
+        // Only words that are in no phrase or name as they stand are taken apart or taken for typos.
+        let is_strange = |word: &Word| tokens.iter().any(|token| token.span == word.span && token.is_unknown());
+        let mended: Vec<_> = words
+            .iter()
+            .flat_map(|word| {
+                Some(word)
+                    .filter(|word| is_strange(word))
+                    .and_then(|word| self.mend(word))
+                    .unwrap_or_else(|| vec![word.clone()])
+            })
+            .collect();
+        if mended != words {
+            tokens = self.tokens(&mended, true);
+        }
+        if self.pack.vocabulary.spelling.separable {
+            self.join_particles(&mut tokens);
+        }
+        let mut tokens = amounts::join(tokens);
+        settle(&mut tokens);
+        self.settle_numbers(&mut tokens);
+        tokens
+    }
+
+    /// "Schließ die Tür ab" is the phrase "schließ ab", which is not "schließ".
+    fn join_particles(&self, tokens: &mut Vec<Token>) {
+        for at in (0..tokens.len()).rev() {
+            let ends_clause = tokens[at + 1..]
+                .iter()
+                .find(|next| !next.has(Role::Filler))
+                .is_none_or(|next| next.has_any(&[Role::And, Role::Pause, Role::But, Role::Verb]));
+            if !ends_clause || tokens[at].entry.senses.is_empty() || tokens[at].has(Role::Verb) {
+                continue;
+            }
+            let phrase = |verb: usize| {
+                self.pack
+                    .vocabulary
+                    .lexicon
+                    .get(&format!("{} {}", tokens[verb].text, tokens[at].text))
+                    .filter(|entry| entry.roles.has(Role::Verb))
+            };
+            let nearest_verb = tokens[..at].iter().rposition(|token| token.has(Role::Verb)).unwrap_or(0);
+            if let Some((verb, entry)) = (nearest_verb..at).rev().find_map(|verb| Some((verb, phrase(verb)?))) {
+                tokens[verb].entry = entry.clone();
+                tokens[at].recast(Role::Glue);
+            }
+        }
+    }
+
+    /// In "turn on lamp 2" and "two lights", the number is no level.
+    fn settle_numbers(&self, tokens: &mut [Token]) {
+        for at in 0..tokens.len() {
+            let is_unled = tokens[at].amount.is_some_and(|amount| {
+                amount.measure == Measure::Bare
+                    && !amount.lead.any(&[Role::To, Role::By, Role::At, Role::In, Role::For, Role::Preposition])
+            });
+            let is_joint = |token: &Token| token.has_any(&[Role::And, Role::Pause]);
+            let start = tokens[..at].iter().rposition(is_joint).map_or(0, |joint| joint + 1);
+            let switches = tokens[start..]
+                .iter()
+                .take_while(|token| !is_joint(token))
+                .any(|token| !token.soft && token.entry.senses.iter().any(|sense| &*sense.slot == "power"));
+            let counts = tokens.get(at + 1).is_some_and(|next| {
+                next.entry.thing.is_some_and(|thing| !self.pack.domains.things[thing].aspect) || next.has(Role::To)
+            });
+            if is_unled && (switches || counts) {
+                tokens[at].amount = None;
+                tokens[at].is_part = self.names.has_word(&tokens[at].text);
+            }
+        }
+    }
+
+    fn tokens(&self, mut words: &[Word], with_entities: bool) -> Vec<Token> {
+        let mut tokens = Vec::new();
+        while !words.is_empty() {
+            let (length, token) = self.next(words, with_entities);
+            tokens.push(token);
+            words = &words[length..];
+        }
+        tokens
+    }
+
+    fn next(&self, words: &[Word], with_entities: bool) -> (usize, Token) {
+        let (spelling, lexicon) = (&self.pack.vocabulary.spelling, &self.pack.vocabulary.lexicon);
+        let phrase = lexicon.longest(words.iter().map(|word| word.text.as_str()));
+        let (mut key, mut place, mut named) = (String::new(), None, None);
+        for (index, word) in words.iter().take(MOST_WORDS).take_while(|word| word.text != PAUSE).enumerate() {
+            let counts =
+                word.number == Some(1.0) && lexicon.get(&word.text).is_none_or(|entry| entry.senses.is_empty());
+            key.push_str(if counts { "1" } else { &word.text });
+            place =
+                spelling.stems(&key).find_map(|key| self.names.place(key)).map(|found| (index + 1, found)).or(place);
+            named = self.names.named(&key).filter(|_| with_entities).map(|found| (index + 1, found)).or(named);
+        }
+        let lengths = [phrase.map(|found| found.0), place.map(|found| found.0), named.map(|found| found.0)];
+        let length = lengths.into_iter().flatten().max().unwrap_or(1);
+        let words = &words[..length];
+        let phrase = phrase.filter(|found| found.0 == length).map(|found| found.1);
+        let mut token = Token {
+            text: words.iter().map(|word| word.text.as_str()).collect::<Vec<_>>().join(" "),
+            span: words[0].span.start..words[length - 1].span.end,
+            guessed: words.iter().any(|word| word.guessed),
+            ..Token::default()
+        };
+
+        // No name may take over a word that switches, negates or joins.
+        let is_vital = |entry: &Entry| {
+            !entry.senses.is_empty()
+                || entry.roles.any(&[Role::Negation, Role::And, Role::Article, Role::Except, Role::All])
+        };
+        let is_only_a_noun = |entry: &Entry| {
+            entry.senses.is_empty()
+                && (entry.thing.is_some() || entry.roles.any(&[Role::Room, Role::Foreign, Role::Time, Role::Filler]))
+        };
+        if let Some((_, (rooms, is_floor))) = place.filter(|found| found.0 == length && !phrase.is_some_and(is_vital)) {
+            (token.rooms, token.is_floor) = (Some(rooms.clone()), *is_floor);
+            token.or_thing = phrase.and_then(|entry| entry.thing);
+        } else if let Some(entry) = phrase {
+            token.entry = entry.clone();
+        }
+        if let Some((_, entities)) = named.filter(|found| found.0 == length) {
+            if phrase.is_none() && token.rooms.is_none()
+                || (length > 1 && token.entry.thing.is_none() && token.rooms.is_none())
+            {
+                token.entry = Entry::default();
+                token.inner = self.tokens(words, false);
+                token.named.clone_from(entities);
+            } else if token.rooms.is_some() || token.entry.thing.is_some() || phrase.is_some_and(is_only_a_noun) {
+                token.named.clone_from(entities);
+                token.entry.roles = Default::default();
+            }
+        }
+        if token.rooms.is_none() && token.named.is_empty() && length == 1 {
+            self.single_word(&words[0], &mut token);
+        }
+        (length, token)
+    }
+
+    fn single_word(&self, word: &Word, token: &mut Token) {
+        if let Some(value) = word.number.filter(|_| token.is_unknown()) {
+            token.amount = Some(Amount { value, measure: Measure::Bare, lead: Default::default() });
+        } else if word.text == CLOCK {
+            token.recast(Role::Time);
+        } else if word.text == PAUSE || word.text == QUESTION_MARK {
+            token.recast(Role::Pause);
+        } else if token.is_unknown() || token.entry.roles == Role::Room.into() {
+            token.is_part = self.is_in_a_name(&word.text);
+            token.entry.roles = if token.is_part { Default::default() } else { token.entry.roles };
+        }
+    }
+
+    fn is_in_a_name(&self, word: &str) -> bool {
+        let spelling = &self.pack.vocabulary.spelling;
+        spelling.stems(word).any(|stem| self.names.has_word(stem))
+            || spelling.endings.iter().any(|ending| self.names.has_word(&format!("{word}{ending}")))
+    }
+
+    /// Reads a strange word as a compound, or as a typo of a name. Typos of verbs and of "on", "off" or "not" stay strange.
+    fn mend(&self, word: &Word) -> Option<Vec<Word>> {
+        if self.pack.vocabulary.spelt.iter().any(|spelt| spelt.contains(&word.text)) {
+            return None;
+        }
+        let spelling = &self.pack.vocabulary.spelling;
+        let piece = |text: &str, guessed| Word {
+            guessed,
+            number: spelling.value_of(text),
+            ..Word::plain(text, word.span.clone())
+        };
+        let typo = || Some(vec![piece(self.names.resembling(&word.text)?, true)]);
+        let entry = |text: &str| self.pack.vocabulary.lexicon.get(text);
+        let is_thing = |text: &str| entry(text).is_some_and(|entry| entry.thing.is_some());
+        let is_noun = |text: &str| {
+            is_thing(text)
+                || self.names.place(text).is_some()
+                || self.names.has_word(text)
+                || entry(text).is_some_and(|entry| entry.roles.has(Role::Room))
+        };
+        let halves = || {
+            (3..word.text.len().saturating_sub(2))
+                .filter_map(|at| word.text.split_at_checked(at))
+                .filter(|_| !spelling.links.is_empty())
+        };
+        let heads = |head| spelling.links.iter().filter_map(move |link| str::strip_suffix(head, link.as_str()));
+        let compound = halves().find_map(|(head, tail)| {
+            let counted = entry(tail).is_some_and(|entry| entry.numeral.is_some()) && spelling.value_of(head).is_some();
+            let head = if counted { head } else { heads(head).find(|&head| is_noun(head) && is_noun(tail))? };
+            Some(vec![piece(head, false), piece(tail, false)])
+        });
+        let half_known = || {
+            let (head, tail) = halves().find(|(_, tail)| tail.len() >= 4 && is_thing(tail))?;
+            let mended = heads(head).find_map(|head| self.names.resembling(head));
+            Some(vec![piece(mended.unwrap_or(head), mended.is_some()), piece(tail, false)])
+        };
+        compound.or_else(typo).or_else(half_known)
+    }
+}
+
+/// Decides by their neighbours what words with several uses are here.
+fn settle(tokens: &mut [Token]) {
+    for at in 0..tokens.len() {
+        let before = tokens[..at].iter().rfind(|token| !token.has(Role::Filler));
+        let (token, next) = (&tokens[at], tokens.get(at + 1));
+        if token.entry.senses.is_empty() {
+            continue;
+        }
+        let after_article = tokens[at + 1..].iter().find(|token| !token.has(Role::Article));
+        let after_verb = before.is_none_or(|before| before.has_any(&[Role::Verb, Role::And, Role::Pause]));
+        let has_article = next.is_some_and(|next| next.has(Role::Article) && next.entry.senses.is_empty());
+        let leads_value = token.has(Role::To)
+            && next.is_some_and(|next| next.amount.is_some() || next.has(Role::Glue) || !next.entry.senses.is_empty());
+        let leads_noun = after_article.is_some_and(|noun| noun.is_noun() || noun.is_unknown());
+
+        if token.entry.thing.is_some() {
+            // "Lock the door" against "the lock".
+            let is_noun = before.is_some_and(|before| before.is_noun() || before.has_any(&[Role::Article, Role::All]));
+            let is_verb = token.has(Role::Verb)
+                && !is_noun
+                && (has_article
+                    || next.is_some_and(|next| {
+                        next.has_any(&[Role::Pronoun, Role::All, Role::Everything]) || !next.named.is_empty()
+                    }));
+            let is_value = before.is_some_and(|before| before.has(Role::To));
+            let token = &mut tokens[at];
+            if is_verb || is_value {
+                token.entry.thing = None;
+            } else {
+                token.soft = true;
+                token.entry.roles = token.entry.roles.without(Role::Verb);
+                token.entry.senses.retain(|_| !is_noun);
+            }
+        } else if leads_value
+            || (token.has(Role::Article)
+                && next.is_some_and(|next| !next.is_place() && (next.is_noun() || next.is_unknown())))
+        {
+            tokens[at].entry.senses.clear();
+        } else if token.has(Role::Preposition) && !after_verb && leads_noun {
+            // "The light on the porch" against "lights on upstairs".
+            let token = &mut tokens[at];
+            token.soft = true;
+            token.entry.senses.retain(|_| !has_article);
+        } else {
+            let token = &mut tokens[at];
+            token.entry.roles = [Role::Preposition, Role::Article, Role::To]
+                .into_iter()
+                .fold(token.entry.roles, |roles, role| roles.without(role));
+        }
+    }
+}

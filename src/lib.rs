@@ -1,0 +1,25 @@
+//! Steward: a conversation agent and demand response for Home Assistant.
+//!
+//! The product is the `steward` command. `docs/architecture.md` is the map of the modules.
+
+mod actions;
+mod agent;
+mod cli;
+mod command;
+mod demand;
+mod dialogue;
+mod files;
+mod hass;
+mod home;
+mod http;
+mod language;
+mod service;
+mod settings;
+mod simulation;
+mod store;
+#[cfg(test)]
+mod testing;
+mod units;
+mod wyoming;
+
+pub use cli::main;

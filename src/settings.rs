@@ -1,0 +1,320 @@
+//! The settings: the file, then the environment. `config.example.toml` documents every one.
+
+use std::collections::BTreeMap;
+use std::fmt;
+use std::net::{IpAddr, SocketAddr};
+use std::path::{Path, PathBuf};
+
+use anyhow::{Result, anyhow, bail};
+use figment::Figment;
+use figment::error::Kind;
+use figment::providers::Serialized;
+use figment::value::Value;
+use ipnet::IpNet;
+use serde::{Deserialize, Serialize};
+use url::Url;
+
+use crate::agent::Household;
+use crate::demand::{LoadRules, Rules, Weights};
+use crate::files::{self, suggestion};
+use crate::home::{EntityId, Kind as EntityKind, Sensors};
+
+const PREFIX: &str = "STEWARD_";
+const DEFAULT_FILE: &str = "steward.toml";
+
+/// Shows as nothing, wherever it is printed.
+#[derive(Clone, Default, PartialEq, Deserialize, Serialize)]
+#[serde(from = "Value")]
+pub struct Token(#[serde(serialize_with = "blank")] String);
+
+fn blank<S: serde::Serializer>(_: &str, to: S) -> Result<S::Ok, S::Error> {
+    to.serialize_str("")
+}
+
+/// Takes any value, because an error about its type would quote it.
+impl From<Value> for Token {
+    fn from(value: Value) -> Self {
+        let text = value.to_i128().map(|number| number.to_string()).or_else(|| value.into_string()).unwrap_or_default();
+        Self(text.trim().into())
+    }
+}
+
+impl Token {
+    pub fn reveal(&self) -> &str {
+        &self.0
+    }
+}
+
+impl fmt::Debug for Token {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.write_str("…")
+    }
+}
+
+/// Home Assistant's address, ending in a slash.
+#[derive(Clone, Debug, PartialEq, Deserialize, Serialize)]
+#[serde(try_from = "String", into = "String")]
+pub struct Address(pub Url);
+
+impl TryFrom<String> for Address {
+    type Error = &'static str;
+    fn try_from(text: String) -> Result<Self, Self::Error> {
+        let base = text.trim().trim_end_matches('/').trim_end_matches("/websocket").trim_end_matches("/api");
+        let url = Url::parse(&format!("{base}/")).ok().filter(|url| ["http", "https"].contains(&url.scheme()));
+        let url = url.ok_or("expected an address such as http://homeassistant.local:8123")?;
+        let is_plain =
+            url.username().is_empty() && url.password().is_none() && url.query().is_none() && url.fragment().is_none();
+        is_plain.then_some(Self(url)).ok_or("give the address alone, without a user name, a password or a query")
+    }
+}
+
+impl From<Address> for String {
+    fn from(address: Address) -> Self {
+        address.0.into()
+    }
+}
+
+/// An address, or a network such as `192.168.1.0/24`.
+#[derive(Clone, Copy, Debug, PartialEq, Deserialize, Serialize)]
+#[serde(try_from = "String", into = "String")]
+pub struct Peers(pub IpNet);
+
+impl TryFrom<String> for Peers {
+    type Error = String;
+    fn try_from(text: String) -> Result<Self, String> {
+        let parsed = text.trim().parse().or_else(|_| text.trim().parse::<IpAddr>().map(IpNet::from));
+        parsed.map(Self).map_err(|_| format!("`{text}` is neither an IP address nor a network such as 192.168.1.0/24"))
+    }
+}
+
+impl From<Peers> for String {
+    fn from(peers: Peers) -> Self {
+        peers.0.to_string()
+    }
+}
+
+#[derive(Clone, Debug, PartialEq, Deserialize, Serialize)]
+#[serde(default, deny_unknown_fields)]
+pub struct HomeAssistant {
+    pub url: Address,
+    pub token: Token,
+    pub commands_at_once: usize,
+}
+
+impl Default for HomeAssistant {
+    fn default() -> Self {
+        let url = Address::try_from("http://127.0.0.1:8123".to_owned()).expect("the default address is one");
+        Self { url, token: Token::default(), commands_at_once: 4 }
+    }
+}
+
+#[derive(Clone, Debug, PartialEq, Deserialize, Serialize)]
+#[serde(default, deny_unknown_fields)]
+pub struct Wyoming {
+    pub listen: SocketAddr,
+    pub allow: Vec<Peers>,
+}
+
+impl Default for Wyoming {
+    fn default() -> Self {
+        Self { listen: ([127, 0, 0, 1], 10500).into(), allow: Vec::new() }
+    }
+}
+
+#[derive(Clone, Debug, PartialEq, Deserialize, Serialize)]
+#[serde(default, deny_unknown_fields)]
+pub struct Http {
+    pub listen: SocketAddr,
+}
+
+impl Default for Http {
+    fn default() -> Self {
+        Self { listen: ([127, 0, 0, 1], 8099).into() }
+    }
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Deserialize, Serialize)]
+#[serde(rename_all = "lowercase")]
+pub enum LogLevel {
+    Error,
+    Warn,
+    Info,
+    Debug,
+}
+
+/// One entity, or several.
+#[derive(Clone, Debug, PartialEq, Deserialize, Serialize)]
+#[serde(untagged, expecting = "expected an entity id such as \"sensor.pulse\", or a list of them")]
+pub enum Entities {
+    One(EntityId),
+    Several(Vec<EntityId>),
+}
+
+impl Entities {
+    fn all(&self) -> &[EntityId] {
+        match self {
+            Self::One(id) => std::slice::from_ref(id),
+            Self::Several(ids) => ids,
+        }
+    }
+}
+
+#[derive(Clone, Debug, PartialEq, Deserialize, Serialize)]
+#[serde(default, deny_unknown_fields)]
+pub struct Settings {
+    pub data_dir: PathBuf,
+    pub packs_dir: Option<PathBuf>,
+    pub history_days: u16,
+    pub log: LogLevel,
+    pub home_assistant: HomeAssistant,
+    pub wyoming: Wyoming,
+    pub http: Http,
+    pub sensors: Sensors,
+    pub health: BTreeMap<String, Entities>,
+    pub discomfort: Weights,
+    pub loads: BTreeMap<EntityId, LoadRules>,
+}
+
+impl Default for Settings {
+    fn default() -> Self {
+        Self {
+            data_dir: "./data".into(),
+            packs_dir: None,
+            history_days: 30,
+            log: LogLevel::Info,
+            home_assistant: HomeAssistant::default(),
+            wyoming: Wyoming::default(),
+            http: Http::default(),
+            sensors: Sensors::default(),
+            health: BTreeMap::new(),
+            discomfort: Weights::default(),
+            loads: BTreeMap::new(),
+        }
+    }
+}
+
+/// Lower-cases every key, and reads `[loads.light.hall]` as `[loads."light.hall"]`.
+fn tidied(table: toml::Table, is_loads: bool) -> toml::Table {
+    let mut tidy = toml::Table::new();
+    for (key, value) in table {
+        let key = key.trim().to_lowercase();
+        match value {
+            toml::Value::Table(inner)
+                if is_loads && !key.contains('.') && inner.values().all(toml::Value::is_table) =>
+            {
+                tidy.extend(tidied(inner, false).into_iter().map(|(object, rules)| (format!("{key}.{object}"), rules)));
+            }
+            toml::Value::Table(inner) => drop(tidy.insert(key.clone(), tidied(inner, key == "loads").into())),
+            value => drop(tidy.insert(key, value)),
+        }
+    }
+    tidy
+}
+
+/// `STEWARD_A__B=c` as `[a] b = c`. Names that are like no setting are other programs' business.
+fn from_environment(name: &str, value: &str) -> Option<toml::Table> {
+    let key = name.strip_prefix(PREFIX)?.to_lowercase();
+    let known = toml::Table::try_from(Settings { packs_dir: Some(PathBuf::new()), ..Settings::default() }).ok()?;
+    let is_near = |own: &String| {
+        strsim::damerau_levenshtein(own, &key) <= own.len() / 4
+            || (known[own].is_table() && key.starts_with(&format!("{own}_")))
+    };
+    if !key.contains("__") && !known.keys().any(is_near) {
+        return None;
+    }
+    let is_text = ["token", "password", "username", "_dir"].iter().any(|ending| key.ends_with(ending));
+    let value = value.parse().ok().filter(|_| !is_text).unwrap_or_else(|| toml::Value::from(value));
+    let nested = key.rsplit("__").fold(value, |value, key| toml::Table::from_iter([(key.into(), value)]).into());
+    nested.try_into().ok()
+}
+
+fn explain(error: &figment::Error) -> anyhow::Error {
+    let path = error.path.join(".");
+    match &error.kind {
+        Kind::UnknownField(name, known) => {
+            let within = error
+                .path
+                .split_last()
+                .map_or(&[][..], |(last, within)| if last == name { within } else { &error.path });
+            let hint = Some(suggestion(name, known.iter().copied())).filter(|hint| !hint.is_empty());
+            let section = within.iter().map(|part| format!("{part}.")).collect::<String>();
+            anyhow!(
+                "unknown setting `{section}{name}`{}",
+                hint.unwrap_or_else(|| format!("; there are {}", known.join(", ")))
+            )
+        }
+        // The value may be a token that was put in the wrong place.
+        Kind::InvalidType(_, expected) | Kind::InvalidValue(_, expected) => {
+            anyhow!(
+                "the setting `{path}` must be {}",
+                match expected.as_str() {
+                    "u16" | "u32" | "u64" | "usize" | "i64" => "a whole number, and not too large or negative",
+                    "f64" => "a number, with a point for decimals",
+                    "a boolean" => "true or false",
+                    table if table.starts_with("struct") => "a table",
+                    other => other,
+                }
+            )
+        }
+        kind => anyhow!("the setting `{path}`: {}", files::with_suggestion(&kind.to_string())),
+    }
+}
+
+impl Settings {
+    /// Without a file, `steward.toml` is read if there is one.
+    pub fn load(file: Option<&Path>) -> Result<Self> {
+        let file = file.or(Some(Path::new(DEFAULT_FILE)).filter(|default| default.exists()));
+        let text = file.map(files::read_text).transpose()?.unwrap_or_default();
+        let environment =
+            std::env::vars_os().filter_map(|(name, value)| Some((name.into_string().ok()?, value.into_string().ok()?)));
+        Self::parse(&file.unwrap_or(Path::new("")).display().to_string(), &text, environment)
+    }
+
+    pub fn parse(name: &str, text: &str, environment: impl IntoIterator<Item = (String, String)>) -> Result<Self> {
+        let layers = [files::parse_toml(name, text)?]
+            .into_iter()
+            .chain(environment.into_iter().filter_map(|(name, value)| from_environment(&name, &value)));
+        let merged =
+            layers.fold(Figment::new(), |merged, layer| merged.merge(Serialized::defaults(tidied(layer, false))));
+        let settings: Self = merged.extract_lossy().map_err(|error| explain(&error))?;
+        settings.check()?;
+        Ok(settings)
+    }
+
+    fn check(&self) -> Result<()> {
+        if !(1..=64).contains(&self.home_assistant.commands_at_once) {
+            bail!("the setting `home_assistant.commands_at_once` must be from 1 to 64");
+        }
+        if !self.wyoming.listen.ip().is_loopback() && self.wyoming.allow.is_empty() {
+            bail!(
+                "Wyoming has no authentication: to listen on {}, name Home Assistant's address in `wyoming.allow`",
+                self.wyoming.listen
+            );
+        }
+        if let Some(id) = self.loads.keys().find(|id| !EntityKind::of(id.domain()).can_be_a_load()) {
+            bail!(
+                "the setting `loads.\"{id}\"`: a load is a light, switch, fan, climate, water_heater or number entity"
+            );
+        }
+        Ok(())
+    }
+
+    /// Every entity that a setting names, with that setting.
+    pub fn entities(&self) -> impl Iterator<Item = (&'static str, &EntityId)> {
+        let Sensors { meter, outdoor_temperature, outdoor_illuminance, outdoor_lights } = &self.sensors;
+        let sensors = [meter, outdoor_temperature, outdoor_illuminance, outdoor_lights]
+            .into_iter()
+            .flatten()
+            .map(|id| ("sensors", id));
+        let health = self.health.values().flat_map(Entities::all).map(|id| ("health", id));
+        sensors.chain(health).chain(self.loads.keys().map(|id| ("loads", id)))
+    }
+
+    pub fn household(&self) -> Household {
+        Household {
+            rules: Rules { sensors: self.sensors.clone(), loads: self.loads.clone(), weights: self.discomfort },
+            health: self.health.iter().map(|(thing, entities)| (thing.clone(), entities.all().into())).collect(),
+            commands_at_once: self.home_assistant.commands_at_once,
+        }
+    }
+}

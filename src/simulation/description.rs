@@ -1,0 +1,184 @@
+//! A home described in a TOML or JSON file.
+
+use std::collections::BTreeMap;
+use std::path::Path;
+
+use anyhow::{Result, anyhow, bail};
+use serde::{Deserialize, Serialize};
+
+use crate::agent::Household;
+use crate::demand::{Curve, LoadRules};
+use crate::files::{self, suggestion, with_suggestion};
+use crate::home::{EntityId, Kind, Layout, Listing, Place, Sensors};
+use crate::settings::Settings;
+use crate::units::{Scale, Watts};
+
+#[derive(Clone, Debug, Default, Deserialize)]
+#[serde(default, deny_unknown_fields)]
+pub struct Area {
+    name: Option<String>,
+    floor: Option<String>,
+    aliases: Vec<String>,
+}
+
+#[derive(Clone, Debug, PartialEq, Deserialize, Serialize)]
+#[serde(untagged, expecting = "expected a text such as \"on\", or a number")]
+pub enum Value {
+    Number(f64),
+    Text(String),
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Deserialize, Serialize)]
+#[serde(rename_all = "snake_case")]
+pub enum Fault {
+    /// Every command fails.
+    Error,
+    /// Every command seems to work, and changes nothing.
+    Ignores,
+}
+
+/// One entity, in Home Assistant's own words. What is left out is as on an ordinary device of its kind.
+#[derive(Clone, Debug, Default, PartialEq, Deserialize, Serialize)]
+#[serde(default, deny_unknown_fields)]
+pub struct Device {
+    pub name: Option<String>,
+    pub area: Option<String>,
+    pub device: Option<String>,
+    pub aliases: Vec<String>,
+    pub labels: Vec<String>,
+    pub exposed: Option<bool>,
+    pub available: Option<bool>,
+    pub device_class: Option<String>,
+    pub unit: Option<String>,
+    pub members: Vec<EntityId>,
+    pub state: Option<Value>,
+    pub brightness: Option<u8>,
+    pub color_mode: Option<String>,
+    pub rgb_color: Option<[u8; 3]>,
+    pub percentage: Option<u8>,
+    pub speeds: Option<u8>,
+    pub temperature: Option<f64>,
+    pub current_temperature: Option<f64>,
+    pub hvac_modes: Option<Vec<String>>,
+    pub fan_mode: Option<String>,
+    pub fan_modes: Option<Vec<String>>,
+    pub position: Option<u8>,
+    /// Whether a cover stops anywhere but at its ends.
+    pub positions: Option<bool>,
+    pub volume_level: Option<f64>,
+    pub min: Option<f64>,
+    pub max: Option<f64>,
+    pub step: Option<f64>,
+    /// What it really draws.
+    pub watts: Option<Curve>,
+    /// Whether Steward is told `watts`.
+    pub configured: Option<bool>,
+    pub settings: LoadRules,
+    /// Makes a sensor the power meter of an entity, or of "home".
+    pub meters: Option<String>,
+    pub fault: Option<Fault>,
+}
+
+#[derive(Clone, Copy, Debug, Default, Deserialize)]
+#[serde(rename_all = "snake_case")]
+pub enum Units {
+    #[default]
+    Metric,
+    UsCustomary,
+}
+
+#[derive(Clone, Debug, Default, Deserialize)]
+#[serde(default, deny_unknown_fields)]
+pub struct Description {
+    /// What the home draws besides its entities.
+    pub base_watts: Watts,
+    units: Units,
+    areas: BTreeMap<String, Area>,
+    pub entities: BTreeMap<EntityId, Device>,
+    sensors: Sensors,
+}
+
+impl Description {
+    pub fn paper_house() -> Self {
+        Self::parse("paper-house.toml", include_str!("../../homes/paper-house.toml"))
+            .expect("the shipped house is valid")
+    }
+
+    pub fn read(path: &Path) -> Result<Self> {
+        Self::parse(&path.display().to_string(), &files::read_text(path)?)
+    }
+
+    pub fn parse(name: &str, text: &str) -> Result<Self> {
+        let mut home: Self = match text.trim_start().starts_with('{') {
+            true => serde_json::from_str(text)
+                .map_err(|error| anyhow!("{name}:{}: {}", error.line(), with_suggestion(&error.to_string())))?,
+            false => files::parse_toml(name, text)?,
+        };
+        for (id, device) in &mut home.entities {
+            if let Some(area) = device.area.as_ref().filter(|area| !home.areas.contains_key(*area)) {
+                bail!(
+                    "{name}: `{id}` is in the area `{area}`, which is not under `areas`{}",
+                    suggestion(area, home.areas.keys().map(String::as_str))
+                );
+            }
+            device.complete(Kind::of(id.domain())).map_err(|why| anyhow!("{name}: `{id}`: {why}"))?;
+        }
+        Ok(home)
+    }
+
+    pub fn scale(&self) -> Scale {
+        match self.units {
+            Units::Metric => Scale::Celsius,
+            Units::UsCustomary => Scale::Fahrenheit,
+        }
+    }
+
+    /// Each room has a voice satellite whose device id is the room's.
+    pub fn layout(&self) -> Layout {
+        let place = |id: &String, area: &Area| Place {
+            name: area.name.clone().unwrap_or_else(|| id.replace('_', " ")),
+            aliases: area.aliases.clone(),
+            floor: area.floor.as_deref().map(Into::into),
+        };
+        let listing = |device: &Device| Listing {
+            aliases: device.aliases.clone(),
+            room: device.area.as_deref().map(Into::into),
+            device: device.device.as_deref().map(Into::into),
+            labels: device.labels.iter().map(|label| label.as_str().into()).collect(),
+            exposed: device.exposed != Some(false),
+            ..Listing::default()
+        };
+        Layout {
+            floors: self
+                .areas
+                .values()
+                .flat_map(|area| &area.floor)
+                .map(|name| (name.as_str().into(), Place { name: name.clone(), ..Place::default() }))
+                .collect(),
+            rooms: self.areas.iter().map(|(id, area)| (id.as_str().into(), place(id, area))).collect(),
+            device_rooms: self.areas.keys().map(|id| (id.as_str().into(), id.as_str().into())).collect(),
+            listings: self.entities.iter().map(|(id, device)| (id.clone(), listing(device))).collect(),
+            scale: self.scale(),
+            language: "en".into(),
+        }
+    }
+
+    /// The settings, with what the description says of its sensors and loads in front.
+    pub fn household(&self, settings: &Settings) -> Household {
+        let mut household = settings.household();
+        household.rules.sensors = self.sensors.clone();
+        let meter =
+            self.entities.iter().find(|(_, device)| device.meters.as_deref() == Some("home")).map(|(id, _)| id.clone());
+        household.rules.sensors.meter = self.sensors.meter.clone().or(meter);
+        for (id, device) in self.entities.iter().filter(|(_, device)| device.configured != Some(false)) {
+            let rules = LoadRules {
+                watts: device.settings.watts.clone().or_else(|| device.watts.clone()),
+                ..device.settings.clone()
+            };
+            if rules != LoadRules::default() {
+                household.rules.loads.insert(id.clone(), rules);
+            }
+        }
+        household
+    }
+}

@@ -1,0 +1,104 @@
+//! The real core in a simulated home, on simulated time.
+
+mod description;
+mod device;
+mod house;
+
+use std::collections::VecDeque;
+use std::time::Duration;
+
+pub use description::Description;
+#[cfg(test)]
+pub use description::{Device, Fault, Value};
+pub use house::House;
+
+use crate::agent::{Agent, Input, Output, Reply, Utterance};
+use crate::demand::{Report, Request};
+use crate::units::Time;
+
+/// Stands where the store and the built-in agent would, and may get between the core and the house.
+pub trait Outside {
+    /// Sees every output first. Returning an input answers it; otherwise the sandbox does.
+    fn intercept(&mut self, _output: &Output) -> Option<Vec<Input>> {
+        None
+    }
+}
+
+impl Outside for () {}
+
+pub struct Sandbox<O = ()> {
+    pub agent: Agent,
+    pub house: House,
+    pub outside: O,
+    pub now: Time,
+    reply: Option<Reply>,
+    report: Option<(Report, String)>,
+    tickets: u64,
+}
+
+impl<O: Outside> Sandbox<O> {
+    pub fn new(agent: Agent, house: House, outside: O, now: Time) -> Self {
+        let mut sandbox = Self { agent, house, outside, now, reply: None, report: None, tickets: 0 };
+        sandbox.feed(sandbox.house.introduction());
+        sandbox
+    }
+
+    /// Hands the core these inputs and all that follow from them, with no time passing.
+    pub fn feed(&mut self, inputs: impl IntoIterator<Item = Input>) {
+        let mut inputs: VecDeque<_> = inputs.into_iter().collect();
+        while let Some(input) = inputs.pop_front() {
+            for output in self.agent.handle(input, self.now) {
+                if let Some(answers) = self.outside.intercept(&output) {
+                    inputs.extend(answers);
+                    continue;
+                }
+                match output {
+                    Output::Send(dispatch) => {
+                        let result = self.house.obey(&dispatch.command, self.now).map(|changes| inputs.extend(changes));
+                        inputs.push_back(Input::Sent { id: dispatch.id, result });
+                    }
+                    Output::Save(_) => inputs.push_back(Input::Saved { worked: true }),
+                    Output::Pass(pass) => inputs.push_back(Input::Passed { ticket: pass.ticket, reply: None }),
+                    Output::Report { report, message, .. } => self.report = Some((report, message)),
+                    Output::Reply { reply, .. } => self.reply = Some(reply),
+                    Output::Record(_) => {}
+                }
+            }
+        }
+    }
+
+    fn tick(&mut self, at: Time) {
+        self.now = self.now.max(at);
+        self.feed([Input::Tick]);
+    }
+
+    pub fn advance(&mut self, span: Duration) {
+        let until = self.now + span;
+        while let Some(deadline) = self.agent.deadline().filter(|&deadline| deadline <= until) {
+            self.tick(deadline);
+        }
+        self.now = until;
+    }
+
+    /// Lets time pass until there is an answer.
+    fn ask<T>(&mut self, input: impl FnOnce(u64) -> Input, answer: impl Fn(&mut Self) -> Option<T>) -> T {
+        answer(self);
+        self.tickets += 1;
+        self.feed([input(self.tickets)]);
+        loop {
+            if let Some(answer) = answer(self) {
+                return answer;
+            }
+            self.tick(self.agent.deadline().expect("an unanswered request has a deadline"));
+        }
+    }
+
+    pub fn say(&mut self, utterance: Utterance) -> Reply {
+        self.ask(|ticket| Input::Say { ticket, utterance }, |sandbox| sandbox.reply.take())
+    }
+
+    /// The report, and its message.
+    pub fn demand(&mut self, request: Request) -> (Report, String) {
+        self.ask(|ticket| Input::Demand { ticket, request: Ok(request) }, |sandbox| sandbox.report.take())
+    }
+}

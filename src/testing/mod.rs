@@ -1,0 +1,20 @@
+//! The harness that the tests share, and the tests that drive the whole core.
+
+mod conversations;
+mod scenario;
+
+use std::sync::{Arc, LazyLock};
+
+use proptest::test_runner::{Config, RngSeed};
+pub use scenario::{Scenario, id};
+
+use crate::language::Languages;
+
+pub fn seeded(cases: u32) -> Config {
+    Config { cases, rng_seed: RngSeed::Fixed(1), failure_persistence: None, ..Config::default() }
+}
+
+pub fn languages() -> Arc<Languages> {
+    static SHIPPED: LazyLock<Arc<Languages>> = LazyLock::new(|| Arc::new(Languages::shipped().unwrap()));
+    SHIPPED.clone()
+}

@@ -1,0 +1,172 @@
+//! A simulated home with the real core in it, and a disk that can fill up or be pulled out.
+
+use std::ops::{Deref, DerefMut};
+use std::sync::Arc;
+
+use serde_json::{Value, json};
+
+use crate::agent::{Agent, Input, Output, Pass, Record, Reply, Utterance};
+use crate::command::Command;
+use crate::demand::{Ledger, Report};
+use crate::home::{EntityId, Kind, Setting};
+use crate::language::Languages;
+use crate::settings::Settings;
+use crate::simulation::{Description, House, Outside, Sandbox};
+use crate::units::Time;
+
+/// A Monday, at midnight UTC.
+pub const START: Time = Time(1_799_020_800_000);
+
+pub fn id(text: &str) -> EntityId {
+    EntityId::parse(text).unwrap()
+}
+
+#[derive(Default)]
+pub struct World {
+    /// The ledger as it is on disk.
+    pub disk: String,
+    pub disk_is_full: bool,
+    pub sent: Vec<Command>,
+    pub passed: Vec<Pass>,
+    pub records: Vec<Record>,
+}
+
+impl World {
+    pub fn ledger(&self) -> Ledger {
+        serde_json::from_str(&self.disk).unwrap_or_default()
+    }
+}
+
+impl Outside for World {
+    fn intercept(&mut self, output: &Output) -> Option<Vec<Input>> {
+        match output {
+            Output::Save(_) if self.disk_is_full => return Some(vec![Input::Saved { worked: false }]),
+            Output::Save(ledger) => self.disk = serde_json::to_string(ledger).unwrap(),
+            Output::Send(dispatch) => self.sent.push(dispatch.command.clone()),
+            Output::Pass(pass) => self.passed.push(pass.clone()),
+            Output::Record(record) => self.records.push(record.clone()),
+            _ => {}
+        }
+        None
+    }
+}
+
+pub struct Scenario {
+    sandbox: Sandbox<World>,
+    settings: Settings,
+    languages: Arc<Languages>,
+    /// Where the satellite is.
+    pub room: Option<String>,
+    pub language: String,
+    pub conversation: String,
+}
+
+impl Deref for Scenario {
+    type Target = Sandbox<World>;
+    fn deref(&self) -> &Self::Target {
+        &self.sandbox
+    }
+}
+
+impl DerefMut for Scenario {
+    fn deref_mut(&mut self) -> &mut Self::Target {
+        &mut self.sandbox
+    }
+}
+
+impl Scenario {
+    pub fn with(description: Description, settings: &str, languages: Arc<Languages>) -> Self {
+        let settings = Settings::parse("settings", settings, []).unwrap();
+        let agent = Agent::new(description.household(&settings), languages.clone(), Ledger::default());
+        let sandbox = Sandbox::new(agent, House::new(description, START), World::default(), START);
+        Self { sandbox, settings, languages, room: None, language: "en".into(), conversation: "one".into() }
+    }
+
+    pub fn of(home: &Value) -> Self {
+        Self::with(Description::parse("home", &home.to_string()).unwrap(), "", super::languages())
+    }
+
+    /// The paper's first scenario: 1,500 W, and someone in the kitchen.
+    pub fn summer() -> Self {
+        Self::with(Description::paper_house(), "", super::languages())
+    }
+
+    /// One empty room with these entities, a meter, and 300 W of other loads.
+    pub fn utility_room(entities: Value) -> Self {
+        Self::of(&Self::utility_home(entities))
+    }
+
+    pub fn utility_home(mut entities: Value) -> Value {
+        entities["binary_sensor.presence"] = json!({"device_class": "occupancy"});
+        for entity in entities.as_object_mut().unwrap().values_mut().filter(|entity| entity.get("area").is_none()) {
+            entity["area"] = "utility".into();
+        }
+        entities["sensor.home_power"] = json!({"meters": "home"});
+        json!({"base_watts": 300, "areas": {"utility": {}, "den": {}}, "entities": entities})
+    }
+
+    pub fn say(&mut self, text: &str) -> Reply {
+        let utterance = Utterance {
+            text: text.into(),
+            language: self.language.clone(),
+            conversation: self.conversation.clone(),
+            device: self.room.clone(),
+            satellite: None,
+        };
+        self.sandbox.say(utterance)
+    }
+
+    pub fn action(&mut self, name: &str, fields: Value) -> Report {
+        self.demand(crate::actions::request(name, fields.as_object().unwrap()).unwrap()).0
+    }
+
+    pub fn reduce(&mut self, watts: u32) -> Report {
+        self.action("reduce_consumption", json!({"watts": watts}))
+    }
+
+    pub fn restore(&mut self) -> Report {
+        self.action("restore", json!({}))
+    }
+
+    pub fn meter(&self) -> f64 {
+        self.house.watts().get()
+    }
+
+    pub fn device(&self, entity: &str) -> Value {
+        json!(self.house.description.entities[entity])
+    }
+
+    pub fn is_on(&self, entity: &str) -> bool {
+        self.device(entity)["state"] != "off"
+    }
+
+    /// What a resident would notice of every device.
+    pub fn visible(&self) -> Vec<(EntityId, Setting)> {
+        let devices = self.house.description.entities.iter().filter(|(id, _)| Kind::of(id.domain()).can_be_a_load());
+        devices.map(|(id, device)| (id.clone(), device.setting(Kind::of(id.domain())))).collect()
+    }
+
+    /// Changes a device as a hand on its own switch does. Steward hears of it only through `report`.
+    pub fn change(&mut self, entity: &str, changes: &Value) -> Vec<Input> {
+        let mut device = self.device(entity);
+        changes.as_object().unwrap().iter().for_each(|(key, value)| device[key] = value.clone());
+        self.house.description.entities.insert(id(entity), serde_json::from_value(device).unwrap());
+        let now = self.now;
+        self.house.report(&[id(entity)], now)
+    }
+
+    pub fn set(&mut self, entity: &str, changes: Value) {
+        let inputs = self.change(entity, &changes);
+        self.feed(inputs);
+    }
+
+    /// Kills Steward, lets time pass and things happen, and starts it again from its disk.
+    pub fn crash(&mut self, down_for: std::time::Duration, meanwhile: impl FnOnce(&mut Self)) {
+        self.now = self.now + down_for;
+        meanwhile(self);
+        self.agent =
+            Agent::new(self.house.description.household(&self.settings), self.languages.clone(), self.outside.ledger());
+        let introduction = self.house.introduction();
+        self.feed(introduction);
+    }
+}

@@ -1,0 +1,223 @@
+//! Quantities that carry their units.
+
+use std::fmt;
+use std::iter::Sum;
+use std::ops::{Add, AddAssign, Neg, Sub, SubAssign};
+use std::time::Duration;
+
+use serde::{Deserialize, Deserializer, Serialize, Serializer};
+
+/// Power, held in whole tenths of a watt so that sums are exact.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Hash)]
+pub struct Watts(i64);
+
+impl Watts {
+    pub const ZERO: Self = Self(0);
+    /// The most that a request or a load may name.
+    pub const MOST: Self = Self::whole(1_000_000);
+
+    /// Rounds to a tenth. Absurd figures are clamped so that no sum can overflow.
+    pub fn new(watts: f64) -> Self {
+        Self((watts.clamp(-1e12, 1e12) * 10.0).round() as i64)
+    }
+
+    pub const fn whole(watts: i64) -> Self {
+        Self(watts * 10)
+    }
+
+    pub const fn from_tenths(tenths: i64) -> Self {
+        Self(tenths)
+    }
+
+    pub const fn tenths(self) -> i64 {
+        self.0
+    }
+
+    pub fn get(self) -> f64 {
+        self.0 as f64 / 10.0
+    }
+
+    pub fn abs(self) -> Self {
+        Self(self.0.abs())
+    }
+
+    pub fn times(self, factor: f64) -> Self {
+        Self::new(self.get() * factor)
+    }
+}
+
+impl Add for Watts {
+    type Output = Self;
+    fn add(self, other: Self) -> Self {
+        Self(self.0 + other.0)
+    }
+}
+
+impl Sub for Watts {
+    type Output = Self;
+    fn sub(self, other: Self) -> Self {
+        Self(self.0 - other.0)
+    }
+}
+
+impl Neg for Watts {
+    type Output = Self;
+    fn neg(self) -> Self {
+        Self(-self.0)
+    }
+}
+
+impl AddAssign for Watts {
+    fn add_assign(&mut self, other: Self) {
+        self.0 += other.0;
+    }
+}
+
+impl SubAssign for Watts {
+    fn sub_assign(&mut self, other: Self) {
+        self.0 -= other.0;
+    }
+}
+
+impl Sum for Watts {
+    fn sum<I: Iterator<Item = Self>>(all: I) -> Self {
+        all.fold(Self::ZERO, Add::add)
+    }
+}
+
+impl fmt::Display for Watts {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.pad(&format!("{} W", self.get()))
+    }
+}
+
+impl Serialize for Watts {
+    fn serialize<S: Serializer>(&self, to: S) -> Result<S::Ok, S::Error> {
+        to.serialize_f64(self.get())
+    }
+}
+
+impl<'de> Deserialize<'de> for Watts {
+    fn deserialize<D: Deserializer<'de>>(from: D) -> Result<Self, D::Error> {
+        f64::deserialize(from).map(Self::new)
+    }
+}
+
+#[derive(Clone, Copy, Debug, Default, PartialEq, PartialOrd, Serialize, Deserialize)]
+pub struct Celsius(pub f64);
+
+/// The scale in which a home shows and speaks temperatures.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub enum Scale {
+    #[default]
+    Celsius,
+    Fahrenheit,
+}
+
+impl Scale {
+    pub fn from_symbol(symbol: &str) -> Option<Self> {
+        [Self::Celsius, Self::Fahrenheit].into_iter().find(|scale| scale.symbol() == symbol)
+    }
+
+    pub fn symbol(self) -> &'static str {
+        match self {
+            Self::Celsius => "°C",
+            Self::Fahrenheit => "°F",
+        }
+    }
+
+    pub fn read(self, degrees: f64) -> Celsius {
+        match self {
+            Self::Celsius => Celsius(degrees),
+            Self::Fahrenheit => Celsius((degrees - 32.0) / 1.8),
+        }
+    }
+
+    /// Rounds to a hundredth, so that 73 °F comes back as 73.
+    pub fn show(self, temperature: Celsius) -> f64 {
+        let degrees = match self {
+            Self::Celsius => temperature.0,
+            Self::Fahrenheit => temperature.0 * 1.8 + 32.0,
+        };
+        (degrees * 100.0).round() / 100.0
+    }
+
+    /// A difference of so many degrees, in degrees Celsius.
+    pub fn span(self, degrees: f64) -> f64 {
+        self.read(degrees).0 - self.read(0.0).0
+    }
+}
+
+/// Milliseconds since 1970. The core is told the time and never reads it.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
+pub struct Time(pub i64);
+
+impl Time {
+    /// Zero if `earlier` is in fact later.
+    pub fn since(self, earlier: Self) -> Duration {
+        Duration::from_millis(self.0.saturating_sub(earlier.0).max(0) as u64)
+    }
+
+    pub fn parse(text: &str) -> Option<Self> {
+        text.parse::<jiff::Timestamp>().ok().map(|stamp| Self(stamp.as_millisecond()))
+    }
+}
+
+impl Add<Duration> for Time {
+    type Output = Self;
+    fn add(self, span: Duration) -> Self {
+        Self(self.0.saturating_add(span.as_millis().min(i64::MAX as u128) as i64))
+    }
+}
+
+/// RFC 3339, in UTC.
+impl fmt::Display for Time {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        match jiff::Timestamp::from_millisecond(self.0) {
+            Ok(stamp) => write!(f, "{stamp}"),
+            Err(_) => write!(f, "{} ms", self.0),
+        }
+    }
+}
+
+pub const fn seconds(count: u64) -> Duration {
+    Duration::from_secs(count)
+}
+
+pub const fn minutes(count: u64) -> Duration {
+    seconds(count * 60)
+}
+
+/// Home Assistant's brightness (1 to 255) for a percentage.
+pub fn brightness_of(percent: f64) -> u8 {
+    (percent * 255.0 / 100.0).round().clamp(1.0, 255.0) as u8
+}
+
+/// A lit lamp is never at 0%.
+pub fn percent_of(brightness: u8) -> f64 {
+    (f64::from(brightness) * 100.0 / 255.0).round().max(1.0)
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn tenths_add_up_exactly() {
+        assert_eq!((0..10).map(|_| Watts::new(0.1)).sum::<Watts>(), Watts::whole(1));
+    }
+
+    #[test]
+    fn fahrenheit_survives_the_round_trip() {
+        for degrees in (40..100).map(f64::from) {
+            assert_eq!(Scale::Fahrenheit.show(Scale::Fahrenheit.read(degrees)), degrees);
+        }
+    }
+
+    #[test]
+    fn every_percentage_survives_the_round_trip() {
+        for percent in (1..=100).map(f64::from) {
+            assert_eq!(percent_of(brightness_of(percent)), percent);
+        }
+    }
+}

@@ -4,6 +4,9 @@
 
 mod actions;
 mod agent;
+#[cfg(feature = "bench")]
+#[doc(hidden)]
+pub mod bench;
 mod cli;
 mod command;
 mod demand;

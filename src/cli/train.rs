@@ -32,14 +32,14 @@ pub fn run(options: &Options, settings: &Settings) -> Result<()> {
             (learn::train(pack), measuring.join().expect("measuring doesn't panic"))
         });
         eprintln!("      wrote {}", packs::save(&model?, pack, &folder)?.display());
-        for learn::Measures { domain, sentences, accuracy, precision, recall, f_score } in measures? {
+        for learn::Measures { domain, sentences, accuracy, precision, recall, f_score, by_skill } in measures? {
             rows += &format!(
-                "{code:8}  {domain:10}  {sentences:9}  {accuracy:8.3}  {precision:9.3}  {recall:6.3}  {f_score:7.3}\n"
+                "{code:8}  {domain:10}  {sentences:9}  {accuracy:8.3}  {precision:9.3}  {recall:6.3}  {f_score:7.3}  {by_skill:8.3}\n"
             );
         }
     }
     Ok(write!(
         out,
-        "On held-out templates:\nLanguage  Domain      Sentences  Accuracy  Precision  Recall  F-score\n{rows}"
+        "On held-out templates:\nLanguage  Domain      Sentences  Accuracy  Precision  Recall  F-score  By skill\n{rows}"
     )?)
 }

@@ -33,6 +33,11 @@ impl Plan {
         Self { loads, goal, picks: solution.picks, proven: solution.proven }
     }
 
+    #[cfg(feature = "bench")]
+    pub fn choices(&self) -> Vec<Vec<Choice>> {
+        choices(&self.loads)
+    }
+
     /// The loads that change, each with its new level.
     pub fn steps(&self) -> impl Iterator<Item = (&Load, &Level)> {
         self.loads.iter().zip(&self.picks).filter_map(|(load, pick)| Some((load, &load.levels[(*pick)?])))

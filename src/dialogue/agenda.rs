@@ -11,6 +11,9 @@ use crate::command::{Command, Value};
 use crate::home::{EntityId, Kind, RoomId, Setting};
 use crate::language::{Bound, Clause, Frame, Measure, Mention, Role, Skill, Verdict};
 
+/// In degrees Celsius.
+const ROOM_TEMPERATURES: std::ops::RangeInclusive<f64> = 15.0..=28.0;
+
 #[derive(Clone, Debug, PartialEq)]
 pub enum Question {
     /// Which room, which device, or which of these.
@@ -428,7 +431,8 @@ impl<'a> Drafter<'a> {
                 _ => self.set(&mention, bound, &entities, certainty),
             }
         }
-        let resolved = if mention.has_device() || mention.has_place() { mention } else { self.as_named(&entities) };
+        let has_sort = mention.sort().has_device() || (mention.has_place() && mention.named.is_empty());
+        let resolved = if has_sort { mention } else { self.as_named(&entities) };
         Some((resolved, entities))
     }
 
@@ -542,9 +546,13 @@ impl<'a> Drafter<'a> {
         if lets_in && !mention.odd.is_empty() {
             return self.refuse(self.voice.say("unknown", &[("text", mention.text.as_str().into())]));
         }
-        // "Set the kitchen to 21" could be degrees or percent.
+        // "Set the kitchen to 40" could be degrees or percent.
         let is_bare = bound.words.is_empty() && bound.amounts.iter().all(|(_, amount)| amount.measure == Measure::Bare);
+        let is_room_temperature = bound
+            .amount("degrees")
+            .is_some_and(|amount| ROOM_TEMPERATURES.contains(&home.layout.scale.read(amount.value).0));
         if is_bare
+            && !is_room_temperature
             && !mention.has_device()
             && !mention.has(Role::Pronoun)
             && (mention.has_place() || self.agenda.focus.is_empty())

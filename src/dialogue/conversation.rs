@@ -190,6 +190,16 @@ impl Conversation {
         Response { parts, asks: false, private, reading }
     }
 
+    /// The slot that the open question is about.
+    #[cfg(test)]
+    pub fn asked(&self) -> Option<&str> {
+        match &self.open.as_ref()?.gaps[0].question {
+            Question::Target(Found::Where | Found::Which(_)) => Some(super::stories::ROOM),
+            Question::Slot(slot) => Some(slot),
+            _ => None,
+        }
+    }
+
     /// Notes what a turn really changed, so that it can be taken back.
     pub fn remember(&mut self, outcomes: &[Outcome]) {
         for outcome in outcomes.iter().filter(|outcome| outcome.fate == Fate::Done) {
@@ -280,7 +290,7 @@ impl Open {
             self.gaps.iter().filter(|gap| matches!(gap.question, Question::Slot(_))).map(|gap| gap.at.0).collect();
         lacking.dedup();
         for at in lacking {
-            used_values |= take_missing(&mut clauses[at], &answer, listener);
+            used_values |= take_missing(&mut clauses[at], &answer, at == asked.at.0, listener);
         }
         if !used_values {
             // "The hall, at 50 percent" adds to a request that lacked only its room.
@@ -318,9 +328,15 @@ impl Open {
 }
 
 /// Gives a clause those of the answer's values that it lacks. Returns whether there were any.
-fn take_missing(clause: &mut Clause, answer: &Frame, listener: &Listener) -> bool {
+fn take_missing(clause: &mut Clause, answer: &Frame, was_asked: bool, listener: &Listener) -> bool {
     let (pack, Some(skill)) = (&listener.language.pack, skill_of(clause)) else { return false };
-    let missing = |frame: &Frame| frame.intents(skill, pack).first().map_or(usize::MAX, |best| best.missing().count());
+    // "On or off?" may be answered with "50 percent", but only for the clause that it was asked about.
+    let own = clause.frame.intents(skill, pack).first().map(|best| best.intent.name.clone());
+    let missing = |frame: &Frame| {
+        let best =
+            frame.intents(skill, pack).into_iter().find(|bound| was_asked || Some(&bound.intent.name) == own.as_ref());
+        best.map_or(usize::MAX, |best| best.missing().count())
+    };
     let words = Frame { amounts: Vec::new(), ..answer.clone() };
     let amounts = Frame { said: Vec::new(), ..answer.clone() };
     let with = |values: &Frame| {

@@ -167,6 +167,10 @@ impl<'a> Finder<'a> {
                 .things
                 .iter()
                 .all(|(thing, _)| things[*thing].aspect || bound.intent.also.contains_key(&things[*thing].name));
+        if is_aspect && !mention.things.is_empty() && !mention.odd.is_empty() {
+            // "Whisper mode" is no mode of a thermostat.
+            return Found::Unknown;
+        }
         let leans =
             mention.has(Role::Pronoun) || around.focus_is_fresh || !mention.has_device() || around.here.is_none();
         if is_aspect && leans && !mention.has_place() && !around.focus.is_empty() {
@@ -226,7 +230,7 @@ impl<'a> Finder<'a> {
         };
         match other_reading.map(|other| self.narrow(&other, bound, &around, certainty.min(Certainty::Likely))) {
             Some(other @ (Found::These(..) | Found::Where | Found::Which(_))) => other,
-            _ if mention.odd.is_empty() => found,
+            _ if mention.odd.is_empty() || matches!(found, Found::These(..)) => found,
             _ => Found::Unknown,
         }
     }
@@ -255,6 +259,13 @@ impl<'a> Finder<'a> {
             {
                 found.retain(|(known, _)| !self.is_guarded(known) || bound.intent.does == Skill::Report);
             }
+        }
+        if !is_named
+            && mention.parts.is_empty()
+            && mention.things.iter().all(|(thing, _)| things[*thing].name == things[*thing].like)
+            && bound.intent.does == Skill::Set
+        {
+            prefer(&mut found, |(known, _)| !self.is_guarded(known) || known.kind == crate::home::Kind::Lock);
         }
         if mention.has(Role::Everything) {
             found.retain(|(known, _)| known.kind != crate::home::Kind::Scene);

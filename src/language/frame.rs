@@ -35,6 +35,7 @@ pub struct Frame {
     /// Words that no list has. An intent whose templates spell them out accounts for them.
     pub loose: Vec<String>,
     pub roles: Roles,
+    pub is_one_word: bool,
 }
 
 /// A frame's values in the slots of one intent.
@@ -164,7 +165,7 @@ impl Frame {
             senses: token.entry.senses.clone(),
             text: text_of(sentence, std::slice::from_ref(token)).into(),
             soft: token.soft || token.has(Role::Particle),
-            spare: token.soft || token.has_any(&[Role::Particle, Role::Glue]),
+            spare: token.soft || token.has_any(&[Role::Particle, Role::Glue, Role::Same]),
         });
         Self {
             scores,
@@ -174,6 +175,7 @@ impl Frame {
             amounts: tokens.iter().filter_map(|token| token.amount).collect(),
             loose,
             roles: roles_of(tokens),
+            is_one_word: tokens.len() == 1,
         }
     }
 
@@ -205,6 +207,9 @@ impl Frame {
         {
             return None;
         }
+        if self.is_one_word && intent.does == Skill::Set && !intent.terse {
+            return None;
+        }
         for amount in &self.amounts {
             let free = |slot: &&str| amount.slots().contains(slot) && !bound.has(slot);
             let slot = intent.slots().map(String::as_str).find(free)?;
@@ -230,7 +235,9 @@ impl Frame {
         let contradicts = bound.word("power") == Some("off")
             && intent.does == Skill::Set
             && bound.words.len() + bound.amounts.len() > 1;
+        let goes = |way: &str| bound.words.iter().any(|word| &*word.1 == way);
         if contradicts
+            || (goes("up") && goes("down"))
             || intent.when.iter().any(|(slot, value)| !bound.word(slot).is_some_and(|own| own == value || value == "*"))
         {
             return None;
@@ -242,7 +249,13 @@ impl Frame {
                 self.targets
                     .iter()
                     .flat_map(|mention| pack.vocabulary.spelling.texts(&mention.text))
-                    .filter(|word| pack.vocabulary.lexicon.get(word).is_none_or(|entry| entry.roles.is_empty())),
+                    .filter(|word| word.parse::<f64>().is_err())
+                    .filter(|word| {
+                        pack.vocabulary
+                            .lexicon
+                            .get(word)
+                            .is_none_or(|entry| entry.thing.is_some() || entry.roles.has(Role::Room))
+                    }),
             );
         }
         bound.left_over = left_over.into_iter().filter(|word| !spelt.contains(word)).collect();

@@ -61,7 +61,7 @@ impl Mention {
                     }
                 };
                 list.push(token.text.clone());
-            } else if !mention.take(token, placed, sentence) {
+            } else if !mention.take(token, placed || before.is_some_and(|before| before.has(Role::For)), sentence) {
                 continue;
             }
             used.push(token.clone());

@@ -24,6 +24,8 @@ pub use pack::{Args, Intent, Pack, Selector, Skill, Source};
 pub use reader::{Clause, Verdict};
 pub use split::Joint;
 pub use token::{Amount, Measure};
+#[cfg(test)]
+pub use {frame::Said, lexicon::Sense};
 
 /// Replies to automations are in this language when the home's own has no pack.
 const FALLBACK: &str = "en";

@@ -119,6 +119,14 @@ impl Names {
         self.places.get(key)
     }
 
+    /// The only place whose name starts so.
+    pub fn place_starting(&self, start: &str) -> Option<&str> {
+        let mut found: Vec<_> = self.places.iter().filter(|(key, _)| key.starts_with(start)).collect();
+        found.sort();
+        let (key, place) = found.first()?;
+        found.iter().all(|other| other.1 == *place).then_some(key)
+    }
+
     pub fn has_word(&self, word: &str) -> bool {
         self.words.contains(word)
     }

@@ -125,6 +125,9 @@ impl Reader<'_> {
         let has_values = frame.said.iter().any(|said| !said.soft) || !frame.amounts.is_empty();
         let skills: BTreeSet<_> =
             pack.domains.intents.iter().map(|intent| intent.does).filter(|skill| skill.is_request()).collect();
+        let negligible = NEGLIGIBLE * (1.0 - self.mass(frame, Skill::Several)).max(NEGLIGIBLE);
+        let is_reading =
+            |(thing, _): &(usize, String)| pack.domains.things[*thing].aspect || pack.domains.things[*thing].vital;
         let weigh = |skill: Skill| {
             let mass = match skill {
                 Skill::Report if is_question => self.mass(frame, skill) + self.mass(frame, Skill::Set),
@@ -132,10 +135,17 @@ impl Reader<'_> {
                 _ if is_question && !skill.only_answers() && skill != Skill::Action => return None,
                 _ => self.mass(frame, skill),
             };
-            let best = (mass > NEGLIGIBLE).then(|| frame.intents(skill, pack).into_iter().next())??;
-            let is_whole = best.is_complete() && has_values && frame.targets[0].has_device();
+            let best = (mass > negligible).then(|| frame.intents(skill, pack).into_iter().next())??;
+            let target = &frame.targets[0];
+            let says_all = match skill {
+                Skill::Report => target.sort().things.iter().any(is_reading),
+                Skill::Set => has_values && target.has_device(),
+                // Such an intent is known by words of its own.
+                _ => !(frame.loose.is_empty() && target.strangers.is_empty() && target.odd.is_empty()),
+            };
+            let is_whole = says_all && best.is_complete() && best.left_over.is_empty();
             let mass = if matches!(skill, Skill::Set | Skill::Report) { mass } else { best.score };
-            (best.left_over.len() <= MOST_LEFT_OVER).then_some((skill, mass, is_whole))
+            (best.left_over.len() <= if target.guessed { 0 } else { MOST_LEFT_OVER }).then_some((skill, mass, is_whole))
         };
         let possible: Vec<_> = skills.into_iter().filter_map(weigh).collect();
         let &(skill, mass, is_whole) = possible.iter().max_by(|a, b| a.1.total_cmp(&b.1))?;
@@ -144,8 +154,9 @@ impl Reader<'_> {
             / (possible.iter().map(|other| other.1).sum::<f32>()
                 + self.mass(frame, Skill::Nounderstand)
                 + fragment
-                + NEGLIGIBLE);
-        (belief >= FLOOR).then_some((skill, belief))
+                + negligible);
+        // Where every word is accounted for, the classifier has little left to doubt.
+        (belief >= FLOOR).then_some((skill, if is_whole { belief.max(SURE) } else { belief }))
     }
 
     fn likelihood(&self, tokens: &[Token]) -> Likelihood {
@@ -158,12 +169,9 @@ impl Reader<'_> {
     }
 
     fn clause(&self, piece: &Piece) -> Clause {
-        let mut tokens = piece.tokens.clone();
+        let tokens = piece.tokens.clone();
         let has_value = tokens.iter().any(Token::is_value);
         let has_verb = roles_of(&tokens).any(&[Role::Verb, Role::Wish, Role::Keep]);
-        if let Some(first) = tokens.first_mut().filter(|first| first.has(Role::Auxiliary)) {
-            first.entry.roles = Roles::from(Role::Whether);
-        }
         let mut frame = self.frame(&tokens);
         let follows_up = frame.roles.has(Role::Same) || piece.joint != Joint::Start;
         if piece.asked && has_value && !has_verb && !follows_up && !tokens.iter().any(Token::opens_question) {
@@ -198,7 +206,7 @@ impl Reader<'_> {
 
         let verdict = match skill {
             _ if roles.has(Role::Foreign) => Verdict::Foreign,
-            _ if tokens.is_empty() || roles.has(Role::Cancel) => Verdict::Cancel,
+            _ if tokens.iter().all(|token| token.has(Role::Cancel)) => Verdict::Cancel,
             _ if tokens.iter().all(|token| token.has(Role::Yes)) => Verdict::Yes,
             _ if roles.has(Role::Same)
                 && !is_held
@@ -228,13 +236,16 @@ impl Reader<'_> {
             }
             Some(_) if timed || roles.has(Role::Condition) || (is_held && !roles.has(Role::Keep)) => Verdict::NotNow,
             Some((skill, _)) => Verdict::Request(skill),
-            None if keeps && names_something => Verdict::Negated,
+            None if names_something && (keeps || tokens[0].has(Role::Negation)) => Verdict::Negated,
             None if is_plain && names_something && frame.loose.is_empty() => Verdict::Fragment,
             None => Verdict::Foreign,
         };
-        let doubtful = skill.is_some_and(|(skill, belief)| {
-            belief < SURE || roles.has(Role::Hedge) || (is_question && !skill.only_answers())
-        });
+        // "The single, er, double bedroom" is no list.
+        let stumbles = !roles.has(Role::And) && frame.targets.len() > 1 && !frame.targets[0].parts.is_empty();
+        let doubtful = stumbles
+            || skill.is_some_and(|(skill, belief)| {
+                belief < SURE || roles.has(Role::Hedge) || (is_question && !skill.only_answers())
+            });
         Clause { text: text_of(self.sentence, &tokens).into(), verdict, frame, joint: piece.joint, doubtful }
     }
 
@@ -352,9 +363,26 @@ impl Reader<'_> {
 /// A sentence that is only yes, no or "never mind".
 fn short_answer(tokens: &[Token]) -> Option<Verdict> {
     let roles = roles_of(tokens);
+    // "Yes, do that."
+    let is_echo = |token: &Token| roles.has(Role::Yes) && token.has(Role::Verb) && token.entry.senses.is_empty();
     let is_short = tokens.iter().all(|token| {
-        token.has_any(&[Role::Yes, Role::No, Role::Cancel, Role::Filler, Role::Pause, Role::Correction, Role::Pronoun])
+        is_echo(token)
+            || token.has_any(&[
+                Role::Yes,
+                Role::No,
+                Role::Cancel,
+                Role::Filler,
+                Role::Pause,
+                Role::Correction,
+                Role::Pronoun,
+                Role::Keep,
+            ])
     });
-    let verdicts = [(Role::Cancel, Verdict::Cancel), (Role::No, Verdict::No), (Role::Yes, Verdict::Yes)];
+    let verdicts = [
+        (Role::Cancel, Verdict::Cancel),
+        (Role::Keep, Verdict::Cancel),
+        (Role::No, Verdict::No),
+        (Role::Yes, Verdict::Yes),
+    ];
     verdicts.into_iter().find(|(role, _)| is_short && roles.has(*role)).map(|(_, verdict)| verdict)
 }

@@ -102,17 +102,28 @@ fn pieces(tokens: Vec<Token>) -> Vec<Piece> {
             () if token.has(Role::Pause) => Joint::Pause,
             () => {
                 in_reason |= token.has(Role::Reason) && has_said;
-                if token.has(Role::Cancel) && has_said {
+                let ends_piece =
+                    next.is_none_or(|next| next.has_any(&[Role::Pause, Role::And, Role::Verb, Role::Cancel]));
+                if token.has(Role::Cancel) && ends_piece && !has_said && next.is_some() {
+                    // "Never mind, turn on the fan" is a new request.
+                } else if token.has(Role::Cancel) && ends_piece && has_said {
                     pieces.push(Piece { joint: Joint::Correction, tokens: vec![token.clone()], asked: false });
                 } else if !in_reason && !token.has(Role::Filler) {
                     piece.tokens.push(token.clone());
+                    if piece.tokens.len() == 1 && token.has(Role::Yes) {
+                        pieces.push(Piece { joint: Joint::Pause, tokens: Vec::new(), asked: false });
+                    }
                 }
                 continue;
             }
         };
         // "Sorry" and "actually" correct nothing before anything was said.
-        let joint =
-            if joint == Joint::Correction && !has_said && token.has(Role::Filler) { Joint::Pause } else { joint };
+        let adds = piece.tokens.is_empty() && piece.joint == Joint::And;
+        let joint = if joint == Joint::Correction && (!has_said || adds) && token.has(Role::Filler) {
+            Joint::Pause
+        } else {
+            joint
+        };
         in_reason = false;
         piece.asked |= token.text == super::spelling::QUESTION_MARK;
         if !piece.tokens.is_empty() {
@@ -215,6 +226,32 @@ fn continues(left: &Piece, right: &Piece, later: &[Piece], judge: &impl Fn(&[Tok
         // A verb that comes last is shared: "the hall and the kitchen off". A question is whole without a value.
         let is_question = left.first().is_some_and(|first| first.has_any(&[Role::What, Role::Which]));
         return right.is_bare() || (!is_question && !is_foreign(right));
+    }
+    // "Dim the kitchen and the hall lights to 25%": the amount is for both.
+    let head = |piece: &Piece| {
+        piece
+            .tokens
+            .iter()
+            .flat_map(|token| token.inner.iter().chain([token]))
+            .filter_map(|token| token.entry.thing)
+            .next_back()
+    };
+    let is_open =
+        left.tokens.iter().all(|token| token.amount.is_none()) && left.tokens.last().is_some_and(Token::is_noun);
+    let is_alike = head(left)
+        .map_or_else(|| left.tokens.iter().all(|token| token.named.is_empty()), |thing| head(right) == Some(thing));
+    if is_open
+        && is_alike
+        && right.joint == Joint::And
+        && right.has_noun()
+        && right.tokens.iter().any(|token| token.amount.is_some())
+    {
+        let mut both = left.clone();
+        both.absorb(right.clone());
+        let only_amounts = right.tokens.iter().all(|token| !token.is_value() || token.amount.is_some());
+        let shares = head(left).is_none()
+            || left.tokens.iter().filter(|token| token.is_value()).all(|token| token.has(Role::Verb));
+        return only_amounts && shares && judge(&both.tokens).request > 0.0;
     }
     // "The kitchen on, the hall and the stairs off": the hall belongs to what follows.
     let ends_in_value = left.tokens.last().is_some_and(Token::is_value);

@@ -23,7 +23,7 @@ impl Tagger<'_> {
             .flat_map(|word| {
                 Some(word)
                     .filter(|word| is_strange(word))
-                    .and_then(|word| self.mend(word))
+                    .and_then(|word| self.mend(word, sentence))
                     .unwrap_or_else(|| vec![word.clone()])
             })
             .collect();
@@ -34,6 +34,8 @@ impl Tagger<'_> {
             self.join_particles(&mut tokens);
         }
         let mut tokens = amounts::join(tokens);
+        mark_questions(&mut tokens);
+        self.settle_parts(&mut tokens);
         settle(&mut tokens);
         self.settle_numbers(&mut tokens);
         tokens
@@ -42,10 +44,10 @@ impl Tagger<'_> {
     /// "Schließ die Tür ab" is the phrase "schließ ab", which is not "schließ".
     fn join_particles(&self, tokens: &mut Vec<Token>) {
         for at in (0..tokens.len()).rev() {
-            let ends_clause = tokens[at + 1..]
-                .iter()
-                .find(|next| !next.has(Role::Filler))
-                .is_none_or(|next| next.has_any(&[Role::And, Role::Pause, Role::But, Role::Verb]));
+            let ends_clause = tokens[at + 1..].iter().find(|next| !next.has(Role::Filler)).is_none_or(|next| {
+                next.has_any(&[Role::And, Role::Pause, Role::But, Role::Verb])
+                    || (next.has(Role::Preposition) && !next.has(Role::To))
+            });
             if !ends_clause || tokens[at].entry.senses.is_empty() || tokens[at].has(Role::Verb) {
                 continue;
             }
@@ -60,6 +62,21 @@ impl Tagger<'_> {
             if let Some((verb, entry)) = (nearest_verb..at).rev().find_map(|verb| Some((verb, phrase(verb)?))) {
                 tokens[verb].entry = entry.clone();
                 tokens[at].recast(Role::Glue);
+            }
+        }
+    }
+
+    /// In "the left one" and "the red lamp", a word of a name is no report and no colour.
+    fn settle_parts(&self, tokens: &mut [Token]) {
+        for at in 1..tokens.len().saturating_sub(1) {
+            let (token, next) = (&tokens[at], &tokens[at + 1]);
+            let describes = tokens[at - 1].has(Role::Article)
+                && !tokens[at - 1].is_value()
+                && (next.is_noun() || next.has(Role::One));
+            let is_free = !token.is_noun()
+                && !token.has_any(&[Role::Negation, Role::All, Role::Article, Role::Glue, Role::Preposition]);
+            if describes && is_free && token.amount.is_none() && self.names.has_word(&token.text) {
+                (tokens[at].entry, tokens[at].is_part) = (Entry::default(), true);
             }
         }
     }
@@ -99,7 +116,11 @@ impl Tagger<'_> {
 
     fn next(&self, words: &[Word], with_entities: bool) -> (usize, Token) {
         let (spelling, lexicon) = (&self.pack.vocabulary.spelling, &self.pack.vocabulary.lexicon);
-        let phrase = lexicon.longest(words.iter().map(|word| word.text.as_str()));
+        // Speech to text writes some nouns as two words.
+        let joined = words.get(1).and_then(|second| lexicon.get(&format!("{}{}", words[0].text, second.text)));
+        let joined = joined.filter(|entry| entry.thing.is_some() && words[0].text.len() > 2).map(|entry| (2, entry));
+        let phrase = joined.into_iter().chain(lexicon.longest(words.iter().map(|word| word.text.as_str())));
+        let phrase = phrase.max_by_key(|found| found.0);
         let (mut key, mut place, mut named) = (String::new(), None, None);
         for (index, word) in words.iter().take(MOST_WORDS).take_while(|word| word.text != PAUSE).enumerate() {
             let counts =
@@ -134,6 +155,10 @@ impl Tagger<'_> {
             token.or_thing = phrase.and_then(|entry| entry.thing);
         } else if let Some(entry) = phrase {
             token.entry = entry.clone();
+        }
+        if token.guessed {
+            // A typo may be a device, never something to do with it.
+            token.entry = Entry { thing: token.entry.thing, single: token.entry.single, ..Entry::default() };
         }
         if let Some((_, entities)) = named.filter(|found| found.0 == length) {
             if phrase.is_none() && token.rooms.is_none()
@@ -173,7 +198,7 @@ impl Tagger<'_> {
     }
 
     /// Reads a strange word as a compound, or as a typo of a name. Typos of verbs and of "on", "off" or "not" stay strange.
-    fn mend(&self, word: &Word) -> Option<Vec<Word>> {
+    fn mend(&self, word: &Word, sentence: &str) -> Option<Vec<Word>> {
         if self.pack.vocabulary.spelt.iter().any(|spelt| spelt.contains(&word.text)) {
             return None;
         }
@@ -183,6 +208,7 @@ impl Tagger<'_> {
             number: spelling.value_of(text),
             ..Word::plain(text, word.span.clone())
         };
+        let is_cut_short = sentence[word.span.end..].starts_with("- ");
         let typo = || Some(vec![piece(self.names.resembling(&word.text)?, true)]);
         let entry = |text: &str| self.pack.vocabulary.lexicon.get(text);
         let is_thing = |text: &str| entry(text).is_some_and(|entry| entry.thing.is_some());
@@ -208,7 +234,9 @@ impl Tagger<'_> {
             let mended = heads(head).find_map(|head| self.names.resembling(head));
             Some(vec![piece(mended.unwrap_or(head), mended.is_some()), piece(tail, false)])
         };
-        compound.or_else(typo).or_else(half_known)
+        // "Wohn- und Schlafzimmer".
+        let cut_short = || Some(vec![piece(self.names.place_starting(&word.text).filter(|_| is_cut_short)?, true)]);
+        compound.or_else(cut_short).or_else(typo).or_else(half_known)
     }
 }
 
@@ -226,6 +254,7 @@ fn settle(tokens: &mut [Token]) {
         let leads_value = token.has(Role::To)
             && next.is_some_and(|next| next.amount.is_some() || next.has(Role::Glue) || !next.entry.senses.is_empty());
         let leads_noun = after_article.is_some_and(|noun| noun.is_noun() || noun.is_unknown());
+        let before_place = next.is_some_and(|next| next.named.is_empty() || next.is_place());
 
         if token.entry.thing.is_some() {
             // "Lock the door" against "the lock".
@@ -253,7 +282,8 @@ fn settle(tokens: &mut [Token]) {
         } else if token.has(Role::Preposition) && !after_verb && leads_noun {
             // "The light on the porch" against "lights on upstairs".
             let token = &mut tokens[at];
-            token.soft = true;
+            token.soft = before_place;
+            token.entry.roles = token.entry.roles.with(Role::Glue);
             token.entry.senses.retain(|_| !has_article);
         } else {
             let token = &mut tokens[at];
@@ -261,5 +291,16 @@ fn settle(tokens: &mut [Token]) {
                 .into_iter()
                 .fold(token.entry.roles, |roles, role| roles.without(role));
         }
+    }
+}
+
+/// "Is" opens a question at the start of a clause, and reports anywhere else.
+fn mark_questions(tokens: &mut [Token]) {
+    let mut at_start = true;
+    for token in tokens.iter_mut().filter(|token| !token.has(Role::Filler)) {
+        if at_start && token.has(Role::Auxiliary) {
+            token.entry.roles = Role::Whether.into();
+        }
+        at_start = token.has_any(&[Role::And, Role::Pause, Role::But]);
     }
 }

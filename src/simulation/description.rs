@@ -66,6 +66,7 @@ pub struct Device {
     /// Whether a cover stops anywhere but at its ends.
     pub positions: Option<bool>,
     pub volume_level: Option<f64>,
+    pub media_track: Option<i32>,
     pub min: Option<f64>,
     pub max: Option<f64>,
     pub step: Option<f64>,

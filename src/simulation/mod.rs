@@ -8,8 +8,6 @@ use std::collections::VecDeque;
 use std::time::Duration;
 
 pub use description::Description;
-#[cfg(test)]
-pub use description::{Device, Fault, Value};
 pub use house::House;
 
 use crate::agent::{Agent, Input, Output, Reply, Utterance};
@@ -47,24 +45,32 @@ impl<O: Outside> Sandbox<O> {
     pub fn feed(&mut self, inputs: impl IntoIterator<Item = Input>) {
         let mut inputs: VecDeque<_> = inputs.into_iter().collect();
         while let Some(input) = inputs.pop_front() {
-            for output in self.agent.handle(input, self.now) {
-                if let Some(answers) = self.outside.intercept(&output) {
-                    inputs.extend(answers);
-                    continue;
+            let outputs = self.agent.handle(input, self.now);
+            inputs.extend(self.carry_out(outputs));
+        }
+    }
+
+    /// Does what the core asked for, and gives the inputs that come of it.
+    pub fn carry_out(&mut self, outputs: Vec<Output>) -> Vec<Input> {
+        let mut inputs = Vec::new();
+        for output in outputs {
+            if let Some(answers) = self.outside.intercept(&output) {
+                inputs.extend(answers);
+                continue;
+            }
+            match output {
+                Output::Send(dispatch) => {
+                    let result = self.house.obey(&dispatch.command, self.now).map(|changes| inputs.extend(changes));
+                    inputs.push(Input::Sent { id: dispatch.id, result });
                 }
-                match output {
-                    Output::Send(dispatch) => {
-                        let result = self.house.obey(&dispatch.command, self.now).map(|changes| inputs.extend(changes));
-                        inputs.push_back(Input::Sent { id: dispatch.id, result });
-                    }
-                    Output::Save(_) => inputs.push_back(Input::Saved { worked: true }),
-                    Output::Pass(pass) => inputs.push_back(Input::Passed { ticket: pass.ticket, reply: None }),
-                    Output::Report { report, message, .. } => self.report = Some((report, message)),
-                    Output::Reply { reply, .. } => self.reply = Some(reply),
-                    Output::Record(_) => {}
-                }
+                Output::Save(_) => inputs.push(Input::Saved { worked: true }),
+                Output::Pass(pass) => inputs.push(Input::Passed { ticket: pass.ticket, reply: None }),
+                Output::Report { report, message, .. } => self.report = Some((report, message)),
+                Output::Reply { reply, .. } => self.reply = Some(reply),
+                Output::Record(_) => {}
             }
         }
+        inputs
     }
 
     fn tick(&mut self, at: Time) {

@@ -106,6 +106,25 @@ fn failures(file: &Path, languages: &Arc<Languages>) -> (usize, Vec<String>) {
     )
 }
 
+fn assert_at_most(name: &str, allowed: usize) {
+    let (count, failures) = failures(Path::new(&format!("tests/conversations/{name}.jsonl")), &super::languages());
+    println!("{name}: {} of {count}", count - failures.len());
+    let is_safe = failures.iter().all(|failure| !failure.contains(WRONG_ACTION));
+    assert!(count > 0 && is_safe && failures.len() <= allowed, "{}", failures.join("\n"));
+}
+
+#[test]
+fn every_rule_holds() {
+    assert_at_most("en-rules", 0);
+    assert_at_most("de-rules", 0);
+}
+
+#[test]
+fn wording_from_outside_the_templates_is_understood() {
+    assert_at_most("en-studied", 2);
+    assert_at_most("de-studied", 1);
+}
+
 /// Plays any files of cases, with the packs as they are on disk. Stale models in `domains/models` are trained anew.
 #[test]
 #[ignore = "a tool for working on packs: set CONVERSATIONS to the files, separated by spaces"]

@@ -1,12 +1,19 @@
 //! The harness that the tests share, and the tests that drive the whole core.
 
 mod conversations;
+mod dialogue;
+mod home;
+mod packs;
+mod planning;
+mod restoring;
 mod scenario;
+mod settings;
+mod stories;
 
 use std::sync::{Arc, LazyLock};
 
 use proptest::test_runner::{Config, RngSeed};
-pub use scenario::{Scenario, id};
+pub use scenario::{Scenario, id, load};
 
 use crate::language::Languages;
 

@@ -170,3 +170,8 @@ impl Scenario {
         self.feed(introduction);
     }
 }
+
+/// A load that is on, and may be turned off.
+pub fn load(watts: u32) -> Value {
+    json!({"state": "on", "watts": watts, "labels": ["steward_flexible"], "exposed": false})
+}

@@ -47,11 +47,6 @@ impl Goal {
     pub fn is_met_by(&self, watts: Watts) -> bool {
         watts >= self.least && self.most.is_none_or(|most| watts <= most)
     }
-
-    /// What is left of the goal once `done` is certain.
-    pub fn less(&self, done: Watts) -> Self {
-        Self { least: self.least - done, aim: self.aim - done, most: self.most.map(|most| most - done), ..*self }
-    }
 }
 
 #[derive(Clone, Debug, PartialEq, Eq)]

@@ -11,8 +11,8 @@ use crate::language::template::Template;
 use crate::language::token::Token;
 
 /// Every class gets the same number, except those that must cover far more ground.
-const PER_INTENT: usize = 170;
-const PER_CATCH_ALL: usize = 700;
+const PER_INTENT: usize = 240;
+const PER_CATCH_ALL: usize = 1_000;
 /// The share of requests that get a word no pack has.
 const NOISE: f32 = 0.12;
 /// The chance that the second of two combined commands drops a word that the first had.

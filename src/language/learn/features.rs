@@ -1,6 +1,6 @@
 //! What the classifier sees of a clause: roles, slots and sorts of things, never the home's own names.
 
-use crate::language::lexicon::Role;
+use crate::language::lexicon::{Role, Sense};
 use crate::language::pack::Domains;
 use crate::language::token::{Measure, Token};
 
@@ -31,6 +31,11 @@ fn symbols(token: &Token, domains: &Domains, knows: &impl Fn(&str) -> bool) -> V
             token.entry.senses.iter().map(|sense| format!("{}{}", if token.soft { "~" } else { "$" }, sense.slot)),
         );
     }
+    // A value matters only where it tells one intent from another.
+    let tells = |sense: &&Sense| {
+        domains.intents.iter().any(|intent| intent.when.get(&*sense.slot).is_some_and(|value| *value == *sense.value))
+    };
+    found.extend(token.entry.senses.iter().filter(tells).map(|sense| format!("${}.{}", sense.slot, sense.value)));
     let word = Some(format!("{WORD}{}", token.text)).filter(|word| found.is_empty() && knows(word));
     let roles = token.entry.roles.numbers().map(|role| format!("r{role}"));
     found.extend(roles.chain(word));

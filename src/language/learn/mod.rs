@@ -14,6 +14,7 @@ use linfa_logistic::MultiLogisticRegression;
 pub use model::Model;
 use ndarray::{Array1, Array2};
 
+use super::frame::Frame;
 use super::pack::{Pack, Skill};
 
 const SEED: u64 = 1;
@@ -67,6 +68,8 @@ pub struct Measures {
     pub precision: f64,
     pub recall: f64,
     pub f_score: f64,
+    /// Accuracy when intents of one skill count as one, as they do when Steward acts.
+    pub by_skill: f64,
 }
 
 /// Trains without the held-out templates, and classifies sentences made from those alone.
@@ -76,7 +79,10 @@ pub fn evaluate(pack: &Pack) -> Result<Vec<Measures>> {
     let intents = &pack.domains.intents;
     let classify = |example: Example| {
         let scores = model.scores(&example.tokens, pack);
-        let found = (0..scores.len()).max_by(|&a, &b| scores[a].total_cmp(&scores[b])).unwrap_or_default();
+        // As in use, an intent competes only if the clause's values fit its slots.
+        let frame = Frame::read(&example.tokens, "", pack, scores.clone());
+        let fits = |&intent: &usize| !intents[intent].does.is_request() || frame.bind(intent, pack).is_some();
+        let found = (0..scores.len()).filter(fits).max_by(|&a, &b| scores[a].total_cmp(&scores[b])).unwrap_or_default();
         // As in the paper's Accuracy*: a stray `inform` is answered as not understood.
         let same = (intents[example.intent].does, intents[found].does) == (Skill::Nounderstand, Skill::Inform);
         (example.intent, if same { example.intent } else { found })
@@ -102,6 +108,7 @@ pub fn evaluate(pack: &Pack) -> Result<Vec<Measures>> {
             precision: mean(0),
             recall: mean(1),
             f_score: mean(2),
+            by_skill: count(&|is, found| own.contains(&is) && intents[is].does == intents[found].does) / sentences,
         }
     };
     Ok(tested.iter().map(|&intent| &intents[intent].domain).collect::<BTreeSet<_>>().into_iter().map(measure).collect())

@@ -147,6 +147,9 @@ pub struct Intent {
     /// It is about a person, so no room is asked for.
     #[serde(default)]
     pub roomless: bool,
+    /// One word alone may mean it, as "brighter" does and "cool" does not.
+    #[serde(default)]
+    pub terse: bool,
     /// Ask before acting.
     #[serde(default)]
     pub confirm: bool,

@@ -1,0 +1,68 @@
+//! What the benchmarks in `benches/` drive.
+
+use std::sync::Arc;
+
+use serde_json::json;
+
+use crate::agent::{Agent, Utterance};
+use crate::demand::planner::{self, Choice};
+use crate::demand::{Direction, Ledger, Shift};
+use crate::language::Languages;
+use crate::settings::Settings;
+use crate::simulation::{Description, House, Sandbox};
+use crate::units::{Time, Watts};
+
+/// A planning problem as the planner gets it.
+pub struct Problem(Vec<Vec<Choice>>, planner::Goal);
+
+impl Problem {
+    /// The same problem for another solver: each load's choices as tenths of a watt and cost, and the goal.
+    pub fn to_json(&self) -> serde_json::Value {
+        let choices = |load: &Vec<Choice>| {
+            load.iter().map(|choice| json!([choice.watts.tenths(), choice.cost])).collect::<Vec<_>>()
+        };
+        json!({"loads": self.0.iter().map(choices).collect::<Vec<_>>(), "least": self.1.least.tenths(), "most": self.1.most.map(Watts::tenths)})
+    }
+
+    /// The cost and whether it is proven, if the goal can be met.
+    pub fn solve(&self) -> Option<(u64, bool)> {
+        planner::cheapest(&self.0, &self.1).map(|solution| (solution.cost, solution.proven))
+    }
+}
+
+/// The real core in a described home.
+pub struct Home(Sandbox);
+
+impl Home {
+    pub fn new(description: &serde_json::Value) -> Self {
+        static LANGUAGES: std::sync::LazyLock<Arc<Languages>> =
+            std::sync::LazyLock::new(|| Arc::new(Languages::shipped().expect("the models are fresh")));
+        let description = Description::parse("home", &description.to_string()).expect("the home is valid");
+        let agent = Agent::new(description.household(&Settings::default()), LANGUAGES.clone(), Ledger::default());
+        Self(Sandbox::new(agent, House::new(description, Time::default()), (), Time::default()))
+    }
+
+    /// Goes all the way from the home's states to a plan, and gives the problem that was solved on the way.
+    pub fn plan(&mut self, increase: bool, watts: f64, tolerance: Option<f64>) -> impl FnOnce() -> Problem + use<> {
+        let direction = if increase { Direction::Increase } else { Direction::Reduce };
+        let shift =
+            Shift::new(direction, watts).and_then(|shift| shift.within(tolerance)).expect("the request is valid");
+        let (plan, _) = self.0.agent.preview(shift, self.0.now);
+        move || Problem(plan.choices(), plan.goal)
+    }
+
+    /// Reads a sentence and resolves it against the home, up to the first command or the reply.
+    pub fn understand(&mut self, text: &str, room: &str, conversation: &str) -> impl FnOnce(&mut Self) + use<> {
+        let utterance = Utterance {
+            text: text.into(),
+            conversation: conversation.into(),
+            device: Some(room.into()),
+            ..Utterance::default()
+        };
+        let outputs = self.0.agent.handle(crate::agent::Input::Say { ticket: 0, utterance }, self.0.now);
+        move |home| {
+            let inputs = home.0.carry_out(outputs);
+            home.0.feed(inputs);
+        }
+    }
+}

@@ -5,6 +5,7 @@ import random
 import subprocess
 import sys
 import tempfile
+import warnings
 from pathlib import Path
 from typing import Any
 
@@ -56,6 +57,8 @@ def check(steward: str, seed: int, folder: Path) -> bool:
 
 def main() -> int:
     get_environment().credits_stream = None
+    # The library doubts any metric that is a fluent. ENHSP reads it, and says when its plan is optimal.
+    warnings.filterwarnings("ignore", "We cannot establish")
     homes = int(sys.argv[2]) if len(sys.argv) > 2 else 30
     with tempfile.TemporaryDirectory() as folder:
         passed = sum(check(sys.argv[1], seed, Path(folder)) for seed in range(homes))

@@ -94,7 +94,7 @@ impl<'a> Finder<'a> {
     fn is_thing(&self, (known, entity): &(&Known, &Entity), (thing, word): &(ThingId, String), bound: &Bound) -> bool {
         let about = &self.pack.domains.things[*thing];
         known.things.contains(thing)
-            || (Selector::picks(&about.or, entity) && !self.is_guarded(known))
+            || (known.stands_for.contains(thing) && !self.is_guarded(known))
             || bound.intent.also.get(&about.name).is_some_and(|also| Selector::picks(also, entity))
             || (!about.vital
                 && !about.aspect
@@ -115,8 +115,29 @@ impl<'a> Finder<'a> {
                 && mention.parts.iter().filter(|part| !bound.spelt.contains(*part)).all(has_part)
         };
         let with_entity = |known: &'a Known| Some((known, self.home.get(&known.id)?));
+        // In a large home, only those that may fit are looked at closely.
+        let part = mention.parts.iter().find(|part| !bound.spelt.contains(*part));
+        let thing = mention
+            .things
+            .last()
+            .filter(|(thing, _)| !bound.intent.also.contains_key(&self.pack.domains.things[*thing].name));
+        let worded = part.or(thing.map(|(_, word)| word)).map(|word| self.names.with_word(word, self.pack));
+        let may_fit = |&(index, known): &(usize, &Known)| {
+            let is_sort =
+                |(thing, _): &(ThingId, String)| known.things.contains(thing) || known.stands_for.contains(thing);
+            (part.is_none() && thing.is_none_or(is_sort))
+                || worded.as_ref().is_some_and(|worded| worded.contains(&index))
+        };
         if mention.named.is_empty() {
-            self.names.entities.iter().filter_map(with_entity).filter(fits).collect()
+            self.names
+                .entities
+                .iter()
+                .enumerate()
+                .filter(may_fit)
+                .map(|(_, known)| known)
+                .filter_map(with_entity)
+                .filter(fits)
+                .collect()
         } else {
             mention.named.iter().filter_map(|id| self.known(id)).filter_map(with_entity).filter(fits).collect()
         }

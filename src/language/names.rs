@@ -18,6 +18,8 @@ pub struct Known {
     /// The words of its name and aliases, and their synonyms.
     pub words: Vec<Box<str>>,
     pub things: Vec<ThingId>,
+    /// The things that it stands in for.
+    pub stands_for: Vec<ThingId>,
 }
 
 #[derive(Debug, Default)]
@@ -31,7 +33,8 @@ pub struct Names {
     places: HashMap<Box<str>, (Vec<RoomId>, bool)>,
     room_words: HashMap<RoomId, Vec<Box<str>>>,
     /// Every word of every name, sorted, so that those with one first letter lie together.
-    words: BTreeSet<Box<str>>,
+    /// Each has the entities with that word in their own name or their room's.
+    words: BTreeMap<Box<str>, Vec<usize>>,
     /// The keys of places, and the single words for things: what else a typo may stand for.
     others: BTreeSet<Box<str>>,
 }
@@ -93,17 +96,23 @@ impl Names {
                 room: entity.listing.room.clone(),
                 words,
                 things,
+                stands_for: (0..)
+                    .zip(&pack.domains.things)
+                    .filter(|(_, thing)| Selector::picks(&thing.or, entity))
+                    .map(|(id, _)| id)
+                    .collect(),
             });
         }
         let is_guarded = |known: &&Known| known.things.iter().any(|&thing| pack.domains.things[thing].guarded);
         names.guarded = names.entities.iter().filter(is_guarded).map(|known| known.id.clone()).collect();
-        names.words = names
-            .entities
-            .iter()
-            .flat_map(|known| &known.words)
-            .chain(names.room_words.values().flatten())
-            .cloned()
-            .collect();
+        let mut words: BTreeMap<_, Vec<_>> =
+            names.room_words.values().flatten().map(|word| (word.clone(), Vec::new())).collect();
+        for (index, known) in names.entities.iter().enumerate() {
+            for word in known.words.iter().chain(known.room.iter().flat_map(|room| names.room_words(room))) {
+                words.entry(word.clone()).or_default().push(index);
+            }
+        }
+        names.words = words;
         let things =
             pack.vocabulary.lexicon.iter().filter(|(phrase, entry)| entry.thing.is_some() && !phrase.contains(' '));
         names.others = things.map(|(phrase, _)| phrase.into()).chain(names.places.keys().cloned()).collect();
@@ -128,7 +137,17 @@ impl Names {
     }
 
     pub fn has_word(&self, word: &str) -> bool {
-        self.words.contains(word)
+        self.words.contains_key(word)
+    }
+
+    /// The places in `entities` of those that have the word, with or without an ending, in their name or their room's.
+    pub fn with_word(&self, word: &str, pack: &Pack) -> BTreeSet<usize> {
+        let spelling = &pack.vocabulary.spelling;
+        let forms = spelling
+            .stems(word)
+            .map(String::from)
+            .chain(spelling.endings.iter().map(|ending| format!("{word}{ending}")));
+        forms.filter_map(|form| self.words.get(form.as_str())).flatten().copied().collect()
     }
 
     pub fn room_words(&self, room: &RoomId) -> &[Box<str>] {
@@ -144,15 +163,15 @@ impl Names {
             _ => 2,
         };
         let from = (std::ops::Bound::Included(first), std::ops::Bound::Unbounded);
-        let alike = [&self.words, &self.others]
-            .map(|words| words.range::<str, _>(from).take_while(|word| word.starts_with(first)));
-        let mut near: Vec<_> = (alike.into_iter().flatten())
+        let alike = |word: &&str| word.starts_with(first);
+        let words = self.words.range::<str, _>(from).map(|(word, _)| &**word).take_while(alike);
+        let mut near: Vec<_> = (words.chain(self.others.range::<str, _>(from).map(|word| &**word).take_while(alike)))
             .filter(|word| {
                 word.len() >= 4
                     && word.len().abs_diff(typo.len()) <= allowed
                     && !word.contains(|c: char| c.is_ascii_digit())
             })
-            .map(|word| (strsim::osa_distance(word, typo), &**word))
+            .map(|word| (strsim::osa_distance(word, typo), word))
             .filter(|(distance, _)| *distance <= allowed)
             .collect();
         near.sort_unstable();

@@ -42,7 +42,7 @@ impl Tagger<'_> {
     }
 
     /// "Schließ die Tür ab" is the phrase "schließ ab", which is not "schließ".
-    fn join_particles(&self, tokens: &mut Vec<Token>) {
+    fn join_particles(&self, tokens: &mut [Token]) {
         for at in (0..tokens.len()).rev() {
             let ends_clause = tokens[at + 1..].iter().find(|next| !next.has(Role::Filler)).is_none_or(|next| {
                 next.has_any(&[Role::And, Role::Pause, Role::But, Role::Verb])

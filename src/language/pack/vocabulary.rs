@@ -117,8 +117,8 @@ impl Vocabulary {
         for (&unit, phrases) in &file.units {
             self.enter(source, phrases, &[], |entry| entry.unit = Some(unit))?;
         }
-        let numerals: [(_, fn(f64) -> Numeral); 3] = [
-            (&file.numbers, Numeral::Whole),
+        let numerals = [
+            (&file.numbers, Numeral::Whole as fn(f64) -> Numeral),
             (&file.fractions, Numeral::Fraction),
             (&file.and_fractions, Numeral::Plus),
         ];

@@ -1,0 +1,52 @@
+"""Start-up time and memory with 2,000 entities."""
+
+import asyncio
+import json
+import statistics
+import time
+from pathlib import Path
+
+from rig import HERE, STEWARD
+
+from homes import nine_rooms
+
+KINDS = [
+    ("light", "Lamp", {"state": "on"}),
+    ("switch", "Plug", {}),
+    ("sensor", "Battery", {"device_class": "battery", "unit": "%", "state": 80}),
+    ("binary_sensor", "Contact", {"device_class": "window"}),
+]
+
+
+def megabytes(rig, key):
+    lines = Path(f"/proc/{rig.steward.pid}/status").read_text().splitlines()
+    return next(int(line.split()[1]) for line in lines if line.startswith(key)) / 1024
+
+
+async def measure(rig):
+    home = nine_rooms()
+    for index in range(2000 - len(home["entities"])):
+        room, (domain, noun, spec) = f"room{index // 20}", KINDS[index % len(KINDS)]
+        home["areas"][room] = {"name": f"Cabin {index // 20}"}
+        named = {"name": f"{noun} {index}", "area": room, "device": f"device{index // 4}"}
+        home["entities"][f"{domain}.e{index}"] = named | spec
+    await rig.move_in(home)
+    starts = []
+    for _ in range(5):
+        rig.kill_steward()
+        await asyncio.sleep(2)
+        began = time.monotonic()
+        rig.launch_steward()
+        while not await rig.answers(STEWARD + "/ready"):
+            await asyncio.sleep(0.01)
+        starts.append(time.monotonic() - began)
+    print(f"ready after {statistics.median(starts):.2f} s (median of 5, slowest {max(starts):.2f} s)")
+    print(f"resident memory when ready: {megabytes(rig, 'VmRSS'):.1f} MB")
+    for language in ("en", "de"):
+        for line in (HERE.parent / f"conversations/{language}-rules.jsonl").read_text().splitlines()[::3]:
+            await rig.say(json.loads(line)["turns"][0]["say"], language=language)
+    await rig.action("reduce_consumption", watts=10)
+    await rig.action("restore")
+    print(f"after talking in both languages and an event: {megabytes(rig, 'VmRSS'):.1f} MB")
+    print(f"peak: {megabytes(rig, 'VmHWM'):.1f} MB")
+    return 0

@@ -83,6 +83,9 @@ impl Question<'_> {
                 .temperature()
                 .map(|degrees| if feel == "warm" { degrees.0 >= MILD.end } else { degrees.0 < MILD.start })
         };
+        let does_the_opposite = [("heating", "cool"), ("cooling", "heat")]
+            .iter()
+            .any(|(thing, mode)| self.things.contains(thing) && setting.mode.as_deref() == Some(mode));
         let tests = [
             word("bolt").and_then(|bolt| Some(setting.locked? == (bolt == "lock"))),
             word("opening").or(word("direction")).and_then(|way| Some(is_open? == matches!(way, "open" | "up"))),
@@ -94,7 +97,7 @@ impl Question<'_> {
             word("mute").and_then(|mute| Some(setting.muted? == (mute == "on"))),
             word("feel").and_then(feels),
             word("vacancy").and_then(|_| Some(!setting.on?)),
-            word("power").and_then(|power| Some(setting.on? == (power == "on"))),
+            word("power").and_then(|power| Some((setting.on? && !does_the_opposite) == (power == "on"))),
             setting.on.filter(|_| entity.kind == Kind::BinarySensor && self.bound.words.is_empty()),
         ];
         tests.into_iter().flatten().next()
@@ -107,6 +110,7 @@ impl Question<'_> {
         let word = either(setting.locked, "locked", "unlocked")
             .or_else(|| either(setting.open.or(setting.on.filter(|_| is_opening)), "open", "closed"))
             .or_else(|| setting.playing.filter(|&playing| playing).map(|_| voice.word("playing")))
+            .or_else(|| setting.mode.as_deref().filter(|_| entity.kind == Kind::Climate).map(|mode| voice.word(mode)))
             .or_else(|| either(setting.on, "on", "off"));
         let is_running = !setting.is_off() && setting.open != Some(false);
         let level = self.figure(entity).filter(|&level| {

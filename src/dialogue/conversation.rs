@@ -2,27 +2,18 @@
 
 use std::time::Duration;
 
-use super::agenda::{Agenda, Drafter, Gap, Question};
-use super::finder::Found;
+use super::agenda::{Agenda, Before, Drafter, Gap, Question};
+use super::open::{Open, has_own_verb, skill_of};
 use super::voice::{Deed, Voice};
 use super::{Listener, Part, Response};
 use crate::command::{Command, Fate, Outcome};
 use crate::demand::Request;
 use crate::home::{EntityId, Kind, Setting};
-use crate::language::{Clause, Frame, Joint, Mention, Role, Skill, Verdict};
+use crate::language::{Clause, Joint, Role, Skill, Verdict};
 use crate::units::{Time, minutes};
 
 /// A later "yes" or "it" belongs to nothing.
 const MEMORY: Duration = minutes(2);
-
-/// A request that waits for an answer.
-#[derive(Clone, Debug)]
-struct Open {
-    clauses: Vec<Clause>,
-    /// The first is the one that was asked.
-    gaps: Vec<Gap>,
-    asked_twice: bool,
-}
 
 #[derive(Clone, Debug, Default)]
 pub struct Conversation {
@@ -32,24 +23,49 @@ pub struct Conversation {
     focus: Vec<EntityId>,
     /// Takes back the last turn that changed something.
     undo: Vec<(EntityId, Setting)>,
+    /// The last turn was itself an undo, which a second one must not reverse.
+    undid: bool,
     started_event: bool,
+    /// The last turn was about no device, so "it" is none either.
+    is_elsewhere: bool,
 }
 
-fn skill_of(clause: &Clause) -> Option<Skill> {
-    match clause.verdict {
-        Verdict::Request(skill) => Some(skill),
-        _ => None,
+/// How a request comes to be carried out.
+#[derive(Clone, Copy, PartialEq)]
+enum Footing {
+    Plain,
+    Confirmed,
+    /// It corrects the last turn, which is taken back first.
+    Undone,
+}
+
+/// Whether the clause names its target by a pronoun alone.
+fn is_about_it(clause: &Clause) -> bool {
+    clause
+        .frame
+        .targets
+        .iter()
+        .all(|mention| mention.has(Role::Pronoun) && !mention.has_device() && !mention.has_place())
+}
+
+/// The last request the other way round, if it had a way.
+fn reversed(last: &Clause) -> Option<Clause> {
+    let mut clause = Clause { doubtful: true, ..last.clone() };
+    for sense in clause.frame.said.iter_mut().flat_map(|said| &mut said.senses) {
+        match &*sense.value {
+            "up" => sense.value = "down".into(),
+            "down" => sense.value = "up".into(),
+            _ => {}
+        }
     }
-}
-
-fn has_own_verb(frame: &Frame) -> bool {
-    frame.roles.any(&[Role::Verb, Role::Wish, Role::What, Role::Which, Role::HowMany, Role::Whether])
+    clause.frame.amounts.clear();
+    (clause.frame.said != last.frame.said).then_some(clause)
 }
 
 impl Conversation {
     pub fn respond(&mut self, mut clauses: Vec<Clause>, listener: &Listener) -> Response {
         if listener.now.since(self.heard_at) > MEMORY {
-            (self.open, self.last, self.focus) = Default::default();
+            (self.open, self.last, self.focus, self.is_elsewhere) = Default::default();
         }
         self.heard_at = listener.now;
         let voice = listener.voice();
@@ -61,13 +77,13 @@ impl Conversation {
                     return Response::saying(voice.say("left-as-is", &[]), true);
                 }
                 Verdict::Yes if is_confirming && clauses[1..].iter().all(|more| open.is_echoed_by(more)) => {
-                    return self.carry_out(open.clauses, listener, true);
+                    return self.carry_out(open.clauses, listener, Footing::Confirmed);
                 }
                 _ => {}
             }
             clauses.retain(|clause| clause.verdict != Verdict::Yes);
             if let Some(answered) = open.answered(&clauses, listener) {
-                return self.carry_out(answered, listener, false);
+                return self.carry_out(answered, listener, Footing::Plain);
             }
             if let Some(response) = self.ask_again(open, &clauses, listener) {
                 return response;
@@ -76,13 +92,24 @@ impl Conversation {
         if let Some((undo_first, follow_up)) = self.follow_up(&clauses, listener) {
             let undo =
                 undo_first.then(|| self.undo_deeds(listener)).filter(|(deeds, lets_in)| !deeds.is_empty() && !lets_in);
-            let mut response = self.carry_out(follow_up, listener, false);
+            let mut response =
+                self.carry_out(follow_up, listener, if undo.is_some() { Footing::Undone } else { Footing::Plain });
             if !response.asks && response.parts.iter().any(|part| matches!(part, Part::Do(_))) {
                 response.parts.splice(0..0, undo.map(|(deeds, _)| Part::Do(deeds)));
             }
             return response;
         }
-        self.carry_out(clauses, listener, false)
+        if let [clause] = &mut clauses[..] {
+            let takes_back = clause.verdict == Verdict::Cancel
+                || (clause.verdict == Verdict::Negated && !has_own_verb(&clause.frame));
+            if takes_back && !self.undo.is_empty() && self.last.iter().any(|last| skill_of(last) == Some(Skill::Set)) {
+                return Response::saying(voice.say("already-done", &[]), true);
+            }
+            if self.is_elsewhere && skill_of(clause) == Some(Skill::Set) && is_about_it(clause) {
+                clause.verdict = Verdict::Foreign;
+            }
+        }
+        self.carry_out(clauses, listener, Footing::Plain)
     }
 
     /// An answer that doesn't help gets the question once more. Anything else ends it.
@@ -111,6 +138,35 @@ impl Conversation {
     fn follow_up(&self, clauses: &[Clause], listener: &Listener) -> Option<(bool, Vec<Clause>)> {
         let ([clause], Some(latest)) = (clauses, self.last.last()) else { return None };
         let corrects = clause.joint == Joint::Correction;
+        let pack = &listener.language.pack;
+        let names_nothing = clause.frame.targets.iter().all(|mention| !mention.has_device() && !mention.has_place());
+        let is_terse = names_nothing
+            && clause.frame.amounts.is_empty()
+            && clause.frame.loose.is_empty()
+            && !has_own_verb(&clause.frame);
+        let says = |way: &str| clause.frame.said.iter().flat_map(|said| &said.senses).any(|sense| &*sense.value == way);
+        match skill_of(latest)? {
+            Skill::Set if is_terse && says("less") && !says("down") => return Some((false, vec![reversed(latest)?])),
+            Skill::Set if is_terse && says("more") && !says("up") => {
+                return reversed(latest).map(|_| (false, vec![latest.clone()]));
+            }
+            // "Make it 300" after a reduction is about watts, though not surely.
+            skill
+                if skill.is_demand()
+                    && names_nothing
+                    && !clause.frame.amounts.is_empty()
+                    && clause.frame.said.is_empty()
+                    && clause.frame.loose.is_empty()
+                    && matches!(clause.verdict, Verdict::Fragment | Verdict::Request(Skill::Set)) =>
+            {
+                let mut frame = latest.frame.amended(&clause.frame, skill, pack);
+                frame.amounts.iter_mut().for_each(|amount| amount.lead = amount.lead.without(Role::To));
+                frame.roles = frame.roles.without(Role::More).and(clause.frame.roles);
+                let doubtful = !clause.frame.roles.has(Role::More) && !corrects;
+                return Some((false, vec![Clause { frame, doubtful, ..latest.clone() }]));
+            }
+            _ => {}
+        }
         let is_marked = clause.frame.roles.has(Role::Same) || matches!(clause.joint, Joint::And | Joint::Correction);
         let is_short = clause.verdict == Verdict::Fragment
             || (skill_of(clause).is_some() && !has_own_verb(&clause.frame) && (!clause.frame.has_values() || corrects));
@@ -122,12 +178,11 @@ impl Conversation {
         let amend = |last: &Clause| {
             Some(Clause {
                 text: clause.text.clone(),
-                frame: last.frame.amended(&clause.frame, skill_of(last)?, &listener.language.pack),
+                frame: last.frame.amended(&clause.frame, skill_of(last)?, pack),
                 ..last.clone()
             })
         };
-        let moves_target = clause.frame.targets.iter().any(|mention| mention.has_device() || mention.has_place());
-        Some((corrects && moves_target, repeated.iter().filter_map(amend).collect()))
+        Some((corrects, repeated.iter().filter_map(amend).collect()))
     }
 
     /// The deeds that take back the last change, and whether they would let someone in.
@@ -152,9 +207,32 @@ impl Conversation {
         (self.undo.iter().filter_map(deed).collect(), self.undo.iter().any(opens))
     }
 
-    fn carry_out(&mut self, clauses: Vec<Clause>, listener: &Listener, confirmed: bool) -> Response {
+    fn before(&self, clauses: &[Clause], listener: &Listener, footing: Footing) -> Before {
+        let mut before = Before { focus: self.focus.clone(), ..Before::default() };
+        let entity = |id| listener.home.get(id);
+        if self.last.last().and_then(skill_of) == Some(Skill::Report) {
+            before.asked_about = self.focus.iter().filter_map(|id| entity(id)?.listing.room.clone()).collect();
+            before.asked_about.dedup();
+            before.asked_about.truncate(usize::from(before.asked_about.len() == 1));
+        }
+        let was_changed = |id: &EntityId| self.undo.iter().any(|(changed, _)| changed == id);
+        if clauses.iter().any(|clause| clause.frame.roles.has(Role::Back)) && self.focus.iter().any(was_changed) {
+            before.focus.retain(was_changed);
+        }
+        if footing == Footing::Undone {
+            before.expected = self
+                .undo
+                .iter()
+                .filter_map(|(id, back)| Some((id.clone(), back.or(&entity(id)?.state.setting))))
+                .collect();
+        }
+        before
+    }
+
+    fn carry_out(&mut self, clauses: Vec<Clause>, listener: &Listener, footing: Footing) -> Response {
         let voice = listener.voice();
-        let mut agenda = Drafter::draft(listener, &clauses, self.focus.clone());
+        let mut agenda = Drafter::draft(listener, &clauses, self.before(&clauses, listener, footing));
+        let undoes = agenda.parts.contains(&Part::Undo);
         for part in agenda.parts.iter_mut().filter(|part| **part == Part::Undo) {
             let (deeds, lets_in) = self.undo_deeds(listener);
             agenda.doubts.extend(lets_in.then(String::new));
@@ -168,7 +246,7 @@ impl Conversation {
             agenda.parts.push(Part::Say { text: voice.say("not-understood", &[]), worked: false });
         }
         if agenda.gaps.is_empty()
-            && !confirmed
+            && footing != Footing::Confirmed
             && let Some(text) = confirmation(&agenda, voice)
         {
             agenda.gaps.push(Gap { question: Question::Confirm, text, at: (0, 0) });
@@ -183,9 +261,12 @@ impl Conversation {
         let found_nothing = parts.iter().all(|part| matches!(part, Part::Pass { .. }));
         self.focus = if found_nothing { Vec::new() } else { focus };
         self.last = settled;
+        self.is_elsewhere = self.last.iter().filter_map(skill_of).all(Skill::is_demand)
+            && parts.iter().all(|part| matches!(part, Part::Pass { .. } | Part::Demand(_)));
         if parts.iter().any(|part| matches!(part, Part::Demand(_) | Part::Do(_) | Part::Pass { .. })) {
             self.started_event = parts.iter().any(|part| matches!(part, Part::Demand(Request::Shift(_))));
             self.undo.clear();
+            self.undid = undoes;
         }
         Response { parts, asks: false, private, reading }
     }
@@ -194,7 +275,9 @@ impl Conversation {
     #[cfg(test)]
     pub fn asked(&self) -> Option<&str> {
         match &self.open.as_ref()?.gaps[0].question {
-            Question::Target(Found::Where | Found::Which(_)) => Some(super::stories::ROOM),
+            Question::Target(super::finder::Found::Where | super::finder::Found::Which(_)) => {
+                Some(super::stories::ROOM)
+            }
             Question::Slot(slot) => Some(slot),
             _ => None,
         }
@@ -202,13 +285,13 @@ impl Conversation {
 
     /// Notes what a turn really changed, so that it can be taken back.
     pub fn remember(&mut self, outcomes: &[Outcome]) {
-        for outcome in outcomes.iter().filter(|outcome| outcome.fate == Fate::Done) {
+        for outcome in outcomes.iter().filter(|outcome| outcome.fate == Fate::Done && !self.undid) {
             let Command::Set { entity, setting } = &outcome.command else { continue };
             let back = outcome.before.undoing(setting);
             match self.undo.iter_mut().find(|(id, _)| id == entity) {
                 Some((_, earliest)) if earliest.is_off() => {}
                 Some((_, earliest)) => *earliest = earliest.or(&back),
-                None if back == Setting::default() || Kind::of(entity.domain()) == Kind::Scene => {}
+                None if back == Setting::default() || back == *setting || Kind::of(entity.domain()) == Kind::Scene => {}
                 None => self.undo.push((entity.clone(), back)),
             }
         }
@@ -230,162 +313,12 @@ fn confirmation(agenda: &Agenda, voice: Voice) -> Option<String> {
         return None;
     }
     let question = voice.say("ask-confirm", &[("deeds", voice.pack.list("list-and", &asked).into())]);
-    let mut sentences: Vec<_> = agenda.doubts.iter().filter(|why| !why.is_empty()).cloned().chain([question]).collect();
+    let dropped = agenda.parts.iter().filter_map(|part| match part {
+        Part::Say { text, worked: false } => Some(text),
+        _ => None,
+    });
+    let mut sentences: Vec<_> =
+        dropped.chain(&agenda.doubts).filter(|why| !why.is_empty()).cloned().chain([question]).collect();
     sentences.dedup();
     Some(sentences.join(" "))
-}
-
-impl Open {
-    /// "Yes, turn it on" says nothing new.
-    fn is_echoed_by(&self, more: &Clause) -> bool {
-        let asked = || self.clauses.iter().flat_map(|clause| &clause.frame.said).flat_map(|said| &said.senses);
-        let is_same = more.frame.amounts.is_empty()
-            && more.frame.said.iter().all(|said| said.senses.iter().any(|sense| asked().any(|own| own == sense)));
-        more.verdict == Verdict::Yes
-            || (skill_of(more).is_some()
-                && is_same
-                && more.frame.targets.iter().all(|mention| !mention.has_device() && !mention.has_place()))
-    }
-
-    /// The open request with an answer worked in, if the clauses are one.
-    fn answered(&self, answers: &[Clause], listener: &Listener) -> Option<Vec<Clause>> {
-        let mut clauses = self.clauses.clone();
-        for answer in answers {
-            let asked = &self.clauses[self.gaps[0].at.0];
-            let fits = match answer.verdict {
-                Verdict::Fragment => true,
-                Verdict::Request(skill) => Some(skill) == skill_of(asked) || !has_own_verb(&answer.frame),
-                _ => false,
-            };
-            // A clause with a verb and a device of its own is a new request.
-            let stands_alone = answer.frame.targets.iter().any(Mention::has_device)
-                && (has_own_verb(&answer.frame) || (answer.frame.has_values() && answer.verdict != Verdict::Fragment));
-            if !fits || stands_alone || !answer.frame.loose.is_empty() {
-                return None;
-            }
-            self.fill(&mut clauses, &answer.frame, listener)?;
-        }
-        (clauses != self.clauses).then_some(clauses)
-    }
-
-    fn fill(&self, clauses: &mut [Clause], answer: &Frame, listener: &Listener) -> Option<()> {
-        let (pack, asked) = (&listener.language.pack, &self.gaps[0]);
-        if asked.question == Question::Confirm {
-            let clause = clauses.iter_mut().rfind(|clause| skill_of(clause).is_some())?;
-            clause.frame = clause.frame.amended(answer, skill_of(clause)?, pack);
-            return Some(());
-        }
-        let mut answer = answer.clone();
-        if let Question::Target(Found::Which(choices)) = &asked.question {
-            let ordinal = answer.said.iter().flat_map(|said| &said.senses).find(|sense| &*sense.slot == "ordinal");
-            if let Some(choice) = ordinal.and_then(|sense| {
-                sense.value.parse::<usize>().map_or(choices.last(), |place| choices.get(place.checked_sub(1)?))
-            }) {
-                (answer.targets, answer.said) =
-                    (vec![Mention { named: vec![choice.clone()], ..Mention::default() }], Vec::new());
-            }
-        }
-        let mut used_values = !answer.has_values();
-        let mut lacking: Vec<_> =
-            self.gaps.iter().filter(|gap| matches!(gap.question, Question::Slot(_))).map(|gap| gap.at.0).collect();
-        lacking.dedup();
-        for at in lacking {
-            used_values |= take_missing(&mut clauses[at], &answer, at == asked.at.0, listener);
-        }
-        if !used_values {
-            // "The hall, at 50 percent" adds to a request that lacked only its room.
-            let clause = &mut clauses[asked.at.0];
-            let (skill, said) = (skill_of(clause)?, clause.frame.said.len());
-            clause.frame.take_values(&answer, skill, pack);
-            let is_about_it = answer.targets.iter().any(|mention| mention.has_place() || mention.has_device())
-                || clause.frame.said.len() == said;
-            if !is_about_it || clause.frame.intents(skill, pack).is_empty() {
-                return None;
-            }
-        }
-        let given: Vec<_> = answer
-            .targets
-            .iter()
-            .filter(|mention| mention.has_place() || mention.has_device() || mention.has(Role::All))
-            .collect();
-        if given.iter().any(|mention| !mention.strangers.is_empty()) {
-            return None;
-        }
-        // From the back, because one mention may become several.
-        for gap in self.gaps.iter().rev().filter(|_| !given.is_empty()) {
-            let Question::Target(found) = &gap.question else { continue };
-            let targets = &mut clauses[gap.at.0].frame.targets;
-            let narrowed: Vec<_> = given
-                .iter()
-                .filter_map(|answer| narrowed(&targets[gap.at.1], answer, found, gap.at.0 == asked.at.0))
-                .collect();
-            if !narrowed.is_empty() {
-                targets.splice(gap.at.1..=gap.at.1, narrowed);
-            }
-        }
-        Some(())
-    }
-}
-
-/// Gives a clause those of the answer's values that it lacks. Returns whether there were any.
-fn take_missing(clause: &mut Clause, answer: &Frame, was_asked: bool, listener: &Listener) -> bool {
-    let (pack, Some(skill)) = (&listener.language.pack, skill_of(clause)) else { return false };
-    // "On or off?" may be answered with "50 percent", but only for the clause that it was asked about.
-    let own = clause.frame.intents(skill, pack).first().map(|best| best.intent.name.clone());
-    let missing = |frame: &Frame| {
-        let best =
-            frame.intents(skill, pack).into_iter().find(|bound| was_asked || Some(&bound.intent.name) == own.as_ref());
-        best.map_or(usize::MAX, |best| best.missing().count())
-    };
-    let words = Frame { amounts: Vec::new(), ..answer.clone() };
-    let amounts = Frame { said: Vec::new(), ..answer.clone() };
-    let with = |values: &Frame| {
-        let mut frame = clause.frame.clone();
-        frame.said.extend(values.said.iter().cloned());
-        // An amount given as an answer is the value to reach.
-        let lead = |lead: crate::language::Roles| {
-            if skill == Skill::Set && !lead.has(Role::By) && values.said.is_empty() {
-                lead.with(Role::To)
-            } else {
-                lead
-            }
-        };
-        frame
-            .amounts
-            .extend(values.amounts.iter().map(|amount| crate::language::Amount { lead: lead(amount.lead), ..*amount }));
-        frame
-    };
-    let better = [answer, &words, &amounts].map(with).into_iter().find(|frame| missing(frame) < missing(&clause.frame));
-    better.map(|frame| clause.frame = frame).is_some()
-}
-
-/// A mention with an answer's place or device. Only the clause that was asked about takes a device.
-fn narrowed(mention: &Mention, answer: &Mention, lack: &Found, was_asked: bool) -> Option<Mention> {
-    let mut narrowed = mention.clone();
-    let place = answer.loosened();
-    if was_asked && (!answer.named.is_empty() || *lack == Found::What) {
-        narrowed = Mention { things: mention.things.iter().chain(&answer.things).cloned().collect(), ..answer.clone() };
-        if !answer.has_place() && answer.named.is_empty() && mention.has_place() {
-            narrowed.set_place(mention);
-        }
-        return Some(narrowed);
-    }
-    if place.has_place() {
-        narrowed.set_place(&place);
-    } else if !was_asked && !answer.has(Role::All) {
-        return None;
-    }
-    if was_asked {
-        narrowed.parts.extend(answer.parts.iter().cloned());
-        narrowed.things.extend(answer.things.iter().cloned());
-        narrowed.hints.extend(answer.hints.iter().cloned());
-    }
-    if answer.has(Role::All) {
-        narrowed.roles = narrowed.roles.with(Role::All);
-        if let (Found::Which(choices), false) = (lack, place.has_place()) {
-            narrowed.named.clone_from(choices);
-        }
-    }
-    narrowed.guessed |= answer.guessed;
-    Some(narrowed)
 }

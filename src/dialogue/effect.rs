@@ -40,7 +40,8 @@ pub struct Wanted<'a> {
 
 impl Wanted<'_> {
     pub fn effect(&self) -> Effect {
-        let on = self.bound.word("power").map(|power| power == "on");
+        let on =
+            self.bound.word("power").map(|power| if power == "toggle" { self.state.is_off() } else { power == "on" });
         let word = |slot, yes| self.bound.word(slot).map(|value| value == yes);
         let plain = Setting { on, ..Setting::default() };
         let setting = match self.entity.kind {
@@ -122,7 +123,9 @@ impl Wanted<'_> {
                 let way = self.way().ok_or(Objection::Cannot)?;
                 let now =
                     now.or((way > 0.0 && self.entity.kind != Kind::Player).then_some(0.0)).ok_or(Objection::IsOff)?;
-                let step = amount.map_or_else(|| self.step(steps), |amount| amount.value);
+                let of_it =
+                    |amount: Amount| amount.value * if amount.is_share && now > 0.0 { now / 100.0 } else { 1.0 };
+                let step = amount.map_or_else(|| self.step(steps), of_it);
                 // Dimming never switches off, and without an amount it leaves at least half.
                 let stays_on = matches!(self.entity.kind, Kind::Light | Kind::Fan);
                 let lowest = if !stays_on {

@@ -37,6 +37,8 @@ pub struct Surroundings {
     pub here: Option<RoomId>,
     /// A place said elsewhere in the sentence.
     pub borrowed: Vec<RoomId>,
+    /// That place was only talked about, and may not be meant.
+    pub is_inferred: bool,
     /// What "it" and "them" are.
     pub focus: Vec<EntityId>,
     /// Whether the focus comes from this very sentence.

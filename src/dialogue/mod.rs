@@ -6,6 +6,7 @@ mod conversation;
 mod demand_words;
 mod effect;
 mod finder;
+mod open;
 pub mod stories;
 mod voice;
 

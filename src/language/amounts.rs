@@ -77,6 +77,15 @@ pub fn join(tokens: Vec<Token>) -> Vec<Token> {
             continue;
         };
         let span = tokens[at].span.start..tokens[at + length - 1].span.end;
+        let is_share = measure == Measure::Percent && tokens[at + length - 1].entry.unit.is_none();
+        // "From 20 to 22 degrees" asks for 22. Without a unit it may be hours.
+        if let [.., from, to] = &joined[..]
+            && matches!(measure, Measure::Percent | Measure::Degrees(_))
+            && to.has(Role::To)
+            && from.amount.is_some_and(|from| from.lead.has(Role::Preposition) && !from.lead.has(Role::At))
+        {
+            joined.remove(joined.len() - 2);
+        }
         at += length;
         // "One hour and thirty minutes" is one duration.
         let earlier = joined.iter().rposition(|token| !token.has(Role::And));
@@ -91,7 +100,7 @@ pub fn join(tokens: Vec<Token>) -> Vec<Token> {
             joined.push(Token {
                 text: value.to_string(),
                 span,
-                amount: Some(Amount { value, measure, lead }),
+                amount: Some(Amount { value, measure, lead, is_share }),
                 ..Token::default()
             });
         }

@@ -95,6 +95,8 @@ fn noun_phrases(tokens: &[Token]) -> Vec<&[Token]> {
 }
 
 fn mentions(tokens: &[Token], sentence: &str, pack: &Pack, loose: &mut Vec<String>) -> Vec<Mention> {
+    // An excepted room is left out whole, whatever is named beside it.
+    let shares = !tokens.first().is_some_and(|first| first.has(Role::Except));
     let mut mentions: Vec<Mention> = Vec::new();
     for phrase in noun_phrases(tokens) {
         let mention = Mention::read(phrase, sentence, loose);
@@ -127,7 +129,7 @@ fn mentions(tokens: &[Token], sentence: &str, pack: &Pack, loose: &mut Vec<Strin
         let lends = |other: &&Mention| !other.sort().things.is_empty();
         let next = mentions[at + 1..].iter().find(lends).filter(|next| !next.placed_after);
         let own = &mentions[at];
-        if !own.has_device() && own.has_place() {
+        if shares && !own.has_device() && own.has_place() {
             let earlier = mentions[..at].iter().rfind(lends);
             let lender = if earlier.is_some_and(|earlier| earlier.placed_after) { earlier } else { next.or(earlier) };
             if let Some(Mention { things, single, .. }) = lender.map(Mention::sort) {

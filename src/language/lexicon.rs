@@ -73,6 +73,17 @@ pub enum Role {
     One,
     /// A usual name for a room, which this home may lack.
     Room,
+    /// The place that was last spoken of.
+    There,
+    /// Between two nouns, it makes the second a yardstick and no target.
+    Compare,
+    /// All but those that were last spoken of.
+    Rest,
+    /// Returns what was just changed, and nothing else, to how it was.
+    Back,
+    /// On top of what was asked before.
+    More,
+    Thanks,
 }
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]

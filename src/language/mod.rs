@@ -2,10 +2,12 @@
 
 mod amounts;
 mod frame;
+mod guards;
 pub mod learn;
 mod lexicon;
 mod mention;
 mod names;
+mod neighbours;
 mod pack;
 mod reader;
 mod spelling;

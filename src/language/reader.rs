@@ -4,6 +4,7 @@ use std::collections::BTreeSet;
 
 use super::Language;
 use super::frame::Frame;
+use super::guards::{self, is_timed};
 use super::lexicon::{Role, Roles};
 use super::names::Names;
 use super::pack::Skill;
@@ -34,6 +35,7 @@ pub enum Verdict {
     Yes,
     No,
     Cancel,
+    Thanks,
 }
 
 #[derive(Clone, Debug, PartialEq)]
@@ -50,26 +52,6 @@ pub struct Reader<'a> {
     pub language: &'a Language,
     pub names: &'a Names,
     pub sentence: &'a str,
-}
-
-/// Whether the tokens name a time other than now.
-fn is_timed(tokens: &[Token], is_about_heat: bool) -> bool {
-    let amounts = || tokens.iter().filter_map(|token| token.amount);
-    let is_time = |amount: super::token::Amount| match amount.measure {
-        Measure::Seconds => !amount.lead.has(Role::For),
-        // "At 9" is a time, and "keep the heating at 19" is not.
-        Measure::Bare if amount.lead.has(Role::In) => true,
-        // German "um" is both "at" and "by".
-        Measure::Bare if amount.lead.has(Role::By) && amount.value > 24.0 => false,
-        Measure::Bare if amount.lead.any(&[Role::At, Role::For]) => {
-            let is_only_value =
-                amounts().count() == 1 && !tokens.iter().any(|token| token.is_value() && token.amount.is_none());
-            let is_hour = amount.value <= 24.0 || amount.value > 100.0;
-            !is_only_value || (is_hour && !(is_about_heat && amount.value >= 15.0 && !amount.lead.has(Role::By)))
-        }
-        _ => false,
-    };
-    roles_of(tokens).has(Role::Time) || amounts().any(is_time)
 }
 
 impl Reader<'_> {
@@ -104,7 +86,7 @@ impl Reader<'_> {
             // Nothing but fillers, such as "good night", may be one of the household's own sentences.
             return whole(Verdict::Foreign);
         }
-        self.spread_guards(&mut clauses);
+        guards::spread(&mut clauses);
         clauses
     }
 
@@ -174,7 +156,8 @@ impl Reader<'_> {
         let has_verb = roles_of(&tokens).any(&[Role::Verb, Role::Wish, Role::Keep]);
         let mut frame = self.frame(&tokens);
         let follows_up = frame.roles.has(Role::Same) || piece.joint != Joint::Start;
-        if piece.asked && has_value && !has_verb && !follows_up && !tokens.iter().any(Token::opens_question) {
+        let may_ask = piece.asked && has_value && !has_verb && !tokens.iter().any(Token::opens_question);
+        if may_ask && !follows_up {
             frame.roles = frame.roles.with(Role::Whether);
         }
         let roles = frame.roles;
@@ -205,7 +188,7 @@ impl Reader<'_> {
         let keeps = roles.has(Role::Keep) && frame.amounts.is_empty();
 
         let verdict = match skill {
-            _ if roles.has(Role::Foreign) => Verdict::Foreign,
+            _ if roles.has(Role::Foreign) || (roles.has(Role::Compare) && !is_question) => Verdict::Foreign,
             _ if tokens.iter().all(|token| token.has(Role::Cancel)) => Verdict::Cancel,
             _ if tokens.iter().all(|token| token.has(Role::Yes)) => Verdict::Yes,
             _ if roles.has(Role::Same)
@@ -243,6 +226,8 @@ impl Reader<'_> {
         // "The single, er, double bedroom" is no list.
         let stumbles = !roles.has(Role::And) && frame.targets.len() > 1 && !frame.targets[0].parts.is_empty();
         let doubtful = stumbles
+            || (may_ask && follows_up && tokens.iter().any(Token::is_noun))
+            || roles.has(Role::Rest)
             || skill.is_some_and(|(skill, belief)| {
                 belief < SURE || roles.has(Role::Hedge) || (is_question && !skill.only_answers())
             });
@@ -310,54 +295,6 @@ impl Reader<'_> {
             _ => {}
         }
     }
-
-    /// What stops one clause may stop its neighbours.
-    fn spread_guards(&self, clauses: &mut [Clause]) {
-        let is_ours = |clause: &Clause| !clause.frame.roles.has(Role::Foreign);
-        let any = |role| clauses.iter().any(|clause| is_ours(clause) && clause.frame.roles.has(role));
-        let (conditional, hearsay) = (any(Role::Condition), any(Role::Hearsay));
-        let is_later = |clause: &Clause| {
-            clause.verdict == Verdict::NotNow
-                || (clause.verdict == Verdict::Foreign
-                    && is_ours(clause)
-                    && clause.frame.roles.has(Role::Time)
-                    && !clause.frame.roles.any(&[Role::Report, Role::What]))
-        };
-        let first_later = clauses.iter().position(is_later);
-        for at in 0..clauses.len() {
-            let (before, rest) = clauses.split_at_mut(at);
-            let (clause, after) = rest.split_first_mut().expect("the index is inside");
-            if !matches!(clause.verdict, Verdict::Request(skill) if !skill.only_answers()) {
-                continue;
-            }
-            let last = before.last();
-            let wonders =
-                before.iter().any(|earlier| earlier.frame.roles.has(Role::Musing)) && clause.joint == Joint::And;
-            if hearsay || wonders {
-                clause.verdict = Verdict::Remark;
-            } else if conditional || first_later.is_some_and(|later| later < at) {
-                clause.verdict = Verdict::NotNow;
-            }
-            // "Turn on the fan and turn it off at nine" means the first part now; other times may cover both.
-            let may_share_time = after.iter().any(|later| is_later(later) && !later.frame.roles.has(Role::Pronoun));
-            let may_share_negation = last.is_some_and(|last| {
-                last.verdict == Verdict::Negated && last.frame.roles.has(Role::Negation) && clause.joint == Joint::And
-            });
-            let has_odd_opening = last.is_some_and(|last| {
-                last.verdict == Verdict::Foreign
-                    && clause.joint == Joint::Pause
-                    && !last.frame.roles.any(&[Role::Report, Role::Foreign, Role::Verb])
-            });
-            let is_retracted = after.iter().any(|later| {
-                matches!(later.verdict, Verdict::Foreign | Verdict::Negated)
-                    && later.frame.roles.has(Role::Negation)
-                    && !later.frame.roles.has(Role::Report)
-                    && !later.frame.targets[0].has_device()
-                    && !later.frame.targets[0].has_place()
-            });
-            clause.doubtful |= may_share_time || may_share_negation || has_odd_opening || is_retracted;
-        }
-    }
 }
 
 /// A sentence that is only yes, no or "never mind".
@@ -383,6 +320,7 @@ fn short_answer(tokens: &[Token]) -> Option<Verdict> {
         (Role::Keep, Verdict::Cancel),
         (Role::No, Verdict::No),
         (Role::Yes, Verdict::Yes),
+        (Role::Thanks, Verdict::Thanks),
     ];
     verdicts.into_iter().find(|(role, _)| is_short && roles.has(*role)).map(|(_, verdict)| verdict)
 }

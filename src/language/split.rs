@@ -1,7 +1,7 @@
 //! Cuts a sentence into clauses. A joining word only offers a cut; what lies on its two sides decides.
 
 use super::lexicon::Role;
-use super::token::{Token, roles_of};
+use super::token::{Measure, Token, roles_of};
 
 /// How a stretch of tokens is joined to the one before.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -74,6 +74,15 @@ impl Piece {
             && !roles_of(&self.tokens).any(&[Role::Verb, Role::Report, Role::Negation, Role::Foreign, Role::Keep])
     }
 
+    /// Says when or how long, and nothing else.
+    fn is_only_a_time(&self) -> bool {
+        let is_time = |token: &Token| {
+            token.has(Role::Time) || token.amount.is_some_and(|amount| amount.measure == Measure::Seconds)
+        };
+        let leads = [Role::In, Role::At, Role::For, Role::Preposition, Role::Article, Role::Glue];
+        self.tokens.iter().any(is_time) && self.tokens.iter().all(|token| is_time(token) || token.has_any(&leads))
+    }
+
     fn absorb(&mut self, other: Self) {
         let end = self.tokens.last().map_or(0, |last| last.span.end);
         let mut joint = Token { span: end..end, ..Token::default() };
@@ -125,11 +134,14 @@ fn pieces(tokens: Vec<Token>) -> Vec<Piece> {
             joint
         };
         in_reason = false;
-        piece.asked |= token.text == super::spelling::QUESTION_MARK;
-        if !piece.tokens.is_empty() {
+        let is_empty = piece.tokens.is_empty();
+        if !is_empty {
             pieces.push(Piece { joint, tokens: Vec::new(), asked: false });
         } else if joint != Joint::Pause && piece.joint != Joint::Correction {
             piece.joint = joint;
+        }
+        if let Some(last) = pieces.iter_mut().rfind(|piece| !piece.tokens.is_empty()) {
+            last.asked |= token.text == super::spelling::QUESTION_MARK;
         }
     }
     // A sentence that ends in "no" or "wait" is taken back; one that ends in "sorry" is not.
@@ -210,8 +222,13 @@ fn continues(left: &Piece, right: &Piece, later: &[Piece], judge: &impl Fn(&[Tok
     let is_foreign = |piece: &Piece| {
         roles_of(&piece.tokens).has(Role::Foreign) || (!piece.is_bare() && judge(&piece.tokens).foreign > 0.5)
     };
-    if right.first().is_some_and(|first| first.has(Role::Except)) {
+    if right.first().is_some_and(|first| first.has(Role::Except))
+        || (right.is_only_a_time() && right.joint != Joint::And)
+    {
         return true;
+    }
+    if left.is_only_a_time() {
+        return right.joint == Joint::Pause;
     }
     if is_foreign(left) {
         // "Add milk and eggs to the list" stays whole for the built-in agent, and so does all that a reminder quotes.

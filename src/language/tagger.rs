@@ -3,6 +3,7 @@
 use super::amounts;
 use super::lexicon::{Entry, Role};
 use super::names::{MOST_WORDS, Names};
+use super::neighbours::{mark_questions, settle, settle_references};
 use super::pack::Pack;
 use super::spelling::{CLOCK, PAUSE, QUESTION_MARK, Word};
 use super::token::{Amount, Measure, Token};
@@ -37,6 +38,7 @@ impl Tagger<'_> {
         mark_questions(&mut tokens);
         self.settle_parts(&mut tokens);
         settle(&mut tokens);
+        settle_references(&mut tokens);
         self.settle_numbers(&mut tokens);
         tokens
     }
@@ -180,7 +182,7 @@ impl Tagger<'_> {
 
     fn single_word(&self, word: &Word, token: &mut Token) {
         if let Some(value) = word.number.filter(|_| token.is_unknown()) {
-            token.amount = Some(Amount { value, measure: Measure::Bare, lead: Default::default() });
+            token.amount = Some(Amount { value, measure: Measure::Bare, lead: Default::default(), is_share: false });
         } else if word.text == CLOCK {
             token.recast(Role::Time);
         } else if word.text == PAUSE || word.text == QUESTION_MARK {
@@ -237,70 +239,5 @@ impl Tagger<'_> {
         // "Wohn- und Schlafzimmer".
         let cut_short = || Some(vec![piece(self.names.place_starting(&word.text).filter(|_| is_cut_short)?, true)]);
         compound.or_else(cut_short).or_else(typo).or_else(half_known)
-    }
-}
-
-/// Decides by their neighbours what words with several uses are here.
-fn settle(tokens: &mut [Token]) {
-    for at in 0..tokens.len() {
-        let before = tokens[..at].iter().rfind(|token| !token.has(Role::Filler));
-        let (token, next) = (&tokens[at], tokens.get(at + 1));
-        if token.entry.senses.is_empty() {
-            continue;
-        }
-        let after_article = tokens[at + 1..].iter().find(|token| !token.has(Role::Article));
-        let after_verb = before.is_none_or(|before| before.has_any(&[Role::Verb, Role::And, Role::Pause]));
-        let has_article = next.is_some_and(|next| next.has(Role::Article) && next.entry.senses.is_empty());
-        let leads_value = token.has(Role::To)
-            && next.is_some_and(|next| next.amount.is_some() || next.has(Role::Glue) || !next.entry.senses.is_empty());
-        let leads_noun = after_article.is_some_and(|noun| noun.is_noun() || noun.is_unknown());
-        let before_place = next.is_some_and(|next| next.named.is_empty() || next.is_place());
-
-        if token.entry.thing.is_some() {
-            // "Lock the door" against "the lock".
-            let is_noun = before.is_some_and(|before| before.is_noun() || before.has_any(&[Role::Article, Role::All]));
-            let is_verb = token.has(Role::Verb)
-                && !is_noun
-                && (has_article
-                    || next.is_some_and(|next| {
-                        next.has_any(&[Role::Pronoun, Role::All, Role::Everything]) || !next.named.is_empty()
-                    }));
-            let is_value = before.is_some_and(|before| before.has(Role::To));
-            let token = &mut tokens[at];
-            if is_verb || is_value {
-                token.entry.thing = None;
-            } else {
-                token.soft = true;
-                token.entry.roles = token.entry.roles.without(Role::Verb);
-                token.entry.senses.retain(|_| !is_noun);
-            }
-        } else if leads_value
-            || (token.has(Role::Article)
-                && next.is_some_and(|next| !next.is_place() && (next.is_noun() || next.is_unknown())))
-        {
-            tokens[at].entry.senses.clear();
-        } else if token.has(Role::Preposition) && !after_verb && leads_noun {
-            // "The light on the porch" against "lights on upstairs".
-            let token = &mut tokens[at];
-            token.soft = before_place;
-            token.entry.roles = token.entry.roles.with(Role::Glue);
-            token.entry.senses.retain(|_| !has_article);
-        } else {
-            let token = &mut tokens[at];
-            token.entry.roles = [Role::Preposition, Role::Article, Role::To]
-                .into_iter()
-                .fold(token.entry.roles, |roles, role| roles.without(role));
-        }
-    }
-}
-
-/// "Is" opens a question at the start of a clause, and reports anywhere else.
-fn mark_questions(tokens: &mut [Token]) {
-    let mut at_start = true;
-    for token in tokens.iter_mut().filter(|token| !token.has(Role::Filler)) {
-        if at_start && token.has(Role::Auxiliary) {
-            token.entry.roles = Role::Whether.into();
-        }
-        at_start = token.has_any(&[Role::And, Role::Pause, Role::But]);
     }
 }

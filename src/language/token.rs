@@ -22,6 +22,8 @@ pub struct Amount {
     pub measure: Measure,
     /// The roles of the word before it: to, by, at, for.
     pub lead: Roles,
+    /// A fraction, so "by half" is half of what there is.
+    pub is_share: bool,
 }
 
 impl Amount {

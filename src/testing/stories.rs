@@ -37,8 +37,14 @@ fn frame(topic: Option<&Topic>, slots: &[&(&str, String)], pack: &Pack) -> Frame
     for (slot, value) in
         slots.iter().filter(|slot| topic.is_none_or(|topic| topic.slots.iter().any(|own| own.0 == slot.0)))
     {
-        let mut amount =
-            |measure| frame.amounts.push(Amount { value: value.parse().unwrap(), measure, lead: Default::default() });
+        let mut amount = |measure| {
+            frame.amounts.push(Amount {
+                value: value.parse().unwrap(),
+                measure,
+                is_share: false,
+                lead: Default::default(),
+            })
+        };
         match *slot {
             ROOM => frame.targets[0].rooms.push(value.as_str().into()),
             "degrees" => amount(Measure::Degrees(None)),

@@ -5,7 +5,7 @@ use crate::language::pack::Domains;
 use crate::language::token::{Measure, Token};
 
 /// Raise this when the features or the examples change, so that older models count as stale.
-pub const VERSION: u32 = 1;
+pub const VERSION: u32 = 2;
 /// Marks a feature that is a word as it was said.
 pub const WORD: &str = "=";
 /// Stands between two neighbouring symbols.

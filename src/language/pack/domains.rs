@@ -99,6 +99,10 @@ impl Skill {
         !matches!(self, Self::Inform | Self::Several | Self::Nounderstand)
     }
 
+    pub fn is_demand(self) -> bool {
+        matches!(self, Self::Reduce | Self::Increase | Self::Restore)
+    }
+
     /// Whether it only answers, and so may be put as a question.
     pub fn only_answers(self) -> bool {
         matches!(self, Self::Report | Self::Say | Self::Rooms)

@@ -1,18 +1,17 @@
 //! Goes through a sentence's clauses against the home: either everything to do, or the one question to ask first.
 
+mod context;
+mod deeds;
+
 use std::collections::HashMap;
 
 use super::answers::Question as StateQuestion;
-use super::effect::{Objection, Wanted};
-use super::finder::{Certainty, Finder, Found, Surroundings};
+use super::finder::{Certainty, Finder, Found};
 use super::voice::{Deed, Voice};
 use super::{Listener, Part, demand_words};
 use crate::command::{Command, Value};
 use crate::home::{EntityId, Kind, RoomId, Setting};
 use crate::language::{Bound, Clause, Frame, Measure, Mention, Role, Skill, Verdict};
-
-/// In degrees Celsius.
-const ROOM_TEMPERATURES: std::ops::RangeInclusive<f64> = 15.0..=28.0;
 
 #[derive(Clone, Debug, PartialEq)]
 pub enum Question {
@@ -77,13 +76,25 @@ pub struct Drafter<'a> {
     focus_is_fresh: bool,
     /// The states that earlier clauses will have brought about.
     expected: HashMap<EntityId, Setting>,
+    asked_about: Vec<RoomId>,
+}
+
+/// What earlier turns leave to this one.
+#[derive(Default)]
+pub struct Before {
+    /// What "it" and "them" are.
+    pub focus: Vec<EntityId>,
+    /// The rooms that the last turn asked a question about.
+    pub asked_about: Vec<RoomId>,
+    /// The states that a correction first goes back to.
+    pub expected: HashMap<EntityId, Setting>,
 }
 
 impl<'a> Drafter<'a> {
-    pub fn draft(listener: &'a Listener<'a>, clauses: &'a [Clause], focus: Vec<EntityId>) -> Agenda {
+    pub fn draft(listener: &'a Listener<'a>, clauses: &'a [Clause], before: Before) -> Agenda {
         let (home, pack) = (listener.home, &listener.language.pack);
         let finder = Finder { home, names: listener.names, pack };
-        let agenda = Agenda { focus, ..Agenda::default() };
+        let agenda = Agenda { focus: before.focus, ..Agenda::default() };
         let mut drafter = Self {
             listener,
             clauses,
@@ -91,7 +102,8 @@ impl<'a> Drafter<'a> {
             voice: Voice { pack, home },
             agenda,
             focus_is_fresh: false,
-            expected: HashMap::new(),
+            expected: before.expected,
+            asked_about: before.asked_about,
         };
         (0..clauses.len()).for_each(|at| drafter.clause(at));
         drafter.agenda.gaps.sort_by_key(|gap| !matches!(gap.question, Question::Target(_)));
@@ -130,6 +142,9 @@ impl<'a> Drafter<'a> {
             Verdict::Foreign
                 if clause.frame.roles.has(Role::Condition)
                     && self.clauses.iter().any(|other| other.verdict == Verdict::NotNow) => {}
+            Verdict::Thanks => self.tell(self.voice.say("welcome", &[])),
+            // "…, but I need the kitchen" has been taken as an exception.
+            Verdict::Foreign | Verdict::Fragment if self.is_an_exception(at) => {}
             Verdict::Negated | Verdict::Cancel => self.tell(self.voice.say("left-as-is", &[])),
             Verdict::NotNow
                 if clause.frame.roles.has(Role::Condition)
@@ -173,10 +188,16 @@ impl<'a> Drafter<'a> {
         let clause = &self.clauses[at];
         let intents = clause.frame.intents(skill, self.voice.pack);
         let Some(best) = intents.first() else { return self.pass(clause, "not-understood", &clause.text) };
+        if !best.is_complete() && self.is_an_exception(at) {
+            return;
+        }
         let mut settled = clause.clone();
         if best.intent.on.is_empty() {
             self.agenda.reading.push(format!("\"{}\": {}", clause.text, explain(best, None)));
             self.untargeted(at, best);
+            if best.intent.does != Skill::Undo {
+                self.agenda.focus.clear();
+            }
         } else {
             let mut touched = Vec::new();
             for index in 0..clause.frame.targets.len() {
@@ -271,109 +292,6 @@ impl<'a> Drafter<'a> {
         self.agenda.parts.push(Part::Do(vec![Deed { command, key: bound.intent.name.clone(), values }]));
     }
 
-    /// The place of the nearest mention before this one, or else of a later one that ends its phrase with it.
-    fn borrowed(&self, at: (usize, usize)) -> Vec<RoomId> {
-        let requests =
-            self.clauses.iter().enumerate().filter(|(_, clause)| matches!(clause.verdict, Verdict::Request(_)));
-        let all: Vec<_> = requests
-            .flat_map(|(c, clause)| clause.frame.targets.iter().enumerate().map(move |(m, mention)| ((c, m), mention)))
-            .collect();
-        let place = |mention: &Mention| {
-            let Mention { rooms, floor, .. } = mention.loosened();
-            Some(rooms).filter(|rooms| !rooms.is_empty()).or(floor)
-        };
-        let earlier = all.iter().rev().filter(|(other, _)| *other < at).find_map(|(_, mention)| place(mention));
-        let later = || {
-            all.iter()
-                .filter(|(other, mention)| *other > at && mention.placed_after)
-                .find_map(|(_, mention)| place(mention))
-        };
-        earlier.or_else(later).unwrap_or_default()
-    }
-
-    /// The sort of device that was last spoken of, for "turn the hall light on and the kitchen off".
-    fn with_last_sort(&self, at: usize, mention: &Mention, bound: &Bound) -> Option<Mention> {
-        let has_verb = self.clauses[at].frame.roles.any(&[Role::Verb, Role::What]);
-        let leans = mention.has(Role::Pronoun)
-            || (self.focus_is_fresh && (!has_verb || bound.intent.guesses || bound.intent.assume.is_none()));
-        let known = self
-            .finder
-            .known(self.agenda.focus.first()?)
-            .filter(|_| leans && mention.has_place() && !mention.has_device())?;
-        let earlier = self
-            .agenda
-            .settled
-            .last()
-            .and_then(|last| last.frame.targets.last())
-            .map(Mention::sort)
-            .filter(Mention::has_device);
-        let own = || {
-            known
-                .things
-                .iter()
-                .find(|&&thing| !self.voice.pack.domains.things[thing].aspect)
-                .map(|&thing| vec![(thing, String::new())])
-        };
-        Some(Mention { things: earlier.map(|sort| sort.things).or_else(own)?, ..mention.clone() })
-    }
-
-    /// The first intent that finds something to act on or to ask about, else the likeliest with its excuse.
-    fn find<'b>(&self, at: (usize, usize), intents: &'b [Bound<'b>]) -> (&'b Bound<'b>, Mention, Found, Surroundings) {
-        let frame = &self.clauses[at.0].frame;
-        let mention = &frame.targets[at.1];
-        let lists = frame.roles.any(&[Role::Which, Role::HowMany, Role::Any])
-            || (frame.roles.has(Role::What) && frame.said.iter().any(|said| !said.soft));
-        let excepts_place =
-            self.exceptions(at.0).any(|(other, _)| other.loosened().has_place() || self.listener.here.is_none());
-        let asks_all = frame.roles.has(Role::Whether)
-            && self.listener.here.is_none()
-            && !mention.single
-            && intents[0].words.iter().any(|(slot, ..)| &**slot != "feel");
-        let around = Surroundings {
-            here: self.listener.here.clone(),
-            borrowed: self.borrowed(at),
-            focus: if lists && !mention.has(Role::Pronoun) { Vec::new() } else { self.agenda.focus.clone() },
-            focus_is_fresh: self.focus_is_fresh,
-            whole_home: (intents[0].intent.does == Skill::Report && (lists || asks_all))
-                || (excepts_place && !frame.except.is_empty()),
-        };
-        let is_good = |found: &Found| matches!(found, Found::These(..) | Found::Where | Found::Which(_));
-        let leaning = intents.iter().filter_map(|bound| Some((bound, self.with_last_sort(at.0, mention, bound)?)));
-        // With a pronoun, an intent that fits what "it" is comes before one that assumes something else.
-        let fits_focus = |bound: &&Bound| {
-            !mention.has_device()
-                && around
-                    .focus
-                    .iter()
-                    .filter_map(|id| self.voice.home.get(id))
-                    .any(|entity| crate::language::Selector::picks(&bound.intent.on, entity))
-        };
-        let own = intents
-            .iter()
-            .filter(fits_focus)
-            .filter(|_| !mention.has_place())
-            .chain(intents)
-            .map(|bound| (bound, mention.clone()));
-        let mut tries = leaning.chain(own).map(|(bound, mention)| {
-            let found = self.finder.find(&mention, bound, &around);
-            (bound, mention, found)
-        });
-        let (bound, mention, found) = tries
-            .find(|(_, _, found)| is_good(found))
-            .unwrap_or_else(|| (&intents[0], mention.clone(), self.finder.find(mention, &intents[0], &around)));
-        (bound, mention, found, around)
-    }
-
-    /// What the clause leaves out, and whether it said so itself or another clause asked to leave it alone.
-    fn exceptions(&self, at: usize) -> impl Iterator<Item = (&'a Mention, bool)> + use<'a> {
-        let kept = self
-            .clauses
-            .iter()
-            .filter(|other| other.verdict == Verdict::Negated)
-            .flat_map(|other| &other.frame.targets);
-        self.clauses[at].frame.except.iter().map(|mention| (mention, true)).chain(kept.map(|mention| (mention, false)))
-    }
-
     /// Returns the mention as resolved, and the entities that it was about.
     fn targeted(&mut self, at: (usize, usize), intents: &[Bound]) -> Option<(Mention, Vec<EntityId>)> {
         let clause = &self.clauses[at.0];
@@ -382,7 +300,17 @@ impl<'a> Drafter<'a> {
         let is_vital = mention.loosened().things.iter().any(|(thing, _)| self.voice.pack.domains.things[*thing].vital);
         let (mut entities, certainty) = match found {
             Found::These(entities, certainty) if bound.is_complete() || !self.is_too_vague(at.0, bound) => {
-                (entities, certainty)
+                let is_inferred = around.is_inferred
+                    && !mention.loosened().has_place()
+                    && !mention.has(Role::Pronoun)
+                    && !mention.has(Role::All)
+                    && entities.iter().any(|id| {
+                        self.finder
+                            .known(id)
+                            .is_some_and(|known| known.room.iter().any(|room| around.borrowed.contains(room)))
+                    });
+                let is_guess = is_inferred && mention.named.is_empty() && mention.has_device();
+                (entities, if is_guess { Certainty::Guess } else { certainty })
             }
             Found::Unknown | Found::NoneThere | Found::Unfit(_) => {
                 self.excuse(clause, &mention, &found);
@@ -410,7 +338,7 @@ impl<'a> Drafter<'a> {
             match self.finder.excepted(exception, bound, &around) {
                 Some(left_out) if is_own || mention.named.is_empty() => entities.retain(|id| !left_out.contains(id)),
                 None if is_own => {
-                    self.refuse(self.voice.say("unknown-exception", &[("text", exception.text.as_str().into())]));
+                    self.refuse_exception(exception, clause);
                     return None;
                 }
                 None if mention.named.is_empty() && !exception.text.is_empty() => {
@@ -418,6 +346,9 @@ impl<'a> Drafter<'a> {
                 }
                 _ => {}
             }
+        }
+        if clause.frame.roles.has(Role::Rest) {
+            entities.retain(|id| !around.focus.is_empty() && !around.focus.contains(id));
         }
         if entities.is_empty() {
             self.refuse(self.voice.say("nothing-left", &[]));
@@ -457,6 +388,11 @@ impl<'a> Drafter<'a> {
         }
     }
 
+    pub(super) fn refuse_exception(&mut self, exception: &Mention, clause: &Clause) {
+        let text = if exception.text.is_empty() { &clause.text } else { &exception.text };
+        self.refuse(self.voice.say("unknown-exception", &[("text", text.as_str().into())]));
+    }
+
     fn excuse(&mut self, clause: &Clause, mention: &Mention, found: &Found) {
         let text = if mention.text.is_empty() { &clause.text } else { &mention.text };
         match found {
@@ -489,94 +425,5 @@ impl<'a> Drafter<'a> {
         self.agenda.private |= is_vital;
         self.tell(answer.text);
         answer.about
-    }
-
-    fn is_guarded(&self, id: &EntityId) -> bool {
-        self.finder.names.guarded.contains(id)
-    }
-
-    /// Notes a doubt if the targets are not certain enough for what is about to be done to them.
-    fn weigh(&mut self, mention: &Mention, certainty: Certainty, lets_in: bool) {
-        if certainty == Certainty::Guess || (lets_in && certainty != Certainty::Named) {
-            let why =
-                (!mention.odd.is_empty()).then(|| self.voice.say("unknown", &[("text", mention.text.as_str().into())]));
-            self.agenda.doubts.push(why.unwrap_or_default());
-        }
-    }
-
-    fn set(&mut self, mention: &Mention, bound: &Bound, entities: &[EntityId], mut certainty: Certainty) {
-        let (home, things) = (self.voice.home, &self.voice.pack.domains.things);
-        let implied_mode = mention.loosened().things.iter().find_map(|(thing, _)| things[*thing].mode.as_deref());
-        let state_of = |id: &EntityId| {
-            self.expected
-                .get(id)
-                .cloned()
-                .unwrap_or_else(|| home.get(id).map(|entity| entity.state.setting.clone()).unwrap_or_default())
-        };
-        // "Brighter" in a room with some lamps on is about those.
-        let is_relative = bound.amounts.iter().all(|(_, amount)| !amount.lead.has(Role::To))
-            && ["glow", "direction"].iter().any(|slot| bound.word(slot).is_some());
-        let some_on = is_relative && entities.iter().any(|id| state_of(id).on == Some(true));
-        let (mut deeds, mut objections): (Vec<Deed>, Vec<(Objection, Vec<EntityId>)>) = Default::default();
-        let mut lets_in = false;
-        for entity in entities.iter().filter_map(|id| home.get(id)) {
-            let state = state_of(&entity.id);
-            if some_on && state.is_off() {
-                continue;
-            }
-            let effect = Wanted { bound, entity, state: &state, implied_mode, scale: home.layout.scale }.effect();
-            match effect
-                .or_else(|objection| if entity.state.available { Err(objection) } else { Ok(Setting::power(true)) })
-            {
-                Ok(setting) => {
-                    let opens = setting.locked == Some(false)
-                        || setting.open == Some(true)
-                        || setting.on == Some(true)
-                        || setting.position > state.position;
-                    lets_in |= opens && self.is_guarded(&entity.id);
-                    let colour = [bound.spoken("colour"), bound.spoken("warmth")].concat();
-                    deeds.push(self.voice.deed(entity, &state, setting, &colour));
-                }
-                Err(objection) => match objections.iter_mut().find(|(other, _)| *other == objection) {
-                    Some((_, same)) => same.push(entity.id.clone()),
-                    None => objections.push((objection, vec![entity.id.clone()])),
-                },
-            }
-        }
-        if lets_in && !mention.odd.is_empty() {
-            return self.refuse(self.voice.say("unknown", &[("text", mention.text.as_str().into())]));
-        }
-        // "Set the kitchen to 40" could be degrees or percent.
-        let is_bare = bound.words.is_empty() && bound.amounts.iter().all(|(_, amount)| amount.measure == Measure::Bare);
-        let is_room_temperature = bound
-            .amount("degrees")
-            .is_some_and(|amount| ROOM_TEMPERATURES.contains(&home.layout.scale.read(amount.value).0));
-        if is_bare
-            && !is_room_temperature
-            && !mention.has_device()
-            && !mention.has(Role::Pronoun)
-            && (mention.has_place() || self.agenda.focus.is_empty())
-        {
-            certainty = Certainty::Guess;
-        }
-        if !deeds.is_empty() {
-            self.weigh(mention, certainty, lets_in);
-            objections.retain(|(objection, _)| !matches!(objection, Objection::IsOff | Objection::AtEnd));
-            for deed in &deeds {
-                if let Command::Set { entity, setting } = &deed.command {
-                    let before = self
-                        .expected
-                        .get(entity)
-                        .or(home.get(entity).map(|entity| &entity.state.setting))
-                        .cloned()
-                        .unwrap_or_default();
-                    self.expected.insert(entity.clone(), setting.or(&before));
-                }
-            }
-            self.agenda.parts.push(Part::Do(deeds));
-        }
-        for (objection, entities) in objections {
-            self.refuse(self.voice.objection(&entities, &objection));
-        }
     }
 }

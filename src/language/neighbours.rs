@@ -1,0 +1,89 @@
+//! Decides by their neighbours what words with several uses are.
+
+use super::lexicon::Role;
+use super::token::Token;
+
+/// Words that give a slot's value, and may also be a noun, an article or a preposition.
+pub fn settle(tokens: &mut [Token]) {
+    for at in 0..tokens.len() {
+        let before = tokens[..at].iter().rfind(|token| !token.has(Role::Filler));
+        let (token, next) = (&tokens[at], tokens.get(at + 1));
+        if token.entry.senses.is_empty() {
+            continue;
+        }
+        let after_article = tokens[at + 1..].iter().find(|token| !token.has(Role::Article));
+        let after_verb = before.is_none_or(|before| before.has_any(&[Role::Verb, Role::And, Role::Pause]));
+        let has_article = next.is_some_and(|next| next.has(Role::Article) && next.entry.senses.is_empty());
+        let leads_value = token.has(Role::To)
+            && next.is_some_and(|next| next.amount.is_some() || next.has(Role::Glue) || !next.entry.senses.is_empty());
+        let leads_noun = after_article.is_some_and(|noun| noun.is_noun() || noun.is_unknown());
+        let before_place = next.is_some_and(|next| next.named.is_empty() || next.is_place());
+
+        if token.entry.thing.is_some() {
+            // "Lock the door" against "the lock".
+            let is_noun = before.is_some_and(|before| before.is_noun() || before.has_any(&[Role::Article, Role::All]));
+            let is_verb = token.has(Role::Verb)
+                && !is_noun
+                && (has_article
+                    || next.is_some_and(|next| {
+                        next.has_any(&[Role::Pronoun, Role::All, Role::Everything]) || !next.named.is_empty()
+                    }));
+            let is_value = before.is_some_and(|before| before.has(Role::To));
+            let token = &mut tokens[at];
+            if is_verb || is_value {
+                token.entry.thing = None;
+            } else {
+                token.soft = true;
+                token.entry.roles = token.entry.roles.without(Role::Verb);
+                token.entry.senses.retain(|_| !is_noun);
+            }
+        } else if leads_value
+            || (token.has(Role::Article)
+                && next.is_some_and(|next| !next.is_place() && (next.is_noun() || next.is_unknown())))
+        {
+            tokens[at].entry.senses.clear();
+        } else if token.has(Role::Preposition) && !after_verb && leads_noun {
+            // "The light on the porch" against "lights on upstairs".
+            let token = &mut tokens[at];
+            token.soft = before_place;
+            token.entry.roles = token.entry.roles.with(Role::Glue);
+            token.entry.senses.retain(|_| !has_article);
+        } else {
+            let token = &mut tokens[at];
+            token.entry.roles = [Role::Preposition, Role::Article, Role::To]
+                .into_iter()
+                .fold(token.entry.roles, |roles, role| roles.without(role));
+        }
+    }
+}
+
+/// "Is" opens a question at the start of a clause, and reports anywhere else.
+pub fn mark_questions(tokens: &mut [Token]) {
+    let mut at_start = true;
+    for token in tokens.iter_mut().filter(|token| !token.has(Role::Filler)) {
+        if at_start && token.has(Role::Auxiliary) {
+            token.entry.roles = Role::Whether.into();
+        }
+        at_start = token.has_any(&[Role::And, Role::Pause, Role::But]);
+    }
+}
+
+/// "There" is no place in "is there", and "like" compares only between two nouns.
+pub fn settle_references(tokens: &mut [Token]) {
+    let goes_on = |token: &&Token| !token.has_any(&[Role::And, Role::Pause, Role::But]);
+    let is_verb = |token: &Token| token.has_any(&[Role::Whether, Role::Auxiliary, Role::Report]);
+    for at in 0..tokens.len() {
+        let (before, after) = (&tokens[..at], &tokens[at + 1..]);
+        let is_empty = before.last().is_some_and(is_verb) || after.first().is_some_and(is_verb);
+        let yardstick =
+            after.iter().find(|next| !next.has_any(&[Role::Article, Role::Preposition, Role::Report, Role::Pronoun]));
+        let compares = tokens[at].has(Role::Compare)
+            && yardstick.is_some_and(Token::is_noun)
+            && before.iter().rev().take_while(goes_on).any(|token| token.is_noun() || token.has(Role::Pronoun));
+        let roles = &mut tokens[at].entry.roles;
+        *roles = roles.without(if compares { Role::Filler } else { Role::Compare });
+        if is_empty {
+            *roles = roles.without(Role::There);
+        }
+    }
+}

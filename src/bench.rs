@@ -6,7 +6,7 @@ use serde_json::json;
 
 use crate::agent::{Agent, Utterance};
 use crate::demand::planner::{self, Choice};
-use crate::demand::{Direction, Ledger, Shift};
+use crate::demand::{Direction, Shift};
 use crate::language::Languages;
 use crate::settings::Settings;
 use crate::simulation::{Description, House, Sandbox};
@@ -38,7 +38,7 @@ impl Home {
         static LANGUAGES: std::sync::LazyLock<Arc<Languages>> =
             std::sync::LazyLock::new(|| Arc::new(Languages::shipped().expect("the models are fresh")));
         let description = Description::parse("home", &description.to_string()).expect("the home is valid");
-        let agent = Agent::new(description.household(&Settings::default()), LANGUAGES.clone(), Ledger::default());
+        let agent = Agent::new(description.household(&Settings::default()), LANGUAGES.clone(), Default::default());
         Self(Sandbox::new(agent, House::new(description, Time::default()), (), Time::default()))
     }
 

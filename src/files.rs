@@ -87,6 +87,11 @@ pub fn with_suggestion(message: &str) -> String {
     }
 }
 
+/// Names are other people's text, and must not steer a terminal or a log.
+pub fn printable(text: &str) -> String {
+    text.replace(char::is_control, " ")
+}
+
 /// FNV-1a: tells whether text has changed, the same on every machine and in every release.
 pub fn fingerprint<'a>(texts: impl IntoIterator<Item = &'a str>) -> String {
     let bytes = texts.into_iter().flat_map(|text| text.bytes().filter(|&byte| byte != b'\r').chain([0]));

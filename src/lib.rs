@@ -16,6 +16,7 @@ mod hass;
 mod home;
 mod http;
 mod language;
+mod mqtt;
 mod service;
 mod settings;
 mod simulation;

@@ -1,24 +1,28 @@
-//! SQLite: the ledger, and the history of messages and actions.
+//! SQLite: the ledger, what was learned, and the history of messages and actions.
 
 use std::fs::File;
 use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result, bail};
 use rusqlite::{Connection, ErrorCode, OptionalExtension, params};
+use serde::Serialize;
+use serde::de::DeserializeOwned;
 
-use crate::agent::Record;
+use crate::agent::{Memory, Record};
 use crate::command::Fate;
-use crate::demand::Ledger;
+use crate::demand::{Experience, Ledger};
 use crate::units::Time;
 
 const FILE: &str = "steward.db";
+const LEDGER: &str = "ledger";
+const EXPERIENCE: &str = "experience";
 /// History is cut to this many rows a table, whatever their age.
 const MOST_ROWS: i64 = 500_000;
 const DAY_MS: i64 = 86_400_000;
 
 /// The step from each version of the format to the next. A released step never changes.
 const MIGRATIONS: [&str; 1] = ["
-    CREATE TABLE ledger (id INTEGER PRIMARY KEY CHECK (id = 1), json TEXT NOT NULL);
+    CREATE TABLE memory (name TEXT PRIMARY KEY, json TEXT NOT NULL);
     CREATE TABLE messages (
         id INTEGER PRIMARY KEY, at INTEGER NOT NULL, conversation TEXT NOT NULL, language TEXT NOT NULL,
         text TEXT NOT NULL, reply TEXT NOT NULL, worked INTEGER NOT NULL);
@@ -41,7 +45,7 @@ fn is_damage(error: &anyhow::Error) -> bool {
     matches!(code, Some(ErrorCode::DatabaseCorrupt | ErrorCode::NotADatabase)) || error.is::<serde_json::Error>()
 }
 
-fn connect(path: &Path) -> Result<(Connection, Ledger)> {
+fn connect(path: &Path) -> Result<(Connection, Memory)> {
     let mut connection = Connection::open(path)?;
     connection.execute_batch("PRAGMA journal_mode = WAL; PRAGMA cache_size = -256; PRAGMA secure_delete = FAST;")?;
     let version: u32 = connection.pragma_query_value(None, "user_version", |row| row.get(0))?;
@@ -54,9 +58,14 @@ fn connect(path: &Path) -> Result<(Connection, Ledger)> {
         step.pragma_update(None, "user_version", from + 1_u32)?;
         step.commit()?;
     }
-    let json: Option<String> = connection.query_row("SELECT json FROM ledger", [], |row| row.get(0)).optional()?;
-    let ledger = json.map(|json| serde_json::from_str(&json)).transpose()?.unwrap_or_default();
-    Ok((connection, ledger))
+    let memory = Memory { ledger: recall(&connection, LEDGER)?, experience: recall(&connection, EXPERIENCE)? };
+    Ok((connection, memory))
+}
+
+fn recall<T: DeserializeOwned + Default>(connection: &Connection, name: &str) -> Result<T> {
+    let json: Option<String> =
+        connection.query_row("SELECT json FROM memory WHERE name = ?1", [name], |row| row.get(0)).optional()?;
+    Ok(json.map(|json| serde_json::from_str(&json)).transpose()?.unwrap_or_default())
 }
 
 fn set_aside(folder: &Path) -> Result<PathBuf> {
@@ -74,8 +83,8 @@ fn set_aside(folder: &Path) -> Result<PathBuf> {
 }
 
 impl Store {
-    /// Opens or creates the database, and gives the last ledger. A damaged one is set aside and reported.
-    pub fn open(folder: &Path, history_days: u16) -> Result<(Self, Ledger)> {
+    /// Opens or creates the database, and gives what it remembers. A damaged one is set aside and reported.
+    pub fn open(folder: &Path, history_days: u16) -> Result<(Self, Memory)> {
         let lock = std::fs::create_dir_all(folder).and_then(|()| File::create(folder.join("steward.lock")));
         let lock =
             lock.with_context(|| format!("cannot write to the data folder {} (`data_dir`)", folder.display()))?;
@@ -94,15 +103,24 @@ impl Store {
             );
             connect(&path)
         });
-        let (connection, ledger) = opened.with_context(|| format!("cannot open {}", path.display()))?;
-        Ok((Self { connection, history_days, _lock: lock }, ledger))
+        let (connection, memory) = opened.with_context(|| format!("cannot open {}", path.display()))?;
+        Ok((Self { connection, history_days, _lock: lock }, memory))
+    }
+
+    fn keep(&mut self, name: &str, value: &impl Serialize) -> Result<()> {
+        self.connection.pragma_update(None, "synchronous", "FULL")?;
+        self.connection
+            .execute("REPLACE INTO memory (name, json) VALUES (?1, ?2)", [name, &serde_json::to_string(value)?])?;
+        Ok(())
     }
 
     /// Returns once the ledger would survive a power cut.
     pub fn save(&mut self, ledger: &Ledger) -> Result<()> {
-        self.connection.pragma_update(None, "synchronous", "FULL")?;
-        self.connection.execute("REPLACE INTO ledger (id, json) VALUES (1, ?1)", [serde_json::to_string(ledger)?])?;
-        Ok(())
+        self.keep(LEDGER, ledger)
+    }
+
+    pub fn save_experience(&mut self, experience: &Experience) -> Result<()> {
+        self.keep(EXPERIENCE, experience)
     }
 
     /// History isn't worth waiting for an SD card.
@@ -185,7 +203,7 @@ mod tests {
         let folder = tempfile::tempdir().unwrap();
         let rubbish = "not a database ".repeat(500);
         std::fs::write(folder.path().join(FILE), &rubbish).unwrap();
-        assert_eq!(Store::open(folder.path(), 30).unwrap().1, Ledger::default());
+        assert_eq!(Store::open(folder.path(), 30).unwrap().1, Memory::default());
         assert_eq!(std::fs::read_to_string(folder.path().join("steward.db.damaged-1")).unwrap(), rubbish);
     }
 

@@ -161,6 +161,11 @@ impl Time {
     pub fn parse(text: &str) -> Option<Self> {
         text.parse::<jiff::Timestamp>().ok().map(|stamp| Self(stamp.as_millisecond()))
     }
+
+    /// Follows a clock that was set back.
+    pub fn rewind(&mut self, span: Duration) {
+        self.0 = self.0.saturating_sub(span.as_millis() as i64);
+    }
 }
 
 impl Add<Duration> for Time {

@@ -37,6 +37,11 @@ fields:
     description: Areas, devices or entities to leave alone.
     selector:
       target: {}
+  start:
+    name: Start
+    description: Schedule the event for this time instead of starting it now.
+    selector:
+      datetime: {}
 
 sequence:
   - variables:
@@ -63,6 +68,7 @@ sequence:
         preview: "{{ preview | default(none) }}"
         tolerance: "{{ tolerance | default(none) }}"
         spare: "{{ spare | default(none) }}"
+        start: "{{ as_timestamp(start, start) if start is defined and start else none }}"
   - wait_for_trigger: *answer
     timeout: 60
   - if: "{{ not wait.trigger }}"

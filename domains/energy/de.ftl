@@ -48,4 +48,50 @@ cannot-spare = „{ $text }“ kann ich nicht aussparen: Diesen Bereich oder die
 watts-range = Die Wattzahl (watts) muss über 0 und darf höchstens 1.000.000 sein.
 duration-range = Die Dauer (duration) muss über null und darf höchstens 24 Stunden sein.
 tolerance-range = Die Toleranz (tolerance) muss zwischen 0 und 100 Prozent liegen.
+start-range = Der Beginn (start) muss in den nächsten 31 Tagen liegen, und das Ereignis darf nicht schon vorbei sein.
+window-range = Das Zeitfenster (window) muss 15 oder 60 Minuten lang sein.
+too-many-scheduled = Es sind schon 100 Ereignisse geplant.
+replaces = Das ersetzt die Anforderung von { $watts }.
+will-reduce = Ich senke den Verbrauch für { $duration } um { $asked }. Bis dahin dauert es noch { $wait }.
+will-increase = Ich erhöhe den Verbrauch für { $duration } um { $asked }. Bis dahin dauert es noch { $wait }.
+cancelled = { $count ->
+    [0] So ein Ereignis ist nicht geplant.
+    [one] Das geplante Ereignis ist abgesagt.
+   *[other] { $count } geplante Ereignisse sind abgesagt.
+}
+back-soon = Ich stelle { $what } zurück, sobald das sicher ist.
+lasting = für { $duration } { $words }
+sparing = { $words } und { $what } aussparen
+
+ask-limit_consumption-watts = Auf wie viel Watt?
+limited = Ich halte den Verbrauch unter { $asked }.
+    .ask = den Verbrauch unter { $watts } halten
+limit-holds = Vorerst gedrosselt: { $what }.
+limit-out-of-reach = Unter { $asked } komme ich gerade nicht.
+would-not-limit = Der Verbrauch liegt schon unter { $asked }.
+limit-binds = Eine Automation hat ein Limit von { $watts } gesetzt, und das kann ich per Sprache nicht lockern.
+lifted = Das Limit ist aufgehoben.
+    .ask = das Limit aufheben
+lifted-to = Dein Limit ist aufgehoben. Das Limit einer Automation von { $watts } gilt weiter.
+no-limit = Es gibt kein Limit.
+no-meter = Ein Limit braucht den Stromzähler des Hauses, und Steward hat keinen Wert von einem.
+meter-away = Der Zähler ist nicht erreichbar, deshalb ändere ich nichts, bis er wieder da ist.
+
+paused = Steward pausiert und ändert keine Verbraucher.
+resumed = Steward nimmt wieder Anforderungen an.
+is-paused = Steward pausiert und hat nichts geändert.
+idle = Es läuft kein Ereignis, und es gibt kein Limit.
+forgot-overrides = Eingriffe bei { $count } { $count ->
+    [one] Verbraucher
+   *[other] Verbrauchern
+} vergessen.
+can-reduce = Ich könnte bis zu { $watts } einsparen.
+can-increase = Ich könnte bis zu { $watts } mehr verbrauchen.
+drawing = Das Haus verbraucht gerade { $watts }.
+exporting = Das Haus speist gerade { $watts } ein.
+no-meter-reading = Ich habe keinen Wert von einem Zähler, der für Assist freigegeben ist.
+why-reduce = Ich habe { $what } gedrosselt, um { $watts } zu sparen. Das dauert noch { $duration }, oder bis du „wiederherstellen“ sagst.
+why-increase = Ich habe { $what } hochgestellt, um { $watts } mehr zu verbrauchen. Das dauert noch { $duration }, oder bis du „wiederherstellen“ sagst.
+why-limit = Ich habe { $what } gedrosselt, um unter dem Limit von { $watts } zu bleiben, bis wieder Platz ist.
+why-not-me = Das hat nichts mit Stromsparen zu tun: Ich halte { $what } nicht fest.
 cannot-store = Steward kann nicht in seine Datenbank schreiben und ändert nichts, was es nicht zurückstellen könnte.

@@ -50,4 +50,50 @@ cannot-spare = I can't spare "{ $text }": there is no such area or entity.
 watts-range = The watts must be above 0 and at most 1,000,000.
 duration-range = The duration must be above zero and at most 24 hours.
 tolerance-range = The tolerance must be from 0 to 100 percent.
+start-range = The start must be within 31 days, and the event must not be over already.
+window-range = The window must be 15 or 60 minutes.
+too-many-scheduled = There are 100 scheduled events already.
+replaces = That replaces the request for { $watts }.
+will-reduce = In { $wait } I'll reduce consumption by { $asked } for { $duration }.
+will-increase = In { $wait } I'll increase consumption by { $asked } for { $duration }.
+cancelled = { $count ->
+    [0] There is no such scheduled event.
+    [one] Cancelled the scheduled event.
+   *[other] Cancelled { $count } scheduled events.
+}
+back-soon = { $what } will come back as soon as that is safe.
+lasting = { $words } for { $duration }
+sparing = { $words }, leaving { $what } alone
+
+ask-limit_consumption-watts = To how many watts?
+limited = I'll keep consumption under { $asked }.
+    .ask = keep consumption under { $watts }
+limit-holds = For now I have turned down { $what }.
+limit-out-of-reach = I can't get under { $asked } right now.
+would-not-limit = Consumption is under { $asked } already.
+limit-binds = An automation has set a limit of { $watts }, and I can't loosen that by voice.
+lifted = Lifted the limit.
+    .ask = lift the limit
+lifted-to = Lifted your limit. An automation's limit of { $watts } still stands.
+no-limit = There is no limit.
+no-meter = A limit needs the home's power meter, and Steward has no reading from one.
+meter-away = The meter is unavailable, so I'll hold still until it is back.
+
+paused = Steward is paused, and changes no loads.
+resumed = Steward takes requests again.
+is-paused = Steward is paused, so it changed nothing.
+idle = No event is running, and there is no limit.
+forgot-overrides = Forgot the overrides of { $count } { $count ->
+    [one] load
+   *[other] loads
+}.
+can-reduce = I could shed up to { $watts }.
+can-increase = I could add up to { $watts }.
+drawing = The home is drawing { $watts }.
+exporting = The home is exporting { $watts }.
+no-meter-reading = I have no reading from a meter that is exposed to Assist.
+why-reduce = I turned down { $what } to save { $watts }. That ends in { $duration }, or when you say "restore".
+why-increase = I turned up { $what } to use { $watts } more. That ends in { $duration }, or when you say "restore".
+why-limit = I turned down { $what } to stay under the limit of { $watts }, until there is room again.
+why-not-me = That isn't to save power: I'm not holding { $what }.
 cannot-store = Steward can't write to its database, so it changes nothing that it couldn't put back.

@@ -4,7 +4,7 @@ use std::collections::VecDeque;
 use std::time::Duration;
 
 use super::allowance::Allowance;
-use crate::demand::{Keeper, Refusal, Report, Request, Situation, Step};
+use crate::demand::{Errand, Keeper, Refusal, Report, Request, Situation};
 use crate::units::{Time, seconds};
 
 const MOST_WAITING: usize = 32;
@@ -23,8 +23,7 @@ pub enum Asker {
 struct Serving {
     asker: Asker,
     since: Time,
-    /// For a restore, the steps that it set out to make.
-    restoring: Option<Vec<Step>>,
+    errand: Errand,
 }
 
 pub struct Desk {
@@ -53,17 +52,17 @@ impl Desk {
     }
 
     pub fn take(&mut self, asker: Asker, request: Request, keeper: &Keeper, at: &Situation) {
-        if let Some(stranger) = request.spare().and_then(|spare| at.home.stranger_in(spare)) {
+        if let Some(stranger) = request.selection().and_then(|selection| at.home.stranger_in(selection)) {
             return self.refuse(asker, Refusal::Stranger(stranger.into()));
         }
         match request {
-            Request::Preview(shift) if self.previews.spend(at.now) => {
-                let event = keeper.ledger.event_for(shift, at);
-                self.answered.push((asker, event.preview(&keeper.ledger.plan(&event, at), at)));
+            Request::Query(query) if self.previews.spend(at.now) => {
+                self.answered.push((asker, keeper.answer(query, at)))
             }
-            // No flood of other requests keeps a restore out.
-            Request::Restore if self.waiting.len() < 2 * MOST_WAITING => self.waiting.push_back((asker, request)),
-            Request::Preview(_) => self.refuse(asker, Refusal::Busy),
+            Request::Query(_) => self.refuse(asker, Refusal::Busy),
+            _ if request.only_ends() && self.waiting.len() < 2 * MOST_WAITING => {
+                self.waiting.push_back((asker, request))
+            }
             _ if self.waiting.len() < MOST_WAITING && self.changes.spend(at.now) => {
                 self.waiting.push_back((asker, request))
             }
@@ -74,14 +73,10 @@ impl Desk {
     /// Starts the next request, if none is being served. Returns whether it did.
     pub fn start_next(&mut self, keeper: &mut Keeper, at: &Situation) -> bool {
         let Some((asker, request)) = self.waiting.pop_front_if(|_| self.serving.is_none()) else { return false };
-        let restoring = match request {
-            Request::Shift(shift) | Request::Preview(shift) => {
-                keeper.start(shift, at);
-                None
-            }
-            Request::Restore => Some(keeper.restore(at)),
-        };
-        self.serving = Some(Serving { asker, since: at.now, restoring });
+        match keeper.take(request, at) {
+            Ok(errand) => self.serving = Some(Serving { asker, since: at.now, errand }),
+            Err(refusal) => self.refuse(asker, refusal),
+        }
         true
     }
 
@@ -89,11 +84,7 @@ impl Desk {
     pub fn finish(&mut self, keeper: &Keeper, at: &Situation) -> bool {
         let is_due = self.deadline().is_some_and(|deadline| at.now >= deadline);
         let Some(serving) = self.serving.take_if(|_| keeper.is_settled() || is_due) else { return false };
-        let standing = serving.restoring.is_none().then(|| keeper.ledger.standing(at)).flatten();
-        self.answered.push((
-            serving.asker,
-            standing.unwrap_or_else(|| keeper.restored(serving.restoring.unwrap_or_default(), at)),
-        ));
+        self.answered.push((serving.asker, keeper.report(serving.errand, at)));
         true
     }
 
@@ -111,6 +102,10 @@ impl Desk {
 
     pub fn take_answered(&mut self) -> Vec<(Asker, Report)> {
         std::mem::take(&mut self.answered)
+    }
+
+    pub fn rewind(&mut self, span: Duration) {
+        self.serving.iter_mut().for_each(|serving| serving.since.rewind(span));
     }
 
     pub fn deadline(&self) -> Option<Time> {

@@ -4,7 +4,7 @@ use std::collections::VecDeque;
 use std::time::Duration;
 
 use crate::command::{Command, Fate, Outcome};
-use crate::demand::{Direction, Situation};
+use crate::demand::{Direction, Rules, Situation};
 use crate::home::{Abilities, Entity, Home, Kind, Setting};
 use crate::units::{Time, seconds};
 
@@ -41,7 +41,10 @@ impl Mandate {
     fn covers(self, entity: &Entity, at: &Situation) -> bool {
         match self {
             Self::Resident { .. } => entity.listing.exposed,
-            Self::Demand(direction) => at.rules.permit(entity, direction),
+            Self::Demand(direction) => {
+                let load = at.home.get(at.rules.load_of(&entity.id));
+                !Rules::protects(entity) && load.is_some_and(|load| at.rules.permit(load, direction))
+            }
             Self::Restore => true,
         }
     }
@@ -171,6 +174,10 @@ impl Executor {
 
     pub fn take_finished(&mut self) -> Vec<(Mandate, Outcome)> {
         std::mem::take(&mut self.finished)
+    }
+
+    pub fn rewind(&mut self, span: Duration) {
+        self.calling.iter_mut().chain(&mut self.confirming).for_each(|order| order.deadline.rewind(span));
     }
 
     pub fn deadline(&self) -> Option<Time> {

@@ -2,8 +2,8 @@
 
 use super::executor::Dispatch;
 use crate::command::Outcome;
-use crate::demand::{Ledger, Refusal, Report, Request};
-use crate::home::{EntityId, Layout, State};
+use crate::demand::{Experience, Ledger, Net, Notice, Refusal, Report, Request, Touch};
+use crate::home::{EntityId, Layout, Selection, State};
 use crate::units::Time;
 
 /// A sentence, and what is known of where it was said.
@@ -45,6 +45,12 @@ pub enum Input {
     States(Vec<(EntityId, State)>),
     /// `None` if the entity is gone.
     State(EntityId, Option<Box<State>>),
+    /// Someone else has called an action. Without a domain it reaches any, and without a target all.
+    Called {
+        touch: Touch,
+        domain: Option<String>,
+        target: Option<Selection>,
+    },
     Lost,
     Demand {
         ticket: u64,
@@ -65,6 +71,11 @@ pub enum Input {
         ticket: u64,
         reply: Option<Reply>,
     },
+    NetSet {
+        worked: bool,
+    },
+    /// The process ends at this time.
+    Stop(Time),
     /// The deadline has come.
     Tick,
 }
@@ -80,6 +91,15 @@ pub enum Output {
     Send(Box<Dispatch>),
     /// To be on disk before `Input::Saved` says that it worked.
     Save(Box<Ledger>),
+    /// To be stored when there is time.
+    Learned(Box<Experience>),
+    /// To be left with Home Assistant. `Input::NetSet` must follow.
+    Net(Net),
+    Notice {
+        notice: Notice,
+        report: Report,
+        message: String,
+    },
     Record(Record),
     Pass(Pass),
     Report {
@@ -91,4 +111,11 @@ pub enum Output {
         ticket: u64,
         reply: Reply,
     },
+}
+
+/// What the core last asked to have stored.
+#[derive(Clone, Debug, Default, PartialEq)]
+pub struct Memory {
+    pub ledger: Ledger,
+    pub experience: Experience,
 }

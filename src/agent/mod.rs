@@ -6,6 +6,7 @@ mod executor;
 mod messages;
 mod talk;
 mod turn;
+mod view;
 
 use std::collections::BTreeMap;
 use std::sync::Arc;
@@ -13,15 +14,19 @@ use std::sync::Arc;
 use desk::{Asker, Desk};
 pub use executor::Dispatch;
 use executor::{Executor, Mandate};
-pub use messages::{Input, Output, Pass, Record, Reply, Utterance};
+pub use messages::{Input, Memory, Output, Pass, Record, Reply, Utterance};
 use talk::{Hands, Talk};
+use view::View;
 
 use crate::command::{Command, Fate};
-use crate::demand::{Keeper, Ledger, Plan, Refusal, Report, Rules, Shift, Situation};
+use crate::demand::{Keeper, Overview, Plan, Refusal, Report, Rules, Shift};
 use crate::dialogue::Voice;
-use crate::home::{EntityId, Home, Survey};
+use crate::home::{EntityId, Home, Kind, Selection, State, Survey};
 use crate::language::Languages;
-use crate::units::Time;
+use crate::units::{Time, seconds};
+
+/// A smaller step back is the clock being kept in time.
+const JUMP: std::time::Duration = seconds(2);
 
 /// The settings that the core needs.
 #[derive(Clone, Debug)]
@@ -33,11 +38,9 @@ pub struct Household {
 }
 
 pub struct Agent {
-    home: Home,
+    view: View,
     connected: bool,
-    rules: Rules,
-    /// With the shape of the home that it was made from.
-    survey: (u64, Survey),
+    stops: bool,
     keeper: Keeper,
     desk: Desk,
     executor: Executor,
@@ -46,105 +49,153 @@ pub struct Agent {
 }
 
 impl Agent {
-    /// `ledger` is the last one that was saved.
-    pub fn new(household: Household, languages: Arc<Languages>, ledger: Ledger) -> Self {
+    pub fn new(household: Household, languages: Arc<Languages>, memory: Memory) -> Self {
         Self {
-            home: Home::default(),
+            view: View::new(household.rules, memory.experience),
             connected: false,
-            rules: household.rules,
-            survey: Default::default(),
-            keeper: Keeper::new(ledger),
+            stops: false,
+            // A clock that starts before this has been set back.
+            now: memory.ledger.latest().unwrap_or_default(),
+            keeper: Keeper::new(memory.ledger),
             desk: Desk::default(),
             executor: Executor::new(household.commands_at_once),
             talk: Talk::new(languages, household.health),
-            now: Time::default(),
         }
     }
 
     pub fn home(&self) -> &Home {
-        &self.home
+        &self.view.home
     }
 
     pub fn survey(&mut self) -> &Survey {
-        if self.survey.0 != self.home.shape() {
-            self.survey = (self.home.shape(), Survey::of(&self.home, &self.rules.sensors));
-        }
-        &self.survey.1
+        self.view.refresh(self.now);
+        &self.view.survey
     }
 
     /// What a request would do, with the problem that was solved for it.
     pub fn preview(&mut self, shift: Shift, now: Time) -> (Plan, Report) {
         self.survey();
-        let at = Situation { home: &self.home, survey: &self.survey.1, rules: &self.rules, now };
-        let event = self.keeper.ledger.event_for(shift, &at);
-        let plan = self.keeper.ledger.plan(&event, &at);
-        let report = event.preview(&plan, &at);
-        (plan, report)
+        self.keeper.preview(shift, &self.view.at(now))
+    }
+
+    /// `None` while Home Assistant is away.
+    pub fn overview(&mut self, now: Time) -> Option<Overview> {
+        self.survey();
+        self.connected.then(|| self.keeper.overview(&self.view.at(now)))
     }
 
     /// A report in the home's language.
     pub fn message(&self, report: &Report, now: Time) -> String {
-        Voice { pack: &self.talk.languages.or_fallback(&self.home.layout.language).pack, home: &self.home }
-            .report(report, now)
+        let home = self.home();
+        Voice { pack: &self.talk.languages.or_fallback(&home.layout.language).pack, home }.report(report, now)
+    }
+
+    /// Whether, after `Input::Stop`, all that can be put back is.
+    pub fn has_stopped(&self) -> bool {
+        self.stops && (!self.connected || self.keeper.is_settled())
     }
 
     /// When `Input::Tick` is due, if nothing else comes first.
     pub fn deadline(&self) -> Option<Time> {
-        let keeper = self.keeper.deadline(self.now).filter(|_| self.connected);
-        [keeper, self.desk.deadline(), self.executor.deadline()].into_iter().flatten().min()
+        let keeper = self.connected.then(|| self.keeper.deadline(&self.view.at(self.now))).flatten();
+        [keeper, self.desk.deadline(), self.executor.deadline(), self.view.deadline()].into_iter().flatten().min()
+    }
+
+    fn set_clock(&mut self, now: Time) {
+        let back = self.now.since(now);
+        if back > JUMP {
+            self.keeper.rewind(back, now);
+            self.executor.rewind(back);
+            self.desk.rewind(back);
+        }
+        self.now = now;
+    }
+
+    /// Returns whether the change may concern something that is under way. Most in a busy home don't.
+    fn follow(&mut self, id: &EntityId, state: Option<State>) -> bool {
+        let was_set = self.view.set_state(id, state, self.now);
+        let at = self.view.at(self.now);
+        let (is_meter, is_telling) = (at.survey.is_meter(id), at.survey.telling.contains(id));
+        if is_meter {
+            self.keeper.meter_reads(at.survey.meter(at.home), at.now);
+        }
+        if was_set {
+            self.keeper.changed(id, &at);
+        }
+        if is_telling {
+            self.keeper.stir();
+        }
+        self.executor.deadline().is_some()
+            || (self.keeper.is_at_work() && (is_meter || is_telling || Kind::of(id.domain()).can_be_a_load()))
     }
 
     pub fn handle(&mut self, input: Input, now: Time) -> Vec<Output> {
-        self.now = now;
+        self.set_clock(now);
         match input {
-            Input::Layout(layout) => self.home.set_layout(*layout),
+            Input::Layout(layout) => self.view.home.set_layout(*layout),
             Input::States(states) => {
-                self.home.set_states(states);
+                self.view.home.set_states(states);
                 self.connected = true;
+                self.keeper.reconnected();
                 let languages = self.talk.languages.clone();
-                self.talk.index(languages.or_fallback(&self.home.layout.language), &self.home);
+                self.talk.index(languages.or_fallback(&self.view.home.layout.language), &self.view.home);
             }
             Input::State(id, state) => {
-                self.home.set_state(id.clone(), state.map(|state| *state));
-                // Most changes in a busy home concern nothing that is under way.
-                if !self.keeper.is_at_work() && self.executor.deadline().is_none() {
+                if !self.follow(&id, state.map(|state| *state)) {
                     return Vec::new();
                 }
+            }
+            Input::Called { .. } if self.keeper.ledger.holds.is_empty() => return Vec::new(),
+            Input::Called { touch, domain, target } => {
+                let at = self.view.at(now);
+                let reached = target.map_or_else(
+                    || at.home.entities().map(|entity| entity.id.clone()).collect(),
+                    |target| at.home.select(&target),
+                );
+                let in_domain = |id: &EntityId| domain.as_deref().is_none_or(|domain| id.domain() == domain);
+                self.keeper.called(touch, reached.into_iter().filter(in_domain), &at);
             }
             Input::Lost => {
                 self.connected = false;
                 self.executor.abandon();
+                self.keeper.meter_reads(None, now);
                 self.desk.refuse_waiting(&Refusal::NotConnected);
             }
-            Input::Demand { ticket, request } => match request
-                .and_then(|request| if self.connected { Ok(request) } else { Err(Refusal::NotConnected) })
-            {
+            Input::Demand { ticket, request } => match request {
+                Ok(_) if !self.connected => self.desk.refuse(Asker::Caller(ticket), Refusal::NotConnected),
                 Ok(request) => {
                     self.survey();
-                    let at = Situation { home: &self.home, survey: &self.survey.1, rules: &self.rules, now };
-                    self.desk.take(Asker::Caller(ticket), request, &self.keeper, &at);
+                    self.desk.take(Asker::Caller(ticket), request, &self.keeper, &self.view.at(now));
                 }
                 Err(refusal) => self.desk.refuse(Asker::Caller(ticket), refusal),
             },
-            Input::Say { ticket, utterance } => self.talk.hear(ticket, utterance, &self.home, self.connected, now),
+            Input::Say { ticket, utterance } => self.talk.hear(ticket, utterance, &self.view.home, self.connected, now),
             Input::Sent { id, result } => self.executor.sent(id, result, now),
             Input::Saved { worked } => {
                 if self.keeper.saved(worked, now) {
                     self.desk.refuse_serving(Refusal::CannotStore);
                 }
             }
+            Input::NetSet { worked } => self.keeper.net_set(worked, now),
             Input::Passed { ticket, reply } => self.talk.passed(ticket, reply),
+            Input::Stop(by) => {
+                self.stops = true;
+                self.keeper.stop(by);
+            }
             Input::Tick => {}
         }
-        self.survey();
-        let mut outputs = Vec::new();
+        if self.view.refresh(now) {
+            self.keeper.stir();
+        }
+        let mut outputs =
+            Vec::from_iter(self.view.advance(self.stops, now).map(|learned| Output::Learned(Box::new(learned))));
         while self.advance(&mut outputs) {}
         outputs
     }
 
     /// Lets each part do what it can. Returns whether one of them gave another something to do.
     fn advance(&mut self, outputs: &mut Vec<Output>) -> bool {
-        let at = Situation { home: &self.home, survey: &self.survey.1, rules: &self.rules, now: self.now };
+        let at = self.view.at(self.now);
         if !self.connected {
             self.executor.abandon();
         }
@@ -157,30 +208,32 @@ impl Agent {
                 cause: mandate.cause(),
                 outcome: Box::new(outcome.clone()),
             }));
+            let worked = outcome.fate == Fate::Done;
             match (mandate, &outcome.command) {
                 (Mandate::Resident { turn, .. }, command) => {
-                    if outcome.fate == Fate::Done {
-                        command.entities().iter().for_each(|id| self.keeper.taken(id));
-                    }
+                    let ids = Selection { entities: command.entities().into(), ..Selection::default() };
+                    at.home.select(&ids).iter().filter(|_| worked).for_each(|id| self.keeper.taken(id, &at));
                     self.talk.acted(turn, outcome, at.home);
                 }
-                (_, Command::Set { entity, setting }) => {
-                    self.keeper.moved(entity, setting, outcome.fate == Fate::Done, &at)
-                }
+                // Losing Home Assistant is no fault of the device's.
+                (_, Command::Set { entity, .. }) => self.keeper.moved(entity, worked, self.connected, &at),
                 (_, Command::Call { .. }) => {}
             }
         }
         if self.connected {
             again |= self.desk.start_next(&mut self.keeper, &at);
             for next in self.keeper.advance(&at) {
-                self.executor.submit(
-                    next.direction.map_or(Mandate::Restore, Mandate::Demand),
-                    Command::Set { entity: next.entity, setting: next.setting },
-                );
+                let mandate = next.direction.map_or(Mandate::Restore, Mandate::Demand);
+                self.executor.submit(mandate, Command::Set { entity: next.entity, setting: next.setting });
                 again = true;
             }
+            outputs.extend(self.keeper.unset_net(&at).map(Output::Net));
         }
         outputs.extend(self.keeper.unsaved(at.now).map(|ledger| Output::Save(Box::new(ledger))));
+        for (notice, report) in self.keeper.take_notices(&at) {
+            outputs.push(Output::Notice { notice, message: self.message(&report, at.now), report });
+            again = true;
+        }
         again |= self.desk.finish(&self.keeper, &at);
         for (asker, report) in self.desk.take_answered() {
             match asker {

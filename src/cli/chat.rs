@@ -5,8 +5,8 @@ use std::net::{Ipv4Addr, SocketAddr};
 
 use anyhow::Result;
 
-use super::table::printable;
 use crate::agent::{Reply, Utterance};
+use crate::files::printable;
 use crate::settings::Settings;
 
 /// More of a line than this is skipped; what is kept is already too long to be read.

@@ -8,7 +8,7 @@ use anyhow::Result;
 use super::chat;
 use super::table::table;
 use crate::agent::Agent;
-use crate::demand::{Direction, Ledger, Request, Shift};
+use crate::demand::{Direction, Request, Shift};
 use crate::service::{now, packs};
 use crate::settings::Settings;
 use crate::simulation::{Description, House, Sandbox};
@@ -18,7 +18,7 @@ const WATTS: f64 = 475.0;
 
 pub fn run(options: &chat::Options, settings: &Settings) -> Result<()> {
     let description = Description::paper_house();
-    let agent = Agent::new(description.household(settings), Arc::new(packs::languages(settings)?), Ledger::default());
+    let agent = Agent::new(description.household(settings), Arc::new(packs::languages(settings)?), Default::default());
     let mut home = Sandbox::new(agent, House::new(description, now()), (), now());
     let mut out = std::io::stdout();
 

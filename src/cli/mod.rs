@@ -44,6 +44,8 @@ enum Command {
 }
 
 fn block_on<T>(work: impl Future<Output = Result<T>>) -> Result<T> {
+    #[allow(deprecated, reason = "ring builds on a Raspberry Pi with a C compiler alone, and keeps the binary small")]
+    let _ = rustls::crypto::ring::default_provider().install_default();
     let runtime = tokio::runtime::Builder::new_current_thread().enable_all().build()?;
     let result = runtime.block_on(work);
     // A name lookup that hangs must not hold up the exit.

@@ -7,9 +7,10 @@ use std::sync::Arc;
 use anyhow::{Context, Result, anyhow, bail};
 use serde_json::json;
 
-use super::table::{printable, table};
+use super::table::table;
 use crate::agent::{Agent, Input};
-use crate::demand::{Ledger, Refusal, Report, Request, pddl};
+use crate::demand::{Refusal, Report, Request, pddl};
+use crate::files::printable;
 use crate::language::Languages;
 use crate::service::{Inbox, Letter, now, warn_of_strangers};
 use crate::settings::Settings;
@@ -65,7 +66,7 @@ pub fn run(options: &Options, settings: &Settings) -> Result<()> {
     let description = options.home.as_deref().map(Description::read).transpose()?;
     let household =
         description.as_ref().map_or_else(|| settings.household(), |description| description.household(settings));
-    let mut agent = Agent::new(household, Arc::new(Languages::shipped()?), Ledger::default());
+    let mut agent = Agent::new(household, Arc::new(Languages::shipped()?), Default::default());
     let refused = |agent: &Agent, refusal| anyhow!(agent.message(&Report::refused(refusal), now()));
 
     let fields = json!({"watts": options.watts, "tolerance": options.tolerance, "spare": options.spare});

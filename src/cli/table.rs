@@ -1,11 +1,7 @@
 //! A report as a table for the terminal.
 
 use crate::demand::Report;
-
-/// Names are other people's text, and must not steer the terminal.
-pub fn printable(text: &str) -> String {
-    text.replace(char::is_control, " ")
-}
+use crate::files::printable;
 
 pub fn table(report: &Report) -> String {
     if report.steps.is_empty() {

@@ -11,6 +11,10 @@ pub struct Weight(u32);
 
 impl Weight {
     pub const DEFAULT_PRIORITY: Self = Self(3);
+
+    pub fn get(self) -> u32 {
+        self.0
+    }
 }
 
 impl TryFrom<i64> for Weight {

@@ -1,5 +1,6 @@
 //! The levels that a load can take, each a point on its full range from 0 to 100.
 
+use super::rules::LoadRules;
 use crate::home::{Entity, Kind, Range, Setting, fan_speeds};
 use crate::units::{brightness_of, percent_of};
 
@@ -17,6 +18,10 @@ pub enum Ladder<'a> {
     /// The fan speeds, slowest first.
     FanCoil(Vec<&'a String>),
     Number(Range),
+    /// A number with a pause switch below its lowest value.
+    Pausable(Range),
+    /// Its levels lie around the set point that it had, so `Draw` knows them.
+    SetPoint,
 }
 
 impl<'a> Ladder<'a> {
@@ -33,6 +38,15 @@ impl<'a> Ladder<'a> {
         }
     }
 
+    /// The levels that the household allows.
+    pub fn under(entity: &'a Entity, rules: &LoadRules) -> Self {
+        match Self::of(entity) {
+            _ if rules.setpoint_offset.is_some() => Self::SetPoint,
+            Self::Number(range) if rules.pause_switch.is_some() => Self::Pausable(range),
+            own => own,
+        }
+    }
+
     pub fn is_fan(&self) -> bool {
         matches!(self, Self::Fan(_) | Self::FanCoil(_))
     }
@@ -40,11 +54,11 @@ impl<'a> Ladder<'a> {
     /// Where a setting stands. A device that is on at an unknown level, such as `auto`, stands at full.
     pub fn level(&self, setting: &Setting) -> f64 {
         let known = match self {
-            Self::Number(range) => {
+            _ if setting.is_off() => Some(0.0),
+            Self::Number(range) | Self::Pausable(range) => {
                 Some(setting.value.filter(|_| range.max > 0.0).map_or(0.0, |value| value / range.max * 100.0))
             }
-            _ if setting.is_off() => Some(0.0),
-            Self::Switch => None,
+            Self::Switch | Self::SetPoint => None,
             Self::Dimmer => setting.brightness.map(percent_of),
             Self::Fan(_) => setting.speed.filter(|&speed| speed > 0).map(f64::from),
             Self::FanCoil(speeds) => {
@@ -60,6 +74,14 @@ impl<'a> Ladder<'a> {
         let on = Setting { mode: from.mode.clone(), ..Setting::power(true) };
         let percents = |steps: u8| (1..=u32::from(steps)).map(move |step| (step * 100 / u32::from(steps)) as u8);
         let running: Vec<_> = match self {
+            Self::SetPoint => return Vec::new(),
+            // It pauses at its lowest value, and so starts again gently.
+            Self::Pausable(range) => {
+                let running = Self::Number(*range).settings(from).into_iter().filter(|level| level.value > Some(0.0));
+                let running: Vec<_> = running.map(|level| level.or(&on)).collect();
+                let paused = running.first().map(|lowest| Setting::power(false).or(lowest));
+                return paused.into_iter().chain(running).collect();
+            }
             Self::Number(Range { min, max, step }) => {
                 let count = ((max - min) / step + 1e-9).floor();
                 let stride = (count / MOST_STEPS).ceil().max(1.0);
@@ -84,9 +106,11 @@ impl<'a> Ladder<'a> {
 
     /// The part of a state that these levels change, and that a restore puts back.
     pub fn snapshot(&self, state: &Setting) -> Setting {
-        let Setting { on, brightness, speed, preset, mode, fan_mode, value, .. } = state.clone();
-        if state.is_off() {
-            Setting { on, fan_mode, ..Setting::default() }
+        let Setting { on, brightness, speed, preset, mode, fan_mode, value, temperature, .. } = state.clone();
+        if matches!(self, Self::SetPoint) {
+            Setting { on, mode, temperature, ..Setting::default() }
+        } else if state.is_off() {
+            Setting { on, fan_mode, value, ..Setting::default() }
         } else {
             Setting {
                 on,

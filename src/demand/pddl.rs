@@ -48,6 +48,6 @@ pub fn files(plan: &Plan) -> [(&'static str, String); 3] {
         "(define (problem request)\n  (:domain steward)\n  (:objects{objects})\n  (:init\n    (= (shifted) 0) (= (total-cost) 0){facts})\n  \
          (:goal (and (>= (shifted) {least}){most}))\n  (:metric minimize (total-cost)))\n"
     );
-    let steps = plan.steps().map(|(load, level)| format!("(move {} {})\n", load_name(load), level_name(load, level)));
+    let steps = plan.chosen().map(|(load, level)| format!("(move {} {})\n", load_name(load), level_name(load, level)));
     [("domain.pddl", DOMAIN.into()), ("problem.pddl", problem), ("plan.txt", steps.collect())]
 }

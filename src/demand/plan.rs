@@ -7,12 +7,17 @@ use crate::units::Watts;
 /// A plan that falls short anyway doesn't disturb an occupied room for less than this.
 const WORTH_DISTURBING: Watts = Watts::whole(25);
 
+/// Loads whose watts differ by no more than this share can take turns.
+const ALIKE: f64 = 0.1;
+
 #[derive(Clone, Debug)]
 pub struct Plan {
     /// What was chosen from.
     pub loads: Vec<Load>,
     pub goal: Goal,
     picks: Vec<Option<usize>>,
+    /// The loads that had no choice, each with its level.
+    pub fixed: Vec<(Load, Level)>,
     /// Whether no cheaper plan exists for certain.
     pub proven: bool,
 }
@@ -30,7 +35,7 @@ impl Plan {
             }
             planner::nearest(&choices(&loads), &goal)
         });
-        Self { loads, goal, picks: solution.picks, proven: solution.proven }
+        Self { loads, goal, picks: solution.picks, fixed: Vec::new(), proven: solution.proven }
     }
 
     #[cfg(feature = "bench")]
@@ -38,13 +43,59 @@ impl Plan {
         choices(&self.loads)
     }
 
+    /// Goes back to the levels that `now` gives, if they serve as well. So equal plans don't chase each other.
+    pub fn keep(&mut self, now: impl Fn(&Load) -> Result<Option<usize>, ()>) {
+        let Ok(picks) = self.loads.iter().map(now).collect() else { return };
+        let fresh = (self.is_met(), self.watts(), self.cost());
+        let other = std::mem::replace(&mut self.picks, picks);
+        let is_as_good = if fresh.0 { self.is_met() } else { self.watts() == fresh.1 };
+        if !is_as_good || self.cost() > fresh.2 {
+            self.picks = other;
+        }
+    }
+
+    /// Lets an unused load stand in for an equal one that comes later in `turn`'s order.
+    pub fn share<K: Ord>(&mut self, turn: impl Fn(&Load) -> K) {
+        let turns: Vec<_> = self.loads.iter().map(turn).collect();
+        let mut order: Vec<_> = (0..turns.len()).collect();
+        order.sort_by_key(|&index| &turns[index]);
+        let (was_met, mut watts) = (self.is_met(), self.watts());
+        for &out in order.iter().rev() {
+            let Some(old) = self.picks[out].map(|pick| &self.loads[out].levels[pick]) else { continue };
+            let is_equal = |new: &Level| {
+                new.cost == old.cost
+                    && (new.watts - old.watts).abs() <= old.watts.times(ALIKE)
+                    && if was_met { self.goal.is_met_by(watts - old.watts + new.watts) } else { new.watts == old.watts }
+            };
+            let earlier = order
+                .iter()
+                .take_while(|&&other| turns[other] < turns[out])
+                .filter(|&&other| self.picks[other].is_none());
+            if let Some((other, pick)) =
+                earlier.filter_map(|&other| Some((other, self.loads[other].levels.iter().position(is_equal)?))).next()
+            {
+                watts += self.loads[other].levels[pick].watts - old.watts;
+                (self.picks[out], self.picks[other]) = (None, Some(pick));
+            }
+        }
+    }
+
+    fn cost(&self) -> u32 {
+        self.chosen().map(|(_, level)| level.cost).sum()
+    }
+
     /// The loads that change, each with its new level.
     pub fn steps(&self) -> impl Iterator<Item = (&Load, &Level)> {
+        self.chosen().chain(self.fixed.iter().map(|(load, level)| (load, level)))
+    }
+
+    pub fn chosen(&self) -> impl Iterator<Item = (&Load, &Level)> {
         self.loads.iter().zip(&self.picks).filter_map(|(load, pick)| Some((load, &load.levels[(*pick)?])))
     }
 
+    /// Without the fixed loads, as `goal` is.
     pub fn watts(&self) -> Watts {
-        self.steps().map(|(_, level)| level.watts).sum()
+        self.chosen().map(|(_, level)| level.watts).sum()
     }
 
     pub fn is_met(&self) -> bool {

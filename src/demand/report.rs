@@ -1,11 +1,12 @@
 //! What demand response answers.
 
 use super::draw::Source;
+use super::overview::Overview;
 use super::request::{Direction, OutOfRange};
 use crate::home::EntityId;
 use crate::units::{Time, Watts};
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq, serde::Serialize)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, serde::Serialize, serde::Deserialize)]
 #[serde(rename_all = "snake_case")]
 pub enum Status {
     Met,
@@ -23,6 +24,11 @@ pub enum Refusal {
     NotConnected,
     Busy,
     CannotStore,
+    Paused,
+    NoMeter,
+    TooManyScheduled,
+    /// An automation has set this limit, which speech may not loosen.
+    Binding(Watts),
 }
 
 /// What happened, for the language packs to put into words.
@@ -30,8 +36,39 @@ pub enum Refusal {
 pub enum Gist {
     Shifted(Direction),
     Previewed(Direction),
+    Scheduled(Direction),
     Restored,
+    Cancelled(usize),
+    Limited,
+    LimitPreviewed,
+    /// With the limit that there was, and the automation's one that still stands.
+    Lifted(Option<Watts>, Option<Watts>),
+    Paused(bool),
+    Forgot(usize),
+    Overview(Box<Overview>),
+    /// What could be shed, and added.
+    Capacity(Watts, Watts),
+    Meter(Option<Watts>),
+    Why(Vec<(EntityId, Reason)>),
     Refused(Refusal),
+}
+
+/// Why a load is as it is.
+#[derive(Clone, Debug, PartialEq)]
+pub enum Reason {
+    /// With the watts asked for, and the event's end.
+    Event(Direction, Watts, Time),
+    Limit(Watts),
+    Returning,
+    NotSteward,
+}
+
+/// Something that the home is told without having asked.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Notice {
+    Started,
+    Shortfall,
+    Ended,
 }
 
 #[derive(Clone, Debug, PartialEq)]
@@ -44,6 +81,7 @@ pub struct Step {
     pub watts: Watts,
     pub cost: u32,
     pub source: Source,
+    pub is_idle: bool,
 }
 
 #[derive(Clone, Debug, PartialEq)]
@@ -51,10 +89,17 @@ pub struct Report {
     pub status: Status,
     pub gist: Gist,
     pub requested: Watts,
+    /// The meter's change, once it has reported.
+    pub measured: Option<Watts>,
+    pub starts_at: Option<Time>,
     pub ends_at: Option<Time>,
+    /// The watts of the event that this one replaced.
+    pub replaced: Option<Watts>,
     pub steps: Vec<Step>,
     /// Devices that did not do as they were told, or not yet.
     pub failed: Vec<(EntityId, String)>,
+    /// Devices that come back when their turn comes, or when there is room under the limit.
+    pub waiting: Vec<EntityId>,
     /// Whether no cheaper plan exists for certain.
     pub proven: bool,
     /// A tolerance was asked for, but there is no meter to lay the band around.
@@ -67,7 +112,11 @@ impl Report {
             status,
             gist,
             requested: Watts::ZERO,
+            measured: None,
+            starts_at: None,
             ends_at: None,
+            replaced: None,
+            waiting: Vec::new(),
             steps: Vec::new(),
             failed: Vec::new(),
             proven: true,

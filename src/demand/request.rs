@@ -5,8 +5,8 @@ use std::time::Duration;
 use serde::{Deserialize, Serialize};
 
 use super::planner::Goal;
-use crate::home::Selection;
-use crate::units::{Watts, minutes};
+use crate::home::{EntityId, Selection};
+use crate::units::{Time, Watts, minutes};
 
 pub const DEFAULT_DURATION: Duration = minutes(60);
 pub const LONGEST_EVENT: Duration = minutes(24 * 60);
@@ -36,6 +36,8 @@ pub enum OutOfRange {
     Watts,
     Duration,
     Tolerance,
+    Start,
+    Window,
 }
 
 /// "Draw this much less", or more.
@@ -47,6 +49,11 @@ pub struct Shift {
     pub tolerance: Option<f64>,
     pub duration: Duration,
     pub spare: Selection,
+    /// `None` is now.
+    pub start: Option<Time>,
+    /// Its watts add to those of a running event in the same direction.
+    #[serde(skip)]
+    pub on_top: bool,
 }
 
 impl Shift {
@@ -55,7 +62,15 @@ impl Shift {
             return Err(OutOfRange::Watts);
         }
         let watts = Watts::new(watts).max(Watts::from_tenths(1));
-        Ok(Self { direction, watts, tolerance: None, duration: DEFAULT_DURATION, spare: Selection::default() })
+        Ok(Self {
+            direction,
+            watts,
+            tolerance: None,
+            duration: DEFAULT_DURATION,
+            spare: Selection::default(),
+            start: None,
+            on_top: false,
+        })
     }
 
     pub fn lasting(self, duration: Option<Duration>) -> Result<Self, OutOfRange> {
@@ -68,6 +83,15 @@ impl Shift {
     pub fn within(self, tolerance: Option<f64>) -> Result<Self, OutOfRange> {
         let fits = tolerance.is_none_or(|percent| (0.0..=100.0).contains(&percent));
         fits.then_some(Self { tolerance, ..self }).ok_or(OutOfRange::Tolerance)
+    }
+
+    /// This running shift with another's watts on top, for at least the time that it has left.
+    pub fn and(&self, more: &Self, left: Duration) -> Self {
+        let mut spare = self.spare.clone();
+        spare.entities.extend(more.spare.entities.iter().cloned());
+        spare.places.extend(more.spare.places.iter().cloned());
+        let duration = if more.duration == DEFAULT_DURATION { left } else { more.duration.max(left) };
+        Self { watts: (self.watts + more.watts).min(Watts::MOST), duration, spare, start: None, ..self.clone() }
     }
 
     /// `total` is the home's draw before the event. Without it there is no band, and the plain goal stands in.
@@ -85,20 +109,79 @@ impl Shift {
     }
 }
 
+/// "Keep the meter at or below this."
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct Cap {
+    pub watts: Watts,
+    /// The billing period whose average is held, instead of every moment.
+    pub window: Option<Duration>,
+    /// `None` stands until it is lifted.
+    pub duration: Option<Duration>,
+    pub spare: Selection,
+    pub spoken: bool,
+}
+
+impl Cap {
+    /// `window` is in minutes.
+    pub fn new(watts: f64, window: Option<f64>, duration: Option<Duration>) -> Result<Self, OutOfRange> {
+        let faults = [
+            (!(0.0..=Watts::MOST.get()).contains(&watts), OutOfRange::Watts),
+            (window.is_some_and(|window| ![0.0, 15.0, 60.0].contains(&window)), OutOfRange::Window),
+            (
+                duration.is_some_and(|duration| duration.is_zero() || duration > 366 * LONGEST_EVENT),
+                OutOfRange::Duration,
+            ),
+        ];
+        let window = window.filter(|&window| window > 0.0).map(|window| minutes(window as u64));
+        let cap = Self { watts: Watts::new(watts), window, duration, spare: Selection::default(), spoken: false };
+        faults.into_iter().find(|(holds, _)| *holds).map_or(Ok(cap), |(_, fault)| Err(fault))
+    }
+}
+
+/// A request that changes nothing.
+#[derive(Clone, Debug, PartialEq)]
+pub enum Query {
+    Shift(Shift),
+    Limit(Cap),
+    Overview,
+    /// How much could be shed, and added.
+    Capacity,
+    /// What the home draws.
+    Meter,
+    /// Why these are as they are.
+    Why(Vec<EntityId>),
+}
+
 #[derive(Clone, Debug, PartialEq)]
 pub enum Request {
     Shift(Shift),
-    /// Plan, and change nothing.
-    Preview(Shift),
     Restore,
+    /// Drops the scheduled event with this start, or all.
+    Cancel(Option<Time>),
+    Limit(Cap),
+    /// Speech lifts only a spoken limit.
+    Lift {
+        spoken: bool,
+    },
+    Pause(bool),
+    /// Forgets the overrides of these loads, or of all.
+    Forget(Option<Selection>),
+    Query(Query),
 }
 
 impl Request {
-    pub fn spare(&self) -> Option<&Selection> {
+    pub fn selection(&self) -> Option<&Selection> {
         match self {
-            Self::Shift(shift) | Self::Preview(shift) => Some(&shift.spare),
-            Self::Restore => None,
+            Self::Shift(shift) | Self::Query(Query::Shift(shift)) => Some(&shift.spare),
+            Self::Limit(cap) | Self::Query(Query::Limit(cap)) => Some(&cap.spare),
+            Self::Forget(selection) => selection.as_ref(),
+            _ => None,
         }
+    }
+
+    /// Whether it only ends something. Such a request needs no disk, and no flood keeps it out.
+    pub fn only_ends(&self) -> bool {
+        matches!(self, Self::Restore | Self::Cancel(_) | Self::Lift { .. } | Self::Pause(true))
     }
 }
 

@@ -1,14 +1,19 @@
 //! What the household has said about its loads.
 
 use std::collections::BTreeMap;
+use std::time::Duration;
 
 use serde::{Deserialize, Serialize};
 
+use super::comfort::Comfort;
 use super::discomfort::{Weight, Weights};
 use super::draw::Curve;
 use super::request::Direction;
 use crate::home::{Entity, EntityId, Kind, Sensors};
 
+use crate::units::{minutes, seconds};
+
+const HEATING_MAX_OFF: Duration = minutes(120);
 const FLEXIBLE: &str = "steward_flexible";
 const ABSORBS: &str = "steward_absorbs";
 const PROTECTED: &str = "steward_protected";
@@ -23,6 +28,73 @@ pub struct LoadRules {
     /// Seconds.
     pub min_on: Option<u32>,
     pub min_off: Option<u32>,
+    pub max_off: Option<u32>,
+    /// Percent of the full range.
+    pub lowest: Option<Weight>,
+    /// Degrees, in the home's scale.
+    pub setpoint_offset: Option<f64>,
+    /// A switch that lets a number's load run while it is on.
+    pub pause_switch: Option<EntityId>,
+}
+
+impl LoadRules {
+    pub fn check(&self, id: &EntityId) -> Result<(), &'static str> {
+        let kind = Kind::of(id.domain());
+        let faults = [
+            (!kind.can_be_a_load(), "a load is a light, switch, fan, climate, water_heater or number entity"),
+            (
+                self.setpoint_offset.is_some() && !matches!(kind, Kind::Climate | Kind::WaterHeater),
+                "`setpoint_offset` is for a climate or water_heater entity",
+            ),
+            (
+                self.setpoint_offset.is_some_and(|offset| !(0.5..=40.0).contains(&offset)),
+                "`setpoint_offset` must be from 0.5 to 40 degrees",
+            ),
+            (
+                self.pause_switch
+                    .as_ref()
+                    .is_some_and(|switch| kind != Kind::Number || Kind::of(switch.domain()) != Kind::Switch),
+                "`pause_switch` names a switch, and is for a number entity",
+            ),
+            (
+                self.longest_off(kind).is_some_and(|longest| longest < self.shortest(true)),
+                "`min_off` is longer than `max_off`, which is 7200 by default",
+            ),
+            (
+                [self.min_on, self.min_off, self.max_off].into_iter().flatten().any(|time| time > 86_400),
+                "a time is at most 86400 seconds",
+            ),
+        ];
+        faults.into_iter().find(|(holds, _)| *holds).map_or(Ok(()), |(_, why)| Err(why))
+    }
+
+    /// Any switch may be a heater, so switches get the default too.
+    pub fn longest_off(&self, kind: Kind) -> Option<Duration> {
+        let by_default = matches!(kind, Kind::Switch | Kind::Climate | Kind::WaterHeater).then_some(HEATING_MAX_OFF);
+        self.max_off.map(|time| seconds(time.into())).or(by_default).filter(|time| !time.is_zero())
+    }
+
+    /// How long it must stay off, or on.
+    pub fn shortest(&self, off: bool) -> Duration {
+        seconds(if off { self.min_off } else { self.min_on }.unwrap_or(0).into())
+    }
+}
+
+/// How events are held.
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
+#[serde(default, deny_unknown_fields)]
+pub struct Holding {
+    /// Seconds after which an equal load takes over.
+    pub turn: u32,
+    pub safety_net: bool,
+    /// Seconds.
+    pub safety_net_delay: u32,
+}
+
+impl Default for Holding {
+    fn default() -> Self {
+        Self { turn: 1800, safety_net: true, safety_net_delay: 60 }
+    }
 }
 
 #[derive(Clone, Debug, Default)]
@@ -30,6 +102,8 @@ pub struct Rules {
     pub sensors: Sensors,
     pub loads: BTreeMap<EntityId, LoadRules>,
     pub weights: Weights,
+    pub comfort: Comfort,
+    pub holding: Holding,
 }
 
 impl Rules {
@@ -38,12 +112,22 @@ impl Rules {
         self.loads.get(id).unwrap_or(&UNSAID)
     }
 
+    /// The load that a switch pauses, or else the entity itself.
+    pub fn load_of<'a>(&'a self, id: &'a EntityId) -> &'a EntityId {
+        let mut paused = self.loads.iter().filter(|(_, rules)| rules.pause_switch.as_ref() == Some(id));
+        (id.domain() != "light").then(|| paused.next()).flatten().map_or(id, |(load, _)| load)
+    }
+
+    pub fn protects(entity: &Entity) -> bool {
+        entity.is_under_label(PROTECTED)
+    }
+
     /// The protecting label beats a setting, and a setting beats the other labels.
     /// Only protection is inherited from a device or a room: a heat pump has switches that must never be touched.
     pub fn permit(&self, entity: &Entity, direction: Direction) -> bool {
         let own = self.of(&entity.id);
         let by_default = entity.kind == Kind::Light && entity.listing.exposed;
-        !entity.is_under_label(PROTECTED)
+        !Self::protects(entity)
             && match direction {
                 Direction::Reduce => own.flexible.unwrap_or_else(|| by_default || entity.has_label(FLEXIBLE)),
                 Direction::Increase => own.absorbs.unwrap_or_else(|| entity.has_label(ABSORBS)),

@@ -25,7 +25,8 @@ pub struct Conversation {
     undo: Vec<(EntityId, Setting)>,
     /// The last turn was itself an undo, which a second one must not reverse.
     undid: bool,
-    started_event: bool,
+    /// Takes back the last turn, if that started an event or set a limit.
+    undo_demand: Option<Request>,
     /// The last turn was about no device, so "it" is none either.
     is_elsewhere: bool,
 }
@@ -237,7 +238,7 @@ impl Conversation {
             let (deeds, lets_in) = self.undo_deeds(listener);
             agenda.doubts.extend(lets_in.then(String::new));
             *part = match () {
-                () if self.started_event => Part::Demand(Request::Restore),
+                () if let Some(request) = &self.undo_demand => Part::Demand(request.clone()),
                 () if deeds.is_empty() => Part::Say { text: voice.say("nothing-to-undo", &[]), worked: false },
                 () => Part::Do(deeds),
             };
@@ -263,8 +264,12 @@ impl Conversation {
         self.last = settled;
         self.is_elsewhere = self.last.iter().filter_map(skill_of).all(Skill::is_demand)
             && parts.iter().all(|part| matches!(part, Part::Pass { .. } | Part::Demand(_)));
-        if parts.iter().any(|part| matches!(part, Part::Demand(_) | Part::Do(_) | Part::Pass { .. })) {
-            self.started_event = parts.iter().any(|part| matches!(part, Part::Demand(Request::Shift(_))));
+        if parts.iter().any(|part| !matches!(part, Part::Say { .. } | Part::Demand(Request::Query(_)))) {
+            self.undo_demand = parts.iter().find_map(|part| match part {
+                Part::Demand(Request::Shift(_)) => Some(Request::Restore),
+                Part::Demand(Request::Limit(_)) => Some(Request::Lift { spoken: true }),
+                _ => None,
+            });
             self.undo.clear();
             self.undid = undoes;
         }
@@ -306,7 +311,7 @@ fn confirmation(agenda: &Agenda, voice: Voice) -> Option<String> {
     });
     let mut asked = voice.deeds(deeds, ".ask");
     asked.extend(agenda.parts.iter().filter_map(|part| match part {
-        Part::Demand(request) => Some(voice.request(request)),
+        Part::Demand(request) => voice.request(request),
         _ => None,
     }));
     if agenda.doubts.is_empty() || asked.is_empty() {

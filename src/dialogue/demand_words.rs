@@ -3,67 +3,150 @@
 use std::time::Duration;
 
 use super::voice::Voice;
-use crate::demand::{Direction, Gist, OutOfRange, Refusal, Report, Request, Shift, Status};
-use crate::language::{Bound, Role, Skill};
-use crate::units::Time;
+use crate::demand::{Cap, Direction, Gist, OutOfRange, Query, Reason, Refusal, Report, Request, Shift, Status};
+use crate::home::{EntityId, Selection};
+use crate::language::{Bound, Role, Roles, Skill};
+use crate::units::{Time, Watts};
 
-/// The request in a complete clause. `None` if the skill is not one of demand response.
-pub fn request(bound: &Bound) -> Option<Result<Request, Refusal>> {
-    let direction = match bound.intent.does {
-        Skill::Reduce => Direction::Reduce,
-        Skill::Increase => Direction::Increase,
-        Skill::Restore => return Some(Ok(Request::Restore)),
-        _ => return None,
-    };
+/// The request in a complete clause. `None` if it names a total where a change belongs, or the other way round.
+pub fn request(bound: &Bound, roles: Roles, spare: Selection) -> Option<Result<Request, Refusal>> {
     let duration = bound.amount("duration").map(|amount| Duration::try_from_secs_f64(amount.value).unwrap_or_default());
+    let direction = match bound.intent.does {
+        Skill::Restore => return Some(Ok(Request::Restore)),
+        Skill::Lift => return Some(Ok(Request::Lift { spoken: true })),
+        Skill::Capacity => return Some(Ok(Request::Query(Query::Capacity))),
+        Skill::Meter => return Some(Ok(Request::Query(Query::Meter))),
+        Skill::Limit => {
+            let watts = bound.amount("watts").filter(|_| bound.word("comparison") != Some("up"))?;
+            let cap = Cap::new(watts.value, None, duration).map_err(Refusal::OutOfRange);
+            return Some(cap.map(|cap| Request::Limit(Cap { spare, spoken: true, ..cap })));
+        }
+        _ if bound.word("shift") == Some("more") => Direction::Increase,
+        _ => Direction::Reduce,
+    };
     // "Down to 400 watts" names a total, and shedding 400 would be a wrong action.
     let watts = bound.amount("watts").filter(|amount| !amount.lead.has(Role::To))?;
-    Some(
-        Shift::new(direction, watts.value)
-            .and_then(|shift| shift.lasting(duration))
-            .map(Request::Shift)
-            .map_err(Refusal::OutOfRange),
-    )
+    let shift =
+        Shift::new(direction, watts.value).and_then(|shift| shift.lasting(duration)).map_err(Refusal::OutOfRange);
+    let shift = shift.map(|shift| Shift { spare, on_top: roles.has(Role::More), ..shift });
+    Some(shift.map(if bound.intent.does == Skill::Preview {
+        |shift| Request::Query(Query::Shift(shift))
+    } else {
+        Request::Shift
+    }))
 }
 
 impl Voice<'_> {
     pub fn report(&self, report: &Report, now: Time) -> String {
-        let key = match &report.gist {
-            Gist::Refused(refusal) => return self.refusal(refusal),
-            Gist::Restored if report.steps.is_empty() && report.failed.is_empty() => "nothing-to-restore",
-            Gist::Restored if report.steps.is_empty() => "",
-            Gist::Restored => "restored",
-            _ if report.steps.is_empty() && report.status == Status::Met => "already-within-band",
-            Gist::Shifted(Direction::Reduce) | Gist::Previewed(Direction::Reduce) if report.steps.is_empty() => {
-                "nothing-to-reduce"
-            }
-            _ if report.steps.is_empty() => "nothing-to-increase",
-            Gist::Shifted(Direction::Reduce) => "reduced",
-            Gist::Shifted(Direction::Increase) => "increased",
-            Gist::Previewed(Direction::Reduce) => "would-reduce",
-            Gist::Previewed(Direction::Increase) => "would-increase",
-        };
         let changed: Vec<_> = report.steps.iter().map(|step| step.entity.clone()).collect();
         let failed: Vec<_> = report.failed.iter().map(|(id, _)| id.clone()).collect();
+        let (is_met, is_empty) = (report.status == Status::Met, changed.is_empty());
+        let key = match &report.gist {
+            Gist::Refused(refusal) => return self.refusal(refusal),
+            Gist::Restored if is_empty && is_met => "nothing-to-restore",
+            Gist::Restored if is_empty => "",
+            Gist::Restored => "restored",
+            Gist::Lifted(None, _) => "no-limit",
+            Gist::Lifted(_, None) => "lifted",
+            Gist::Paused(true) => "paused",
+            Gist::Paused(false) => "resumed",
+            Gist::Limited => "limited",
+            Gist::LimitPreviewed if is_empty && is_met => "would-not-limit",
+            Gist::LimitPreviewed if is_empty => "",
+            Gist::Scheduled(Direction::Reduce) => "will-reduce",
+            Gist::Scheduled(Direction::Increase) => "will-increase",
+            Gist::Shifted(_) | Gist::Previewed(_) if is_empty && is_met => "already-within-band",
+            Gist::Shifted(Direction::Reduce) | Gist::Previewed(Direction::Reduce) if is_empty => "nothing-to-reduce",
+            Gist::Shifted(_) | Gist::Previewed(_) if is_empty => "nothing-to-increase",
+            Gist::Shifted(Direction::Reduce) => "reduced",
+            Gist::Shifted(Direction::Increase) => "increased",
+            Gist::Previewed(Direction::Reduce) | Gist::LimitPreviewed => "would-reduce",
+            Gist::Previewed(Direction::Increase) => "would-increase",
+            other => return self.fact(other, now),
+        };
         let planned = self.watts(report.planned());
         let is_estimate = report.steps.iter().any(|step| step.source.is_estimate());
+        let starts_at = report.starts_at.filter(|&start| start > now || report.ends_at <= Some(now)).unwrap_or(now);
         let args = [
             ("watts", if is_estimate { self.say("about", &[("value", planned.into())]) } else { planned }.into()),
             ("asked", self.watts(report.requested).into()),
-            ("duration", self.duration(report.ends_at.unwrap_or(now).since(now)).into()),
+            ("duration", self.duration(report.ends_at.unwrap_or(now).since(starts_at)).into()),
+            ("wait", self.duration(starts_at.since(now)).into()),
             ("what", self.names(&changed).into()),
             ("count", changed.len().into()),
         ];
-        let is_restore = report.gist == Gist::Restored;
+        let is_shift = matches!(report.gist, Gist::Shifted(_) | Gist::Previewed(_));
+        let is_limit = matches!(report.gist, Gist::Limited | Gist::LimitPreviewed);
         let sentences = [
             (!key.is_empty()).then(|| self.say(key, &args)),
-            (report.status == Status::Partial && !changed.is_empty() && !is_restore)
-                .then(|| self.say("nearest", &args)),
-            (!failed.is_empty()).then(|| self.about(if is_restore { "not-back-yet" } else { "no-response" }, &failed)),
+            (report.gist == Gist::Limited && !is_empty).then(|| self.about("limit-holds", &changed)),
+            (is_limit && !is_met)
+                .then(|| self.say(if report.measured.is_some() { "limit-out-of-reach" } else { "meter-away" }, &args)),
+            (is_shift && !is_met && !is_empty).then(|| self.say("nearest", &args)),
+            report.replaced.map(|watts| self.with_watts("replaces", watts)),
+            (!failed.is_empty()).then(|| self.about(if is_shift { "no-response" } else { "not-back-yet" }, &failed)),
+            (!report.waiting.is_empty()).then(|| self.about("back-soon", &report.waiting)),
             report.band_dropped.then(|| self.say("no-band", &[])),
             (!report.proven).then(|| self.say("unproven", &[])),
         ];
         sentences.into_iter().flatten().collect::<Vec<_>>().join(" ")
+    }
+
+    fn with_watts(&self, key: &str, watts: Watts) -> String {
+        self.say(key, &[("watts", self.watts(watts).into())])
+    }
+
+    /// A report that has no steps.
+    fn fact(&self, gist: &Gist, now: Time) -> String {
+        let whole = |watts: &Watts| Watts::new(watts.get().round());
+        match gist {
+            Gist::Lifted(_, Some(binding)) => self.with_watts("lifted-to", *binding),
+            Gist::Cancelled(count) => self.say("cancelled", &[("count", (*count).into())]),
+            Gist::Forgot(count) => self.say("forgot-overrides", &[("count", (*count).into())]),
+            Gist::Capacity(less, Watts::ZERO) => self.with_watts("can-reduce", whole(less)),
+            Gist::Capacity(less, more) => format!(
+                "{} {}",
+                self.with_watts("can-reduce", whole(less)),
+                self.with_watts("can-increase", whole(more))
+            ),
+            Gist::Meter(Some(watts)) => {
+                self.with_watts(if *watts < Watts::ZERO { "exporting" } else { "drawing" }, whole(watts).abs())
+            }
+            Gist::Overview(overview) => {
+                let reports: Vec<_> =
+                    overview.event.iter().chain(&overview.limit).map(|report| self.report(report, now)).collect();
+                if reports.is_empty() {
+                    self.say(if overview.paused { "paused" } else { "idle" }, &[])
+                } else {
+                    reports.join(" ")
+                }
+            }
+            Gist::Why(reasons) => self.reasons(reasons, now),
+            _ => self.say("no-meter-reading", &[]),
+        }
+    }
+
+    /// Speaks of the loads that Steward holds, if there are any.
+    fn reasons(&self, reasons: &[(EntityId, Reason)], now: Time) -> String {
+        let Some((_, reason)) = reasons.iter().min_by_key(|(_, reason)| *reason == Reason::NotSteward) else {
+            return String::new();
+        };
+        let ids: Vec<_> = reasons.iter().filter(|(_, other)| other == reason).map(|(id, _)| id.clone()).collect();
+        let (key, watts, until) = match *reason {
+            Reason::Event(Direction::Reduce, watts, until) => ("why-reduce", watts, until),
+            Reason::Event(Direction::Increase, watts, until) => ("why-increase", watts, until),
+            Reason::Limit(watts) => ("why-limit", watts, now),
+            Reason::Returning => return self.about("back-soon", &ids),
+            Reason::NotSteward => return self.about("why-not-me", &ids),
+        };
+        self.say(
+            key,
+            &[
+                ("what", self.names(&ids).into()),
+                ("watts", self.watts(watts).into()),
+                ("duration", self.duration(until.since(now)).into()),
+            ],
+        )
     }
 
     pub fn refusal(&self, refusal: &Refusal) -> String {
@@ -73,6 +156,12 @@ impl Voice<'_> {
             Refusal::OutOfRange(OutOfRange::Watts) => "watts-range",
             Refusal::OutOfRange(OutOfRange::Duration) => "duration-range",
             Refusal::OutOfRange(OutOfRange::Tolerance) => "tolerance-range",
+            Refusal::OutOfRange(OutOfRange::Start) => "start-range",
+            Refusal::OutOfRange(OutOfRange::Window) => "window-range",
+            Refusal::Binding(watts) => return self.with_watts("limit-binds", *watts),
+            Refusal::Paused => "is-paused",
+            Refusal::NoMeter => "no-meter",
+            Refusal::TooManyScheduled => "too-many-scheduled",
             Refusal::NotConnected => "not-connected",
             Refusal::Busy => "busy",
             Refusal::CannotStore => "cannot-store",
@@ -81,13 +170,32 @@ impl Voice<'_> {
     }
 
     /// A request as a question's words: "reduce consumption by 400 watts".
-    pub fn request(&self, request: &Request) -> String {
-        match request {
-            Request::Shift(shift) | Request::Preview(shift) => {
+    pub fn request(&self, request: &Request) -> Option<String> {
+        let (words, spare) = match request {
+            Request::Shift(shift) => {
                 let key = if shift.direction == Direction::Reduce { "reduced.ask" } else { "increased.ask" };
-                self.say(key, &[("watts", self.watts(shift.watts).into())])
+                (self.with_watts(key, shift.watts), &shift.spare)
             }
-            Request::Restore => self.say("restored.ask", &[]),
-        }
+            Request::Limit(cap) => {
+                let words = self.with_watts("limited.ask", cap.watts);
+                let lasting = |span| {
+                    self.say("lasting", &[("words", words.as_str().into()), ("duration", self.duration(span).into())])
+                };
+                (cap.duration.map_or_else(|| words.clone(), lasting), &cap.spare)
+            }
+            Request::Restore => return Some(self.say("restored.ask", &[])),
+            Request::Lift { .. } => return Some(self.say("lifted.ask", &[])),
+            _ => return None,
+        };
+        let rooms =
+            spare.places.iter().filter_map(|id| self.home.layout.rooms.get(id.as_str())).map(|room| room.name.clone());
+        let spared: Vec<_> = rooms.chain((!spare.entities.is_empty()).then(|| self.names(&spare.entities))).collect();
+        let sparing = || {
+            self.say(
+                "sparing",
+                &[("words", words.as_str().into()), ("what", self.pack.list("list-and", &spared).into())],
+            )
+        };
+        Some(if spared.is_empty() { words.clone() } else { sparing() })
     }
 }

@@ -22,6 +22,8 @@ pub enum Act<'a> {
     Inform(&'a (&'a str, String)),
     Nonsense,
     Cancel,
+    Affirm,
+    AskToConfirm,
     Ask(&'a str),
     Do(&'a Topic<'a>),
     SayNotUnderstood,
@@ -72,6 +74,12 @@ fn slots<'a>(request: &[&'a Topic<'a>]) -> Vec<&'a (&'a str, String)> {
     slots
 }
 
+/// How a complete request ends.
+fn doing<'a>(request: &[&'a Topic<'a>]) -> Vec<Act<'a>> {
+    let confirmation = request.iter().any(|topic| topic.intent.confirm).then_some([Act::AskToConfirm, Act::Affirm]);
+    confirmation.into_iter().flatten().chain(request.iter().map(|topic| Act::Do(topic))).collect()
+}
+
 /// For each subset of slots that the resident leaves out: the flow that answers every question, and those that
 /// answer one of the questions with nonsense, with "never mind", or with each other request.
 fn flows<'a>(request: Vec<&'a Topic<'a>>, topics: &'a [Topic<'a>]) -> Vec<Story<'a>> {
@@ -85,14 +93,15 @@ fn flows<'a>(request: Vec<&'a Topic<'a>>, topics: &'a [Topic<'a>]) -> Vec<Story<
         for slot in with_bit(1) {
             acts.push(Act::Ask(slot.0));
             let others = topics.iter().filter(|other| request.iter().all(|own| own.intent.name != other.intent.name));
-            let requests =
-                others.map(|other| [Act::Request(vec![other], other.slots.iter().collect()), Act::Do(other)]);
-            let endings =
-                [[Act::Nonsense, Act::SayNotUnderstood], [Act::Cancel, Act::SayCancelled]].into_iter().chain(requests);
+            let requests = others
+                .map(|other| [vec![Act::Request(vec![other], other.slots.iter().collect())], doing(&[other])].concat());
+            let endings = [vec![Act::Nonsense, Act::SayNotUnderstood], vec![Act::Cancel, Act::SayCancelled]]
+                .into_iter()
+                .chain(requests);
             stories.extend(endings.map(|ending| Story([&acts[..], &ending].concat())));
             acts.push(Act::Inform(slot));
         }
-        acts.extend(request.iter().map(|topic| Act::Do(topic)));
+        acts.extend(doing(&request));
         stories.push(Story(acts));
     }
     stories
@@ -129,6 +138,8 @@ impl Story<'_> {
                 Act::Inform(slot) => writeln!(text, "* inform{}", entities(&[slot])),
                 Act::Nonsense => writeln!(text, "* nounderstand"),
                 Act::Cancel => writeln!(text, "* cancel"),
+                Act::Affirm => writeln!(text, "* affirm"),
+                Act::AskToConfirm => writeln!(text, "  - utter_confirm"),
                 Act::Ask(slot) => writeln!(text, "  - utter_ask_{slot}"),
                 Act::Do(topic) => writeln!(text, "  - action_{}", topic.intent.name),
                 Act::SayNotUnderstood => writeln!(text, "  - utter_default"),

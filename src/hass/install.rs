@@ -23,7 +23,10 @@ macro_rules! blueprints {
     };
 }
 
-const SCRIPTS: &[(&str, &str)] = blueprints!("script": "reduce_consumption" "increase_consumption" "restore");
+const SCRIPTS: &[(&str, &str)] = blueprints!("script": "reduce_consumption" "increase_consumption" "restore" "limit_consumption" "lift_limit"
+    "cancel" "status" "pause" "forget_overrides");
+const AUTOMATIONS: &[(&str, &str)] =
+    blueprints!("automation": "utility_event" "price_threshold" "solar_surplus" "capacity_limit" "ask_first");
 
 /// The configuration API, which has no WebSocket form.
 #[derive(Clone)]
@@ -69,6 +72,10 @@ async fn save_blueprints(client: &Client, domain: &str, blueprints: &[(&str, &st
         }
     }
     Ok(())
+}
+
+pub async fn offer_automations(client: &Client) -> Result<()> {
+    save_blueprints(client, "automation", AUTOMATIONS).await
 }
 
 async fn loaded_scripts(client: &Client) -> Result<HashMap<String, IgnoredAny>> {

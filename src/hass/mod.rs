@@ -3,7 +3,9 @@
 mod builtin;
 mod calls;
 mod install;
+mod overheard;
 mod registries;
+mod safety_net;
 mod session;
 mod socket;
 mod states;
@@ -12,11 +14,14 @@ use std::time::Duration;
 
 use anyhow::{Result, anyhow, bail};
 use install::Rest;
+use overheard::Ear;
+use serde_json::{Value, json};
 use session::Session;
 use socket::{Client, Hopeless, Socket};
 use tokio::time::Instant;
 
 use crate::agent::{Dispatch, Input, Pass, Reply};
+use crate::demand::{Net, Notice};
 use crate::service::Inbox;
 use crate::settings::HomeAssistant;
 use crate::units::{Scale, seconds};
@@ -29,6 +34,8 @@ const SLOWEST_RETRY: Duration = seconds(5);
 pub struct Link {
     client: Client,
     scale: Scale,
+    rest: Option<Rest>,
+    ear: Ear,
 }
 
 pub enum News {
@@ -40,9 +47,35 @@ pub enum News {
 impl Link {
     pub async fn send(&self, dispatch: &Dispatch) -> Result<(), String> {
         for message in calls::messages(dispatch, self.scale) {
-            self.client.run(message).await.map_err(|error| error.to_string())?;
+            let answered = self.ear.expect(&message);
+            let result = self.client.run(message).await;
+            answered();
+            result.map_err(|error| error.to_string())?;
         }
         Ok(())
+    }
+
+    pub async fn set_net(&self, net: &Net) -> bool {
+        let Some(rest) = &self.rest else { return false };
+        let result = safety_net::set(rest, net, self.scale).await;
+        result
+            .inspect_err(|error| {
+                tracing::warn!("cannot write the safety net, so only Steward itself will put loads back: {error:#}")
+            })
+            .is_ok()
+    }
+
+    /// Fires an event, and doesn't wait for it.
+    pub fn announce(&self, notice: Notice, data: Value) {
+        let event = match notice {
+            Notice::Started => "steward_started",
+            Notice::Shortfall => "steward_shortfall",
+            Notice::Ended => "steward_ended",
+        };
+        let client = self.client.clone();
+        tokio::spawn(async move {
+            client.run(json!({"type": "fire_event", "event_type": event, "event_data": data})).await
+        });
     }
 
     pub async fn pass(&self, pass: &Pass) -> Option<Reply> {
@@ -53,9 +86,7 @@ impl Link {
     }
 }
 
-fn prepare(settings: &HomeAssistant) -> Result<()> {
-    #[allow(deprecated, reason = "ring builds on a Raspberry Pi with a C compiler alone, and keeps the binary small")]
-    let _ = rustls::crypto::ring::default_provider().install_default();
+fn check_token(settings: &HomeAssistant) -> Result<()> {
     if settings.token.reveal().is_empty() {
         bail!("no token: set `home_assistant.token`, or STEWARD_HOME_ASSISTANT__TOKEN, to a long-lived access token");
     }
@@ -65,7 +96,7 @@ fn prepare(settings: &HomeAssistant) -> Result<()> {
 /// One connection. The error says why it ended, or never began.
 async fn connection(settings: &HomeAssistant, inbox: &Inbox, rest: Option<&Rest>) -> anyhow::Error {
     let (error, what) = match Socket::connect(settings).await {
-        Ok((socket, client)) => (Session::new(client, inbox).run(socket, rest).await, "lost"),
+        Ok((socket, client)) => (Session::new(client, inbox, rest).run(socket).await, "lost"),
         Err(error) => (error, "cannot reach"),
     };
     inbox.tell(Input::Lost).await;
@@ -74,7 +105,7 @@ async fn connection(settings: &HomeAssistant, inbox: &Inbox, rest: Option<&Rest>
 
 /// Keeps a connection up. Returns only for a fault that trying again won't mend.
 pub async fn stay_connected(settings: &HomeAssistant, inbox: &Inbox) -> Result<std::convert::Infallible> {
-    prepare(settings)?;
+    check_token(settings)?;
     let rest = Rest::new(settings)?;
     let (mut wait, mut last_fault) = (FIRST_RETRY, String::new());
     loop {
@@ -96,6 +127,6 @@ pub async fn stay_connected(settings: &HomeAssistant, inbox: &Inbox) -> Result<s
 
 /// Follows the home once, and changes nothing in it.
 pub async fn watch(settings: &HomeAssistant, inbox: &Inbox) -> Result<std::convert::Infallible> {
-    prepare(settings)?;
+    check_token(settings)?;
     Err(connection(settings, inbox, None).await)
 }

@@ -5,8 +5,8 @@ use std::sync::Arc;
 
 use anyhow::Result;
 use serde::Deserialize;
-use serde_json::json;
 use serde_json::value::RawValue;
+use serde_json::{Value, json};
 
 use super::socket::{Client, rows};
 use crate::home::{EntityId, Layout, Listing, Place};
@@ -108,6 +108,21 @@ fn real(aliases: Vec<Option<String>>) -> Vec<String> {
         .collect()
 }
 
+/// The energy dashboard's grid sensors, each with whether it counts export as positive.
+fn grid(preferences: &Value) -> Vec<(EntityId, bool)> {
+    let sources =
+        preferences["energy_sources"].as_array().into_iter().flatten().filter(|source| source["type"] == "grid");
+    // Older versions list a grid's sensors under `power`.
+    let connections = sources.flat_map(|source| source["power"].as_array().into_iter().flatten().chain([source]));
+    let sensors = |connection: &Value| {
+        let config = connection.get("power_config").filter(|config| config.is_object()).unwrap_or(connection);
+        let keys =
+            [("stat_rate", false), ("stat_rate_inverted", true), ("stat_rate_from", false), ("stat_rate_to", true)];
+        keys.map(|(key, exports)| Some((EntityId::parse(config[key].as_str()?)?, exports)))
+    };
+    connections.flat_map(sensors).flatten().collect()
+}
+
 pub async fn layout(client: &Client, config: &Config) -> Result<Layout> {
     let list =
         |registry: &str| client.call::<Box<RawValue>>(json!({"type": format!("config/{registry}_registry/list")}));
@@ -126,6 +141,12 @@ pub async fn layout(client: &Client, config: &Config) -> Result<Layout> {
             Some((floor.floor_id?, Place { name: floor.name, aliases: real(floor.aliases), floor: None }))
         })
         .collect();
+    // There is no such command without the energy integration.
+    layout.grid = client
+        .call(json!({"type": "energy/get_prefs"}))
+        .await
+        .map(|preferences| grid(&preferences))
+        .unwrap_or_default();
     let mut area_labels = HashMap::new();
     for area in rows::<Named>(&areas) {
         let Some(id) = area.area_id else { continue };
@@ -176,4 +197,35 @@ pub async fn layout(client: &Client, config: &Config) -> Result<Layout> {
         }
     }
     Ok(layout)
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn each_form_of_the_energy_dashboard_gives_the_meter_and_its_sign() {
+        let read = |source: Value| {
+            let found = grid(&json!({"energy_sources": [{"type": "solar", "stat_rate": "sensor.pv"}, source]}));
+            found
+                .iter()
+                .map(|(id, exports)| format!("{}{}", if *exports { "-" } else { "+" }, id.object()))
+                .collect::<String>()
+        };
+        assert_eq!(read(json!({"type": "grid", "stat_rate": "sensor.a"})), "+a");
+        assert_eq!(
+            read(json!({"type": "grid", "power": [{"stat_rate": "sensor.a"}, {"stat_rate": "sensor.b"}]})),
+            "+a+b"
+        );
+        assert_eq!(
+            read(
+                json!({"type": "grid", "stat_rate": "sensor.made", "power_config": {"stat_rate_inverted": "sensor.a"}})
+            ),
+            "-a"
+        );
+        assert_eq!(
+            read(json!({"type": "grid", "power_config": {"stat_rate_from": "sensor.a", "stat_rate_to": "sensor.b"}})),
+            "+a-b"
+        );
+    }
 }

@@ -12,7 +12,8 @@ use serde_json::{Map, Value, json};
 use tokio::sync::Notify;
 use tokio::time::{sleep, timeout};
 
-use super::install::{Rest, install};
+use super::install::{Rest, install, offer_automations};
+use super::overheard::Ear;
 use super::registries::{self, Config};
 use super::socket::{Arrival, Client, Hopeless, Refused, Socket, rows};
 use super::states::Row;
@@ -26,7 +27,7 @@ use crate::units::{Scale, minutes, seconds};
 const HEARTBEAT: Duration = seconds(10);
 /// Registry changes come in bursts.
 const REGISTRY_PAUSE: Duration = Duration::from_millis(50);
-/// Exposing an entity that is in no registry fires no event.
+/// Changing the energy dashboard, or exposing an entity that is in no registry, fires no event.
 const REGISTRY_REFRESH: Duration = minutes(5);
 const INSTALL_RETRY: Duration = minutes(1);
 const REGISTRY_EVENTS: [&str; 6] = [
@@ -42,6 +43,12 @@ const REGISTRY_EVENTS: [&str; 6] = [
 struct Event<'a> {
     event_type: &'a str,
     data: &'a RawValue,
+    context: Context<'a>,
+}
+
+#[derive(Deserialize)]
+struct Context<'a> {
+    id: &'a str,
 }
 
 #[derive(Deserialize)]
@@ -66,18 +73,21 @@ pub struct Session<'a> {
     inbox: &'a Inbox,
     scale: Cell<Scale>,
     registries_changed: Notify,
+    rest: Option<&'a Rest>,
+    ear: Ear,
 }
 
 impl<'a> Session<'a> {
-    pub fn new(client: Client, inbox: &'a Inbox) -> Self {
-        Self { client, inbox, scale: Cell::default(), registries_changed: Notify::new() }
+    /// Without `rest` it only watches: no actions are installed or answered.
+    pub fn new(client: Client, inbox: &'a Inbox, rest: Option<&'a Rest>) -> Self {
+        Self { client, inbox, scale: Cell::default(), registries_changed: Notify::new(), rest, ear: Ear::default() }
     }
 
-    /// Runs until the connection fails. Without `rest` it only watches: no actions are installed or answered.
-    pub async fn run(&self, socket: Socket, rest: Option<&Rest>) -> anyhow::Error {
+    /// Runs until the connection fails.
+    pub async fn run(&self, socket: Socket) -> anyhow::Error {
         let work = async {
             self.load().await?;
-            tokio::try_join!(self.follow_registries(), self.serve(rest))
+            tokio::try_join!(self.follow_registries(), self.serve())
         };
         tokio::select! {
             error = socket.pump(async |arrival| self.read(arrival).await) => error,
@@ -122,7 +132,14 @@ impl<'a> Session<'a> {
 
     async fn load_states(&self, config: &Config) -> Result<()> {
         self.scale.set(config.scale());
-        self.inbox.news(News::Connected(Link { client: self.client.clone(), scale: config.scale() })).await;
+        self.inbox
+            .news(News::Connected(Link {
+                client: self.client.clone(),
+                scale: config.scale(),
+                rest: self.rest.cloned(),
+                ear: self.ear.clone(),
+            }))
+            .await;
         self.client.call_in_order(json!({"type": "get_states"})).await
     }
 
@@ -141,9 +158,9 @@ impl<'a> Session<'a> {
         }
     }
 
-    async fn serve(&self, rest: Option<&Rest>) -> Result<()> {
-        let Some(rest) = rest else { return Ok(()) };
-        self.subscribe("steward_request").await?;
+    async fn serve(&self) -> Result<()> {
+        let Some(rest) = self.rest else { return Ok(()) };
+        try_join_all(["steward_request", "call_service"].map(|event| self.subscribe(event))).await?;
         let mut last_fault = String::new();
         while let Err(error) = install(&self.client, rest).await {
             let fault = format!("{error:#}");
@@ -154,6 +171,9 @@ impl<'a> Session<'a> {
             sleep(INSTALL_RETRY).await;
         }
         self.inbox.news(News::Installed).await;
+        if let Err(error) = offer_automations(&self.client).await {
+            tracing::warn!("cannot install the automation blueprints: {error:#}");
+        }
         Ok(())
     }
 
@@ -167,7 +187,7 @@ impl<'a> Session<'a> {
             }
             Arrival::Event(event) => event,
         };
-        let Ok(Event { event_type, data }) = serde_json::from_str(event.get()) else { return };
+        let Ok(Event { event_type, data, context }) = serde_json::from_str(event.get()) else { return };
         match event_type {
             "state_changed" => {
                 let Ok(change) = serde_json::from_str::<StateChange>(data.get()) else { return };
@@ -176,6 +196,13 @@ impl<'a> Session<'a> {
                 }
                 let state = change.new_state.map(|row| Box::new(row.into_state(self.scale.get()).1));
                 self.inbox.tell(Input::State(change.entity_id, state)).await;
+            }
+            "call_service" => {
+                if let Some(input) =
+                    serde_json::from_str(data.get()).ok().and_then(|call| self.ear.hear(&call, context.id))
+                {
+                    self.inbox.tell(input).await;
+                }
             }
             "steward_request" => {
                 if let Ok(call) = serde_json::from_str(data.get()) {

@@ -164,6 +164,11 @@ impl Row {
             moving: matches!(self.state.as_str(), "opening" | "closing" | "locking" | "unlocking"),
             reading: self.reading(kind, scale).filter(|_| is_known),
             humidity: self.number("current_humidity").filter(|_| is_known),
+            working: self.text("hvac_action").map(|action| !matches!(action.as_str(), "idle" | "off")),
+            measures: match self.attributes.get("is_group") {
+                Some(Value::Bool(true)) => Some(self.entity_id.clone()),
+                _ => self.text("source_entity").and_then(|id| EntityId::parse(&id)),
+            },
             changed_at: time(&self.last_changed).unwrap_or_default(),
             reported_at: time(&self.last_reported).or_else(|| time(&self.last_updated)).unwrap_or_default(),
         };

@@ -175,6 +175,10 @@ pub struct State {
     /// A sensor's value, or the temperature that a thermostat or the weather reports.
     pub reading: Option<Reading>,
     pub humidity: Option<f64>,
+    /// Whether a thermostat that is on heats or cools at this moment, if it tells.
+    pub working: Option<bool>,
+    /// The entity whose power a calculated sensor gives. A sum of several names itself.
+    pub measures: Option<EntityId>,
     /// When it last went on or off, or its value changed.
     pub changed_at: Time,
     pub reported_at: Time,

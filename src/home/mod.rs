@@ -32,6 +32,8 @@ pub struct Layout {
     /// The rooms of devices, to place the satellite that was spoken to.
     pub device_rooms: HashMap<Arc<str>, RoomId>,
     pub listings: HashMap<EntityId, Listing>,
+    /// The energy dashboard's grid sensors, each with whether it counts export as positive.
+    pub grid: Vec<(EntityId, bool)>,
     pub scale: Scale,
     pub language: String,
 }
@@ -114,8 +116,11 @@ impl Home {
                     // An unavailable group hides its members, and is a group all the same.
                     state.members.clone_from(&old.members);
                 }
-                let same = (&old.name, &old.class, &old.unit, &old.members)
-                    == (&state.name, &state.class, &state.unit, &state.members);
+                if !state.available {
+                    state.measures.clone_from(&old.measures);
+                }
+                let same = (&old.name, &old.class, &old.unit, &old.members, &old.measures)
+                    == (&state.name, &state.class, &state.unit, &state.members, &state.measures);
                 self.shape += u64::from(!same);
                 *old = state;
             }

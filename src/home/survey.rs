@@ -1,6 +1,6 @@
 //! Finds the sensors that planning reads, and reads them.
 
-use std::collections::HashMap;
+use std::collections::{HashMap, HashSet};
 use std::time::Duration;
 
 use serde::{Deserialize, Serialize};
@@ -28,6 +28,7 @@ struct RoomSensors {
     presence: Vec<EntityId>,
     motion: Vec<EntityId>,
     tvs: Vec<EntityId>,
+    thermometers: Vec<EntityId>,
 }
 
 /// Holds for as long as the home keeps its shape.
@@ -36,6 +37,14 @@ pub struct Survey {
     pub sensors: Sensors,
     /// Entities that could take part, were they permitted: no groups, no indicators.
     pub loads: Vec<EntityId>,
+    /// The sensors that add up to the home's draw, each with whether it counts export as positive.
+    pub meters: Vec<(EntityId, bool)>,
+    /// Each load's own power sensor.
+    pub power_sensors: HashMap<EntityId, EntityId>,
+    /// The same the other way round.
+    pub measured: HashMap<EntityId, EntityId>,
+    /// The entities whose changes can change a plan.
+    pub telling: HashSet<EntityId>,
     sun: Option<EntityId>,
     rooms: HashMap<RoomId, RoomSensors>,
 }
@@ -43,6 +52,59 @@ pub struct Survey {
 fn only<'a>(mut found: impl Iterator<Item = &'a Entity>) -> Option<EntityId> {
     let first = found.next()?;
     found.next().is_none().then(|| first.id.clone())
+}
+
+/// A sensor that names its load counts first. One on a device counts if it is clear which load of that device it measures.
+fn power_sensors(home: &Home, survey: &Survey) -> HashMap<EntityId, EntityId> {
+    let is_power = |entity: &&Entity| {
+        entity.kind == Kind::Sensor
+            && entity.state.unit.as_deref().and_then(watts_per).is_some()
+            && !survey.is_meter(&entity.id)
+    };
+    let mut devices: HashMap<&str, (Vec<&Entity>, Vec<&Entity>)> = HashMap::new();
+    let mut found = HashMap::new();
+    for sensor in home.entities().filter(is_power) {
+        match (&sensor.state.measures, &sensor.listing.device) {
+            (Some(load), _) if *load != sensor.id => drop(found.insert(load.clone(), sensor.id.clone())),
+            (None, Some(device)) => devices.entry(device).or_default().0.push(sensor),
+            _ => {}
+        }
+    }
+    for load in survey.loads.iter().filter_map(|id| home.get(id)) {
+        if let Some((_, loads)) = load.listing.device.as_deref().and_then(|device| devices.get_mut(device)) {
+            loads.push(load);
+        }
+    }
+    for (mut sensors, loads) in devices.into_values() {
+        if sensors.len() > 1 {
+            sensors.retain(|sensor| !hints(&[sensor.id.object(), &sensor.state.name], &CLUES.not_draw));
+        }
+        // A charger's current is often listed as configuration, and so is a plug's child lock.
+        let is_main = |load: &Entity| match load.kind {
+            Kind::Number => load.state.unit.as_deref().is_some_and(|unit| unit == "A" || watts_per(unit).is_some()),
+            _ => !load.listing.auxiliary,
+        };
+        let rank = |load: &Entity| {
+            is_main(load).then_some(matches!(load.kind, Kind::Number | Kind::Climate | Kind::WaterHeater))
+        };
+        let best = loads.iter().filter_map(|load| rank(load)).max();
+        let main: Vec<_> = loads.into_iter().filter(|load| best.is_some() && rank(load) == best).collect();
+        for load in &main {
+            // On a strip with a sensor for each socket, the ids tell which is whose.
+            let is_own = |sensor: &&Entity| {
+                (main.len() == 1 && sensors.len() == 1)
+                    || sensor
+                        .id
+                        .object()
+                        .strip_prefix(load.id.object())
+                        .is_some_and(|rest| rest.starts_with('_') && !rest.contains(|c: char| c.is_ascii_digit()))
+            };
+            if let Some(sensor) = only(sensors.iter().copied().filter(is_own)) {
+                found.entry(load.id.clone()).or_insert(sensor);
+            }
+        }
+    }
+    found
 }
 
 impl Survey {
@@ -62,8 +124,12 @@ impl Survey {
                 && !named(entity, &CLUES.not_meter)
         };
         let chosen = chosen.clone();
+        let by_dashboard = chosen.meter.is_none() && !home.layout.grid.is_empty();
         let sensors = Sensors {
-            meter: chosen.meter.or_else(|| only(of_kind(Kind::Sensor).filter(is_meter))),
+            meter: chosen
+                .meter
+                .or_else(|| Some(home.layout.grid.first()?.0.clone()))
+                .or_else(|| only(of_kind(Kind::Sensor).filter(is_meter))),
             outdoor_temperature: chosen
                 .outdoor_temperature
                 .or_else(|| outdoors("temperature"))
@@ -72,7 +138,12 @@ impl Survey {
             outdoor_lights: chosen.outdoor_lights,
         };
 
-        let mut survey = Self { sensors, sun: only(of_kind(Kind::Sun)), ..Self::default() };
+        let meters = if by_dashboard {
+            home.layout.grid.clone()
+        } else {
+            sensors.meter.iter().map(|id| (id.clone(), false)).collect()
+        };
+        let mut survey = Self { sensors, meters, sun: only(of_kind(Kind::Sun)), ..Self::default() };
         for entity in home.entities() {
             let indicator = entity.kind == Kind::Light && (entity.listing.auxiliary || named(entity, &CLUES.indicator));
             if entity.kind.can_be_a_load() && !entity.is_group() && !indicator {
@@ -84,15 +155,46 @@ impl Survey {
                 (Kind::BinarySensor, Some("occupancy" | "presence")) => room.presence.push(entity.id.clone()),
                 (Kind::BinarySensor, Some("motion")) => room.motion.push(entity.id.clone()),
                 (Kind::Player, Some("tv")) => room.tvs.push(entity.id.clone()),
+                (Kind::Sensor, Some("temperature"))
+                    if !entity.listing.auxiliary
+                        && !named(entity, &CLUES.not_room)
+                        && !named(entity, &CLUES.outdoors) =>
+                {
+                    room.thermometers.push(entity.id.clone())
+                }
                 _ => {}
             }
         }
+        survey.power_sensors = power_sensors(home, &survey);
+        survey.measured = survey.power_sensors.iter().map(|(load, sensor)| (sensor.clone(), load.clone())).collect();
+        let in_rooms = survey
+            .rooms
+            .values()
+            .flat_map(|room| [&room.presence, &room.motion, &room.tvs, &room.thermometers])
+            .flatten();
+        survey.telling = in_rooms.chain(&survey.loads).chain(survey.measured.keys()).cloned().collect();
         survey
     }
 
     /// Positive is import. `None` while the meter is unknown or away.
     pub fn meter(&self, home: &Home) -> Option<Watts> {
-        home.get(self.sensors.meter.as_ref()?)?.power()
+        let read =
+            |(id, exports): &(EntityId, bool)| home.get(id)?.power().map(|watts| if *exports { -watts } else { watts });
+        self.meters.iter().map(read).sum::<Option<Watts>>().filter(|_| !self.meters.is_empty())
+    }
+
+    pub fn is_meter(&self, id: &EntityId) -> bool {
+        self.meters.iter().any(|(meter, _)| meter == id)
+    }
+
+    /// What the room's thermometers say.
+    pub fn temperatures<'a>(
+        &'a self,
+        home: &'a Home,
+        room: Option<&RoomId>,
+    ) -> impl Iterator<Item = Celsius> + use<'a> {
+        let thermometers = room.and_then(|room| self.rooms.get(room)).map_or(&[][..], |room| &room.thermometers);
+        thermometers.iter().filter_map(|id| home.get(id)?.temperature())
     }
 
     pub fn outdoor_temperature(&self, home: &Home) -> Option<Celsius> {

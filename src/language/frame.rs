@@ -253,10 +253,9 @@ impl Frame {
                     .flat_map(|mention| pack.vocabulary.spelling.texts(&mention.text))
                     .filter(|word| word.parse::<f64>().is_err())
                     .filter(|word| {
-                        pack.vocabulary
-                            .lexicon
-                            .get(word)
-                            .is_none_or(|entry| entry.thing.is_some() || entry.roles.has(Role::Room))
+                        pack.vocabulary.lexicon.get(word).is_none_or(|entry| {
+                            entry.thing.is_some() || (entry.roles.has(Role::Room) && entry.senses.is_empty())
+                        })
                     }),
             );
         }

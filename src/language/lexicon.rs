@@ -84,6 +84,7 @@ pub enum Role {
     /// On top of what was asked before.
     More,
     Thanks,
+    Why,
 }
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]

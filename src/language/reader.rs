@@ -112,6 +112,10 @@ impl Reader<'_> {
             |(thing, _): &(usize, String)| pack.domains.things[*thing].aspect || pack.domains.things[*thing].vital;
         let weigh = |skill: Skill| {
             let mass = match skill {
+                _ if frame.roles.has(Role::Why) != (skill == Skill::Why) => return None,
+                Skill::Why if !frame.targets[0].has_device() && !frame.targets[0].has(Role::Pronoun) => return None,
+                Skill::Capacity if !is_question => return None,
+                Skill::Preview if !is_question && !frame.roles.any(&[Role::Musing, Role::Condition]) => return None,
                 Skill::Report if is_question => self.mass(frame, skill) + self.mass(frame, Skill::Set),
                 Skill::Report if has_values => return None,
                 _ if is_question && !skill.only_answers() && skill != Skill::Action => return None,
@@ -161,7 +165,7 @@ impl Reader<'_> {
             frame.roles = frame.roles.with(Role::Whether);
         }
         let roles = frame.roles;
-        let is_question = roles.any(&[Role::What, Role::Which, Role::HowMany, Role::Whether]);
+        let is_question = roles.any(&[Role::What, Role::Which, Role::HowMany, Role::Whether, Role::Why]);
         let mut skill = self.skill(&frame, is_question);
         let timed = is_timed(&tokens, self.is_about_heat(&frame));
         let lasts = frame.amounts.iter().any(|amount| amount.measure == Measure::Seconds);
@@ -199,6 +203,8 @@ impl Reader<'_> {
             {
                 Verdict::Fragment
             }
+            // These only answer, and are put as musings.
+            Some((skill @ (Skill::Why | Skill::Preview), _)) if !timed => Verdict::Request(skill),
             Some(_) if roles.any(&[Role::Musing, Role::Hearsay]) => Verdict::Remark,
             Some((skill, _))
                 if answers

@@ -235,6 +235,13 @@ fn continues(left: &Piece, right: &Piece, later: &[Piece], judge: &impl Fn(&[Tok
         let quotes = left.tokens.iter().any(|token| token.has(Role::Foreign) && token.has(Role::Hearsay));
         return quotes || (!right.leads() && (right.is_bare() || is_foreign(right)));
     }
+    // German sets off "um … zu sparen" with a comma.
+    if right.joint == Joint::Pause
+        && right.first().is_some_and(|first| first.has(Role::By))
+        && left.first().is_some_and(Token::opens_question)
+    {
+        return true;
+    }
     if right.leads() {
         // "In the kitchen, turn on the lights."
         return left.is_bare() && right.joint == Joint::Pause;

@@ -103,7 +103,7 @@ impl Token {
     }
 
     pub fn opens_question(&self) -> bool {
-        self.has_any(&[Role::What, Role::Which, Role::HowMany, Role::Whether])
+        self.has_any(&[Role::What, Role::Which, Role::HowMany, Role::Whether, Role::Why])
     }
 }
 

@@ -5,7 +5,7 @@ use std::time::{Duration, Instant};
 
 use super::{Inbox, now};
 use crate::agent::{Input, Record};
-use crate::demand::Ledger;
+use crate::demand::{Experience, Ledger};
 use crate::store::Store;
 use crate::units::minutes;
 
@@ -16,6 +16,7 @@ const PRUNE_EVERY: Duration = minutes(60);
 
 pub enum Chore {
     Save(Box<Ledger>),
+    Learned(Box<Experience>),
     Record(Record),
 }
 
@@ -38,6 +39,7 @@ pub fn hire(mut store: Store, inbox: Inbox) -> (mpsc::Sender<Chore>, std::thread
             let (is_quiet, is_last) = (next.is_err(), matches!(next, Err(RecvTimeoutError::Disconnected)));
             match next {
                 Ok(Chore::Save(ledger)) => inbox.tell_blocking(Input::Saved { worked: check(store.save(&ledger)) }),
+                Ok(Chore::Learned(experience)) => drop(check(store.save_experience(&experience))),
                 Ok(Chore::Record(record)) => records.push(record),
                 Err(_) => {}
             }

@@ -3,9 +3,10 @@
 use serde_json::Value;
 use tokio::sync::{mpsc, oneshot};
 
-use crate::agent::{Input, Reply, Utterance};
+use crate::agent::{Agent, Input, Reply, Utterance};
 use crate::demand::{Refusal, Request};
 use crate::hass::News;
+use crate::units::Time;
 
 /// A full inbox makes the adapters wait, so a flood takes no memory.
 const ROOM: usize = 256;
@@ -15,7 +16,10 @@ pub enum Letter {
     News(News),
     Demand(Result<Request, Refusal>, oneshot::Sender<Value>),
     Say(Utterance, oneshot::Sender<Reply>),
+    Look(Look),
 }
+
+type Look = Box<dyn FnOnce(&mut Agent, Time) + Send>;
 
 #[derive(Clone)]
 pub struct Inbox(mpsc::Sender<Letter>);
@@ -49,6 +53,16 @@ impl Inbox {
         let (answer, answered) = oneshot::channel();
         self.post(Letter::Demand(request, answer)).await;
         answered
+    }
+
+    /// Reads something from the core. `None` while Steward stops.
+    pub async fn look<T: Send + 'static>(
+        &self,
+        read: impl FnOnce(&mut Agent, Time) -> T + Send + 'static,
+    ) -> Option<T> {
+        let (answer, answered) = oneshot::channel();
+        self.post(Letter::Look(Box::new(|agent, now| drop(answer.send(read(agent, now)))))).await;
+        answered.await.ok()
     }
 
     pub async fn say(&self, utterance: Utterance) -> oneshot::Receiver<Reply> {

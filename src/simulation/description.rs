@@ -33,7 +33,7 @@ pub enum Value {
 pub enum Fault {
     /// Every command fails.
     Error,
-    /// Every command seems to work, and changes nothing.
+    /// Every command seems to work, and changes nothing. A meter stays at its reading.
     Ignores,
 }
 
@@ -77,6 +77,8 @@ pub struct Device {
     pub settings: LoadRules,
     /// Makes a sensor the power meter of an entity, or of "home".
     pub meters: Option<String>,
+    /// It is on, and its own thermostat or an empty socket keeps it from drawing.
+    pub idle: bool,
     pub fault: Option<Fault>,
 }
 
@@ -123,6 +125,9 @@ impl Description {
                 );
             }
             device.complete(Kind::of(id.domain())).map_err(|why| anyhow!("{name}: `{id}`: {why}"))?;
+            if device.settings != LoadRules::default() {
+                device.settings.check(id).map_err(|why| anyhow!("{name}: `{id}`: {why}"))?;
+            }
         }
         Ok(home)
     }
@@ -161,6 +166,7 @@ impl Description {
             listings: self.entities.iter().map(|(id, device)| (id.clone(), listing(device))).collect(),
             scale: self.scale(),
             language: "en".into(),
+            grid: Vec::new(),
         }
     }
 
@@ -171,9 +177,13 @@ impl Description {
         let meter =
             self.entities.iter().find(|(_, device)| device.meters.as_deref() == Some("home")).map(|(id, _)| id.clone());
         household.rules.sensors.meter = self.sensors.meter.clone().or(meter);
-        for (id, device) in self.entities.iter().filter(|(_, device)| device.configured != Some(false)) {
+        for (id, device) in &self.entities {
             let rules = LoadRules {
-                watts: device.settings.watts.clone().or_else(|| device.watts.clone()),
+                watts: device
+                    .settings
+                    .watts
+                    .clone()
+                    .or_else(|| device.watts.clone().filter(|_| device.configured != Some(false))),
                 ..device.settings.clone()
             };
             if rules != LoadRules::default() {

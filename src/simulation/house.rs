@@ -40,8 +40,15 @@ impl House {
         [Input::Layout(Box::new(self.description.layout())), Input::States(self.states.clone().into_iter().collect())]
     }
 
-    fn draw(id: &EntityId, device: &Device) -> Watts {
-        let Some(curve) = &device.watts else { return Watts::ZERO };
+    fn draw(&self, id: &EntityId, device: &Device) -> Watts {
+        let switch = device.settings.pause_switch.as_ref().and_then(|id| self.description.entities.get(id));
+        let is_satisfied = device.settings.setpoint_offset.is_some()
+            && match device.word() {
+                "cool" => device.temperature >= device.current_temperature,
+                _ => device.temperature <= device.current_temperature,
+            };
+        let runs = !device.idle && !is_satisfied && switch.is_none_or(|switch| switch.word() == "on");
+        let Some(curve) = device.watts.as_ref().filter(|_| runs) else { return Watts::ZERO };
         let entity = Entity {
             id: id.clone(),
             kind: Kind::of(id.domain()),
@@ -52,16 +59,19 @@ impl House {
     }
 
     pub fn watts(&self) -> Watts {
-        self.description.base_watts + self.description.entities.iter().map(|(id, device)| Self::draw(id, device)).sum()
+        self.description.base_watts + self.description.entities.iter().map(|(id, device)| self.draw(id, device)).sum()
     }
 
     /// The changes of these entities and of the meters, since they last reported.
     pub fn report(&mut self, changed: &[EntityId], now: Time) -> Vec<Input> {
         for id in &self.meters {
+            if self.description.entities[id].fault.is_some() {
+                continue;
+            }
             let source = self.description.entities[id].meters.as_deref().and_then(EntityId::parse);
             let watts = source.map_or_else(
                 || Some(self.watts()),
-                |source| Some(Self::draw(&source, self.description.entities.get(&source)?)),
+                |source| Some(self.draw(&source, self.description.entities.get(&source)?)),
             );
             let meter = self.description.entities.get_mut(id).expect("a meter is an entity");
             let unit = meter.unit.get_or_insert_with(|| "W".into());

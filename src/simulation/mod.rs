@@ -67,7 +67,8 @@ impl<O: Outside> Sandbox<O> {
                 Output::Pass(pass) => inputs.push(Input::Passed { ticket: pass.ticket, reply: None }),
                 Output::Report { report, message, .. } => self.report = Some((report, message)),
                 Output::Reply { reply, .. } => self.reply = Some(reply),
-                Output::Record(_) => {}
+                Output::Net(_) => inputs.push(Input::NetSet { worked: true }),
+                Output::Record(_) | Output::Learned(_) | Output::Notice { .. } => {}
             }
         }
         inputs

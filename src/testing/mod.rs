@@ -2,18 +2,23 @@
 
 mod conversations;
 mod dialogue;
+mod faults;
+mod holding;
 mod home;
+mod limiting;
 mod packs;
 mod planning;
 mod restoring;
+mod saving_by_voice;
 mod scenario;
 mod settings;
 mod stories;
+mod watts;
 
 use std::sync::{Arc, LazyLock};
 
 use proptest::test_runner::{Config, RngSeed};
-pub use scenario::{Scenario, id, load};
+pub use scenario::{Scenario, id, load, with};
 
 use crate::language::Languages;
 

@@ -1,8 +1,8 @@
 //! What may take part, what it costs, and which plan is chosen.
 
-use serde_json::{Value, json};
+use serde_json::json;
 
-use super::{Scenario, load};
+use super::{Scenario, load, with};
 use crate::demand::planner::{self, Choice};
 use crate::demand::{Direction, Plan, Report, Shift, Status};
 use crate::simulation::Description;
@@ -97,7 +97,7 @@ fn scenario_4_would_cost_103_if_an_occupied_room_could_go_dark() {
         if load.occupied && load.id.domain() == "light" {
             // Eq. 1 with everything on: 10 * (change + 6).
             let cost = if load.from_level > 70.0 { 90 } else { 70 };
-            choices.push(Choice { watts: load.draw.curve.at(load.from_level), cost });
+            choices.push(Choice { watts: load.draw.at(load.from_level), cost });
         }
         choices
     });
@@ -110,11 +110,6 @@ fn changed(report: &Report) -> Vec<&str> {
 
 fn preview(home: &mut Scenario, action: &str, watts: u32) -> Report {
     home.action(action, json!({"watts": watts, "preview": true}))
-}
-
-fn with(mut entity: Value, key: &str, value: Value) -> Value {
-    entity[key] = value;
-    entity
 }
 
 #[test]

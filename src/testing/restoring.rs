@@ -56,8 +56,9 @@ fn no_command_goes_out_before_the_state_is_on_disk_and_then_only_a_few_at_once()
     let (request, now) =
         (crate::actions::request("reduce_consumption", json!({"watts": 800}).as_object().unwrap()), home.now);
     let outputs = home.agent.handle(Input::Demand { ticket: 9, request }, now);
-    let [Output::Save(ledger)] = &outputs[..] else { panic!("{outputs:?}") };
+    let [Output::Net(_), Output::Save(ledger)] = &outputs[..] else { panic!("{outputs:?}") };
     assert!(ledger.holds.len() > 4 && ledger.holds[&id("light.hall")].before.brightness == Some(255));
+    assert!(home.agent.handle(Input::NetSet { worked: true }, now).is_empty());
     let outputs = home.agent.handle(Input::Saved { worked: true }, now);
     assert_eq!(outputs.iter().filter(|output| matches!(output, Output::Send(_))).count(), 4);
 }

@@ -5,9 +5,9 @@ use std::sync::Arc;
 
 use serde_json::{Value, json};
 
-use crate::agent::{Agent, Input, Output, Pass, Record, Reply, Utterance};
+use crate::agent::{Agent, Input, Memory, Output, Pass, Record, Reply, Utterance};
 use crate::command::Command;
-use crate::demand::{Ledger, Report};
+use crate::demand::{Experience, Ledger, Net, Notice, Report};
 use crate::home::{EntityId, Kind, Setting};
 use crate::language::Languages;
 use crate::settings::Settings;
@@ -25,7 +25,13 @@ pub fn id(text: &str) -> EntityId {
 pub struct World {
     /// The ledger as it is on disk.
     pub disk: String,
+    pub experience: Experience,
     pub disk_is_full: bool,
+    /// What Home Assistant has been left with.
+    pub net: Net,
+    pub notices: Vec<Notice>,
+    /// The outputs that still get out before Steward is killed.
+    pub fuse: Option<u32>,
     pub sent: Vec<Command>,
     pub passed: Vec<Pass>,
     pub records: Vec<Record>,
@@ -39,9 +45,16 @@ impl World {
 
 impl Outside for World {
     fn intercept(&mut self, output: &Output) -> Option<Vec<Input>> {
+        match &mut self.fuse {
+            Some(0) => return Some(Vec::new()),
+            fuse => *fuse = fuse.map(|left| left - 1),
+        }
         match output {
             Output::Save(_) if self.disk_is_full => return Some(vec![Input::Saved { worked: false }]),
             Output::Save(ledger) => self.disk = serde_json::to_string(ledger).unwrap(),
+            Output::Learned(experience) => self.experience.clone_from(experience),
+            Output::Net(net) => self.net.clone_from(net),
+            Output::Notice { notice, .. } => self.notices.push(*notice),
             Output::Send(dispatch) => self.sent.push(dispatch.command.clone()),
             Output::Pass(pass) => self.passed.push(pass.clone()),
             Output::Record(record) => self.records.push(record.clone()),
@@ -77,7 +90,7 @@ impl DerefMut for Scenario {
 impl Scenario {
     pub fn with(description: Description, settings: &str, languages: Arc<Languages>) -> Self {
         let settings = Settings::parse("settings", settings, []).unwrap();
-        let agent = Agent::new(description.household(&settings), languages.clone(), Ledger::default());
+        let agent = Agent::new(description.household(&settings), languages.clone(), Memory::default());
         let sandbox = Sandbox::new(agent, House::new(description, START), World::default(), START);
         Self { sandbox, settings, languages, room: None, language: "en".into(), conversation: "one".into() }
     }
@@ -128,6 +141,18 @@ impl Scenario {
         self.action("restore", json!({}))
     }
 
+    pub fn limit(&mut self, watts: u32) -> Report {
+        self.action("limit_consumption", json!({"watts": watts}))
+    }
+
+    /// Changes what the home draws besides its loads.
+    pub fn base(&mut self, watts: u32) {
+        self.house.description.base_watts = crate::units::Watts::whole(watts.into());
+        let now = self.now;
+        let inputs = self.house.report(&[], now);
+        self.feed(inputs);
+    }
+
     pub fn meter(&self) -> f64 {
         self.house.watts().get()
     }
@@ -164,8 +189,12 @@ impl Scenario {
     pub fn crash(&mut self, down_for: std::time::Duration, meanwhile: impl FnOnce(&mut Self)) {
         self.now = self.now + down_for;
         meanwhile(self);
-        self.agent =
-            Agent::new(self.house.description.household(&self.settings), self.languages.clone(), self.outside.ledger());
+        self.outside.fuse = None;
+        self.agent = Agent::new(
+            self.house.description.household(&self.settings),
+            self.languages.clone(),
+            Memory { ledger: self.outside.ledger(), experience: self.outside.experience.clone() },
+        );
         let introduction = self.house.introduction();
         self.feed(introduction);
     }
@@ -174,4 +203,9 @@ impl Scenario {
 /// A load that is on, and may be turned off.
 pub fn load(watts: u32) -> Value {
     json!({"state": "on", "watts": watts, "labels": ["steward_flexible"], "exposed": false})
+}
+
+pub fn with(mut entity: Value, key: &str, value: Value) -> Value {
+    entity[key] = value;
+    entity
 }

@@ -81,6 +81,7 @@ fn replay(story: &Story, listener: &Listener) -> Result<(), String> {
             Act::Inform(slot) => vec![clause(Verdict::Fragment, frame(None, &[slot], pack))],
             Act::Nonsense => vec![clause(Verdict::Foreign, frame(None, &[], pack))],
             Act::Cancel => vec![clause(Verdict::Cancel, frame(None, &[], pack))],
+            Act::Affirm => vec![clause(Verdict::Yes, frame(None, &[], pack))],
             _ => Vec::new(),
         };
         if !said.is_empty() {
@@ -89,6 +90,7 @@ fn replay(story: &Story, listener: &Listener) -> Result<(), String> {
         let says = |text: &str| matches!(&response.parts[..], [Part::Say { text: own, .. } | Part::Pass { otherwise: own, .. }] if own == text);
         let holds = match act {
             Act::Ask(slot) => response.asks && conversation.asked() == Some(slot),
+            Act::AskToConfirm => response.asks && conversation.asked().is_none(),
             Act::Do(topic) => {
                 !response.asks
                     && response.reading.iter().any(|line| line.contains(&format!(".{} ", topic.intent.name)))

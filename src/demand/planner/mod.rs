@@ -44,6 +44,11 @@ impl Goal {
         Self { least: watts, aim: watts, most: None, capped: false }
     }
 
+    /// What is left of it once these watts are given.
+    pub fn less(self, given: Watts) -> Self {
+        Self { least: self.least - given, aim: self.aim - given, most: self.most.map(|most| most - given), ..self }
+    }
+
     pub fn is_met_by(&self, watts: Watts) -> bool {
         watts >= self.least && self.most.is_none_or(|most| watts <= most)
     }

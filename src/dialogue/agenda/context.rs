@@ -2,8 +2,8 @@
 
 use super::Drafter;
 use crate::dialogue::finder::{Found, Surroundings};
-use crate::home::RoomId;
-use crate::language::{Bound, Clause, Joint, Mention, Role, Skill, Verdict};
+use crate::home::{Entity, RoomId, Selection};
+use crate::language::{Bound, Clause, Joint, Mention, Role, Selector, Skill, Verdict};
 
 /// Whether the clause is about so much that a "but" after it narrows it.
 fn is_broad(clause: &Clause) -> bool {
@@ -28,7 +28,7 @@ impl<'a> Drafter<'a> {
             })
         };
         let requests = || of(|clause| matches!(clause.verdict, Verdict::Request(_)));
-        let earlier = requests().filter(|(other, _)| *other < at).filter_map(|(_, mention)| place(mention)).last();
+        let earlier = requests().filter(|(other, _)| *other < at).filter_map(|(_, mention)| place(mention)).next_back();
         let later = || {
             requests()
                 .filter(|(other, mention)| *other > at && mention.placed_after)
@@ -42,7 +42,7 @@ impl<'a> Drafter<'a> {
                 && !clause.frame.roles.has(Role::Foreign)
                 && clause.joint != Joint::But
         });
-        let remarked = remarks.filter_map(|(_, mention)| place(mention)).last();
+        let remarked = remarks.filter_map(|(_, mention)| place(mention)).next_back();
         if self.clauses[at.0].frame.roles.has(Role::There) {
             let focused = || self.agenda.focus.iter().filter_map(|id| self.finder.known(id)?.room.clone()).collect();
             return (remarked.unwrap_or_else(focused), false);
@@ -142,6 +142,37 @@ impl<'a> Drafter<'a> {
             })
             .flat_map(|(_, other)| &other.frame.targets);
         self.clauses[at].frame.except.iter().map(|mention| (mention, true)).chain(kept.map(|mention| (mention, false)))
+    }
+
+    /// What a request about consumption is to leave alone. The error is an exception that names nothing known.
+    /// "The heating" spares every thermostat, since a load need not be exposed.
+    pub(super) fn spared(&self, at: usize, bound: &Bound) -> Result<Selection, &'a Mention> {
+        let around = Surroundings { here: self.listener.here.clone(), ..Surroundings::default() };
+        let mut spare = Selection::default();
+        for (mention, _) in self.exceptions(at).filter(|(mention, is_own)| *is_own || !mention.is_empty()) {
+            let here = around.here.iter().filter(|_| mention.has(Role::Here));
+            let rooms: Vec<_> = mention.rooms.iter().chain(mention.floor.iter().flatten()).chain(here).collect();
+            let is_sort = |entity: &&Entity| {
+                mention.named.is_empty()
+                    && mention.parts.is_empty()
+                    && mention.strangers.is_empty()
+                    && entity.kind.can_be_a_load()
+                    && mention
+                        .things
+                        .iter()
+                        .any(|(thing, _)| Selector::picks(&self.voice.pack.domains.things[*thing].is, entity))
+                    && (rooms.is_empty() || entity.listing.room.as_ref().is_some_and(|room| rooms.contains(&room)))
+            };
+            let of_sort: Vec<_> = self.voice.home.entities().filter(is_sort).map(|entity| entity.id.clone()).collect();
+            match self.finder.excepted(mention, bound, &around) {
+                Some(_) if !mention.has_device() => spare.places.extend(rooms.iter().map(|room| room.to_string())),
+                None if of_sort.is_empty() => return Err(mention),
+                found => spare.entities.extend(found.into_iter().flatten().chain(of_sort)),
+            }
+        }
+        spare.entities.sort();
+        spare.entities.dedup();
+        Ok(spare)
     }
 
     /// Whether the clause only names what an earlier "all" is to leave out.

@@ -10,6 +10,7 @@ use super::finder::{Certainty, Finder, Found};
 use super::voice::{Deed, Voice};
 use super::{Listener, Part, demand_words};
 use crate::command::{Command, Value};
+use crate::demand::{Query, Request};
 use crate::home::{EntityId, Kind, RoomId, Setting};
 use crate::language::{Bound, Clause, Frame, Measure, Mention, Role, Skill, Verdict};
 
@@ -236,7 +237,8 @@ impl<'a> Drafter<'a> {
 
     fn untargeted(&mut self, at: usize, bound: &Bound) {
         let clause = &self.clauses[at];
-        let is_unsure = !bound.left_over.is_empty() || (clause.doubtful && !bound.is_complete());
+        let has_subject = !clause.frame.loose.is_empty() || !clause.frame.targets[0].strangers.is_empty();
+        let is_unsure = !bound.left_over.is_empty() || (clause.doubtful && !bound.is_complete() && !has_subject);
         if is_unsure && (bound.amounts.is_empty() || !bound.is_complete()) {
             return self.pass(clause, "not-understood", &clause.text);
         }
@@ -265,10 +267,11 @@ impl<'a> Drafter<'a> {
             }
             Skill::Undo => self.agenda.parts.push(Part::Undo),
             Skill::Action => self.action(bound, Vec::new()),
-            _ => match demand_words::request(bound) {
-                Some(Ok(request)) => self.agenda.parts.push(Part::Demand(request)),
-                Some(Err(refusal)) => self.refuse(self.voice.refusal(&refusal)),
-                None => self.refuse(self.voice.say("by-how-much", &[])),
+            _ => match self.spared(at, bound).map(|spare| demand_words::request(bound, clause.frame.roles, spare)) {
+                Err(exception) => self.refuse_exception(exception, clause),
+                Ok(Some(Ok(request))) => self.agenda.parts.push(Part::Demand(request)),
+                Ok(Some(Err(refusal))) => self.refuse(self.voice.refusal(&refusal)),
+                Ok(None) => self.refuse(self.voice.say("by-how-much", &[])),
             },
         }
     }
@@ -355,6 +358,7 @@ impl<'a> Drafter<'a> {
         } else if self.is_ready(at, bound) {
             match bound.intent.does {
                 Skill::Report => entities = self.report(&clause.frame, &mention, bound, &entities),
+                Skill::Why => self.agenda.parts.push(Part::Demand(Request::Query(Query::Why(entities.clone())))),
                 Skill::Action => {
                     self.weigh(&mention, certainty, entities.iter().any(|id| self.is_guarded(id)));
                     self.action(bound, entities.clone());

@@ -89,6 +89,12 @@ pub enum Skill {
     Reduce,
     Increase,
     Restore,
+    Limit,
+    Lift,
+    Preview,
+    Capacity,
+    Meter,
+    Why,
     Inform,
     Several,
     Nounderstand,
@@ -100,12 +106,25 @@ impl Skill {
     }
 
     pub fn is_demand(self) -> bool {
-        matches!(self, Self::Reduce | Self::Increase | Self::Restore)
+        matches!(
+            self,
+            Self::Reduce
+                | Self::Increase
+                | Self::Restore
+                | Self::Limit
+                | Self::Lift
+                | Self::Preview
+                | Self::Capacity
+                | Self::Meter
+        )
     }
 
     /// Whether it only answers, and so may be put as a question.
     pub fn only_answers(self) -> bool {
-        matches!(self, Self::Report | Self::Say | Self::Rooms)
+        matches!(
+            self,
+            Self::Report | Self::Say | Self::Rooms | Self::Preview | Self::Capacity | Self::Meter | Self::Why
+        )
     }
 }
 
@@ -186,7 +205,9 @@ impl Intent {
                 return Err("`does = \"action\"` needs an `action` such as \"script.feed_cat\"".into());
             }
             (_, Some(_)) => return Err("`action` needs `does = \"action\"`".into()),
-            (Skill::Set | Skill::Report, _) if self.on.is_empty() => return Err("`on` must say what it is for".into()),
+            (Skill::Set | Skill::Report | Skill::Why, _) if self.on.is_empty() => {
+                return Err("`on` must say what it is for".into());
+            }
             _ => {}
         }
         for (key, value) in &self.data {

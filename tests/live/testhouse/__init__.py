@@ -5,7 +5,7 @@ from typing import Any
 from homeassistant.components import websocket_api as ws
 from homeassistant.components.homeassistant.exposed_entities import async_expose_entity
 from homeassistant.config_entries import ConfigEntry
-from homeassistant.core import HomeAssistant
+from homeassistant.core import HomeAssistant, ServiceCall
 from homeassistant.helpers import area_registry as ar
 from homeassistant.helpers import device_registry as dr
 from homeassistant.helpers import entity_registry as er
@@ -122,5 +122,9 @@ async def async_setup_entry(hass: HomeAssistant, entry: ConfigEntry) -> bool:
     async def command(_: HomeAssistant, connection: ws.ActiveConnection, msg: Json) -> None:
         connection.send_result(msg["id"], await getattr(house, msg["method"])(*msg["args"]))
 
+    async def phone(call: ServiceCall) -> None:
+        hass.bus.async_fire("phone", dict(call.data))
+
     ws.async_register_command(hass, command)
+    hass.services.async_register("notify", "phone", phone)
     return True

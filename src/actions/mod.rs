@@ -1,15 +1,21 @@
 //! The actions' fields and response as JSON, the same by every route.
 
+mod response;
+
 use std::time::Duration;
 
-use serde_json::{Map, Value, json};
+pub use response::{overview, response};
+use serde_json::{Map, Value};
 
-use crate::demand::{Direction, OutOfRange, Refusal, Report, Request, Shift};
+use crate::demand::{Cap, Direction, OutOfRange, Query, Refusal, Request, Shift};
 use crate::files::suggestion;
 use crate::home::{EntityId, Selection};
 
+use crate::units::Time;
+
 const MOST_SPARED: usize = 1_000;
-const SHIFT_FIELDS: [&str; 5] = ["watts", "duration", "preview", "tolerance", "spare"];
+const SHIFT_FIELDS: [&str; 6] = ["watts", "duration", "preview", "tolerance", "spare", "start"];
+const LIMIT_FIELDS: [&str; 5] = ["watts", "duration", "preview", "window", "spare"];
 
 fn malformed(field: &str, expected: &str) -> Refusal {
     Refusal::Malformed(format!("`{field}` must be {expected}."))
@@ -117,25 +123,59 @@ impl Fields<'_> {
         self.get("watts").and_then(number).ok_or_else(|| malformed("watts", "given, as a number"))
     }
 
-    fn spare(&self) -> Result<Selection, Refusal> {
-        self.get("spare")
-            .map_or(Some(Selection::default()), selection)
-            .ok_or_else(|| malformed("spare", "a target, or a list of at most 1,000 areas and entities"))
+    fn target(&self, name: &str) -> Result<Option<Selection>, Refusal> {
+        let read = |value| {
+            selection(value).ok_or_else(|| malformed(name, "a target, or a list of at most 1,000 areas and entities"))
+        };
+        self.get(name).map(read).transpose()
+    }
+
+    fn number(&self, name: &str, of: &str) -> Result<Option<f64>, Refusal> {
+        self.get(name)
+            .map(|value| number(value).ok_or_else(|| malformed(name, &format!("a number of {of}"))))
+            .transpose()
+    }
+
+    fn flag(&self, name: &str) -> Result<Option<bool>, Refusal> {
+        self.get(name).map(|value| flag(name, value)).transpose()
+    }
+
+    fn duration(&self) -> Result<Option<Duration>, Refusal> {
+        self.get("duration").map(duration).transpose()
+    }
+
+    /// The scripts turn a local time into seconds since 1970, because only Home Assistant knows its time zone.
+    fn start(&self) -> Result<Option<Time>, Refusal> {
+        let read = |value: &Value| {
+            let by_seconds = || Some(Time((number(value)? * 1000.0) as i64));
+            let time = value.as_str().and_then(|text| Time::parse(text.trim())).or_else(by_seconds);
+            time.ok_or_else(|| malformed("start", "a date and time with its offset, such as 2027-01-31T17:00:00+01:00"))
+        };
+        self.get("start").map(read).transpose()
     }
 
     fn shift(&self, direction: Direction) -> Result<Request, Refusal> {
         self.only(&SHIFT_FIELDS)?;
-        let tolerance = self
-            .get("tolerance")
-            .map(|value| number(value).ok_or_else(|| malformed("tolerance", "a number of percent")))
-            .transpose()?;
-        let duration = self.get("duration").map(duration).transpose()?;
-        let shift = Shift::new(direction, self.watts()?)
-            .and_then(|shift| shift.lasting(duration)?.within(tolerance))
+        let (tolerance, duration) = (self.number("tolerance", "percent")?, self.duration()?);
+        let shift = Shift::new(direction, self.watts()?).and_then(|shift| shift.lasting(duration)?.within(tolerance));
+        let shift = Shift {
+            spare: self.target("spare")?.unwrap_or_default(),
+            start: self.start()?,
+            ..shift.map_err(Refusal::OutOfRange)?
+        };
+        Ok(if self.flag("preview")? == Some(true) {
+            Request::Query(Query::Shift(shift))
+        } else {
+            Request::Shift(shift)
+        })
+    }
+
+    fn limit(&self) -> Result<Request, Refusal> {
+        self.only(&LIMIT_FIELDS)?;
+        let cap = Cap::new(self.watts()?, self.number("window", "minutes")?, self.duration()?)
             .map_err(Refusal::OutOfRange)?;
-        let shift = Shift { spare: self.spare()?, ..shift };
-        let is_preview = self.get("preview").map(|value| flag("preview", value)).transpose()?;
-        Ok(if is_preview == Some(true) { Request::Preview(shift) } else { Request::Shift(shift) })
+        let cap = Cap { spare: self.target("spare")?.unwrap_or_default(), ..cap };
+        Ok(if self.flag("preview")? == Some(true) { Request::Query(Query::Limit(cap)) } else { Request::Limit(cap) })
     }
 }
 
@@ -144,34 +184,24 @@ pub fn request(action: &str, fields: &Map<String, Value>) -> Result<Request, Ref
     match action {
         "reduce_consumption" => fields.shift(Direction::Reduce),
         "increase_consumption" => fields.shift(Direction::Increase),
+        "limit_consumption" => fields.limit(),
         "restore" => fields.only(&[]).map(|()| Request::Restore),
+        "lift_limit" => fields.only(&[]).map(|()| Request::Lift { spoken: false }),
+        "status" => fields.only(&[]).map(|()| Request::Query(Query::Overview)),
+        "cancel" => fields.only(&["start"]).and_then(|()| fields.start()).map(Request::Cancel),
+        "pause" => fields
+            .only(&["paused"])
+            .and_then(|()| fields.flag("paused"))
+            .map(|paused| Request::Pause(paused != Some(false))),
+        "forget_overrides" => fields.only(&["loads"]).and_then(|()| fields.target("loads")).map(Request::Forget),
         _ => Err(Refusal::Malformed("There is no such action.".into())),
     }
-}
-
-pub fn response(report: &Report, message: &str) -> Value {
-    let level = |level: f64| (level * 10.0).round() / 10.0;
-    let steps = report.steps.iter().map(|step| {
-        json!({
-            "entity_id": step.entity, "name": step.name, "from": level(step.from), "to": level(step.to), "watts": step.watts,
-            "cost": step.cost, "estimated": step.source.is_estimate(), "source": step.source,
-        })
-    });
-    json!({
-        "status": report.status,
-        "message": message,
-        "requested_watts": report.requested,
-        "planned_watts": report.planned(),
-        "cost": report.cost(),
-        "ends_at": report.ends_at.map(|time| time.to_string()),
-        "steps": steps.collect::<Vec<_>>(),
-        "failed": report.failed.iter().map(|(id, _)| id).collect::<Vec<_>>(),
-    })
 }
 
 #[cfg(test)]
 mod tests {
     use proptest::prelude::*;
+    use serde_json::json;
 
     use super::*;
 

@@ -1,97 +1,25 @@
 //! The settings: the file, then the environment. `config.example.toml` documents every one.
 
+mod values;
+
 use std::collections::BTreeMap;
-use std::fmt;
-use std::net::{IpAddr, SocketAddr};
+use std::net::SocketAddr;
 use std::path::{Path, PathBuf};
 
 use anyhow::{Result, anyhow, bail};
 use figment::Figment;
 use figment::error::Kind;
 use figment::providers::Serialized;
-use figment::value::Value;
-use ipnet::IpNet;
 use serde::{Deserialize, Serialize};
-use url::Url;
+pub use values::{Address, Broker, Peers, Token, Topic};
 
 use crate::agent::Household;
-use crate::demand::{LoadRules, Rules, Weights};
+use crate::demand::{Comfort, Holding, LoadRules, Rules, Weights};
 use crate::files::{self, suggestion};
-use crate::home::{EntityId, Kind as EntityKind, Sensors};
+use crate::home::{EntityId, Sensors};
 
 const PREFIX: &str = "STEWARD_";
 const DEFAULT_FILE: &str = "steward.toml";
-
-/// Shows as nothing, wherever it is printed.
-#[derive(Clone, Default, PartialEq, Deserialize, Serialize)]
-#[serde(from = "Value")]
-pub struct Token(#[serde(serialize_with = "blank")] String);
-
-fn blank<S: serde::Serializer>(_: &str, to: S) -> Result<S::Ok, S::Error> {
-    to.serialize_str("")
-}
-
-/// Takes any value, because an error about its type would quote it.
-impl From<Value> for Token {
-    fn from(value: Value) -> Self {
-        let text = value.to_i128().map(|number| number.to_string()).or_else(|| value.into_string()).unwrap_or_default();
-        Self(text.trim().into())
-    }
-}
-
-impl Token {
-    pub fn reveal(&self) -> &str {
-        &self.0
-    }
-}
-
-impl fmt::Debug for Token {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        f.write_str("…")
-    }
-}
-
-/// Home Assistant's address, ending in a slash.
-#[derive(Clone, Debug, PartialEq, Deserialize, Serialize)]
-#[serde(try_from = "String", into = "String")]
-pub struct Address(pub Url);
-
-impl TryFrom<String> for Address {
-    type Error = &'static str;
-    fn try_from(text: String) -> Result<Self, Self::Error> {
-        let base = text.trim().trim_end_matches('/').trim_end_matches("/websocket").trim_end_matches("/api");
-        let url = Url::parse(&format!("{base}/")).ok().filter(|url| ["http", "https"].contains(&url.scheme()));
-        let url = url.ok_or("expected an address such as http://homeassistant.local:8123")?;
-        let is_plain =
-            url.username().is_empty() && url.password().is_none() && url.query().is_none() && url.fragment().is_none();
-        is_plain.then_some(Self(url)).ok_or("give the address alone, without a user name, a password or a query")
-    }
-}
-
-impl From<Address> for String {
-    fn from(address: Address) -> Self {
-        address.0.into()
-    }
-}
-
-/// An address, or a network such as `192.168.1.0/24`.
-#[derive(Clone, Copy, Debug, PartialEq, Deserialize, Serialize)]
-#[serde(try_from = "String", into = "String")]
-pub struct Peers(pub IpNet);
-
-impl TryFrom<String> for Peers {
-    type Error = String;
-    fn try_from(text: String) -> Result<Self, String> {
-        let parsed = text.trim().parse().or_else(|_| text.trim().parse::<IpAddr>().map(IpNet::from));
-        parsed.map(Self).map_err(|_| format!("`{text}` is neither an IP address nor a network such as 192.168.1.0/24"))
-    }
-}
-
-impl From<Peers> for String {
-    fn from(peers: Peers) -> Self {
-        peers.0.to_string()
-    }
-}
 
 #[derive(Clone, Debug, PartialEq, Deserialize, Serialize)]
 #[serde(default, deny_unknown_fields)]
@@ -133,6 +61,23 @@ impl Default for Http {
     }
 }
 
+#[derive(Clone, Debug, PartialEq, Deserialize, Serialize)]
+#[serde(default, deny_unknown_fields)]
+pub struct Mqtt {
+    pub url: Option<Broker>,
+    pub username: String,
+    pub password: Token,
+    pub topic: Topic,
+    pub discovery_topic: Topic,
+}
+
+impl Default for Mqtt {
+    fn default() -> Self {
+        let (topic, discovery_topic) = (Topic("steward".into()), Topic("homeassistant".into()));
+        Self { url: None, username: String::new(), password: Token::default(), topic, discovery_topic }
+    }
+}
+
 #[derive(Clone, Copy, Debug, PartialEq, Deserialize, Serialize)]
 #[serde(rename_all = "lowercase")]
 pub enum LogLevel {
@@ -169,9 +114,12 @@ pub struct Settings {
     pub home_assistant: HomeAssistant,
     pub wyoming: Wyoming,
     pub http: Http,
+    pub mqtt: Mqtt,
     pub sensors: Sensors,
     pub health: BTreeMap<String, Entities>,
     pub discomfort: Weights,
+    pub comfort: Comfort,
+    pub events: Holding,
     pub loads: BTreeMap<EntityId, LoadRules>,
 }
 
@@ -185,6 +133,9 @@ impl Default for Settings {
             home_assistant: HomeAssistant::default(),
             wyoming: Wyoming::default(),
             http: Http::default(),
+            mqtt: Mqtt::default(),
+            comfort: Comfort::default(),
+            events: Holding::default(),
             sensors: Sensors::default(),
             health: BTreeMap::new(),
             discomfort: Weights::default(),
@@ -291,10 +242,16 @@ impl Settings {
                 self.wyoming.listen
             );
         }
-        if let Some(id) = self.loads.keys().find(|id| !EntityKind::of(id.domain()).can_be_a_load()) {
+        if !self.comfort.is_sane() {
             bail!(
-                "the setting `loads.\"{id}\"`: a load is a light, switch, fan, climate, water_heater or number entity"
+                "the settings under `comfort` are in °C, and must rise from `frost` over the two set points to `heat`"
             );
+        }
+        if self.events.safety_net_delay > 300 {
+            bail!("the setting `events.safety_net_delay` is at most 300 seconds");
+        }
+        for (id, rules) in &self.loads {
+            rules.check(id).map_err(|why| anyhow!("the setting `loads.\"{id}\"`: {why}"))?;
         }
         Ok(())
     }
@@ -307,12 +264,19 @@ impl Settings {
             .flatten()
             .map(|id| ("sensors", id));
         let health = self.health.values().flat_map(Entities::all).map(|id| ("health", id));
-        sensors.chain(health).chain(self.loads.keys().map(|id| ("loads", id)))
+        let switches = self.loads.values().filter_map(|rules| rules.pause_switch.as_ref());
+        sensors.chain(health).chain(self.loads.keys().chain(switches).map(|id| ("loads", id)))
     }
 
     pub fn household(&self) -> Household {
         Household {
-            rules: Rules { sensors: self.sensors.clone(), loads: self.loads.clone(), weights: self.discomfort },
+            rules: Rules {
+                sensors: self.sensors.clone(),
+                loads: self.loads.clone(),
+                weights: self.discomfort,
+                comfort: self.comfort,
+                holding: self.events,
+            },
             health: self.health.iter().map(|(thing, entities)| (thing.clone(), entities.all().into())).collect(),
             commands_at_once: self.home_assistant.commands_at_once,
         }

@@ -1,0 +1,81 @@
+//! Writes the safety net as an automation, which Home Assistant runs without Steward.
+
+use anyhow::{Context, Result};
+use reqwest::Method;
+use serde_json::{Value, json};
+
+use super::calls;
+use super::install::Rest;
+use crate::agent::Dispatch;
+use crate::command::Command;
+use crate::demand::{Net, Rescue};
+use crate::units::Scale;
+
+const ID: &str = "steward_safety_net";
+/// In seconds: how long it waits for a device that is unavailable, as they are while Home Assistant starts.
+const PATIENCE: i64 = 300;
+
+/// A template that holds while the device is as Steward left it. An entity id and a number are safe in one.
+fn untouched(Rescue { entity, left, back, .. }: &Rescue, scale: Scale) -> String {
+    match (back.value, left.temperature) {
+        (Some(value), _) => {
+            format!(
+                "{{{{ states('{entity}') | float({value}) {} {value} }}}}",
+                if left.value < back.value { "<" } else { ">" }
+            )
+        }
+        (_, Some(degrees)) => format!(
+            "{{{{ (state_attr('{entity}', 'temperature') | float(0) - {}) | abs < 0.3 }}}}",
+            scale.show(degrees)
+        ),
+        _ if left.is_off() => format!("{{{{ is_state('{entity}', 'off') }}}}"),
+        _ => format!("{{{{ states('{entity}') not in ['off', 'unavailable', 'unknown'] }}}}"),
+    }
+}
+
+/// Home Assistant renders an action's data, and a device's name for a mode is other people's text.
+fn literal(value: &Value) -> Value {
+    match value.as_str().filter(|text| text.contains('{')) {
+        Some(text) => {
+            format!("{{{{ '{}' }}}}", text.chars().map(|c| format!("\\U{:08x}", c as u32)).collect::<String>()).into()
+        }
+        None => value.clone(),
+    }
+}
+
+fn automation(net: &Net, scale: Scale) -> Value {
+    let action = |message: Value| {
+        let data = message["service_data"].as_object().into_iter().flatten().map(|(key, value)| (key, literal(value)));
+        let name = [&message["domain"], &message["service"]].map(|part| part.as_str().unwrap_or_default()).join(".");
+        json!({"action": name, "target": message["target"], "data": Value::from_iter(data), "continue_on_error": true})
+    };
+    let rescue = |rescue: &Rescue| {
+        let command = Command::Set { entity: rescue.entity.clone(), setting: rescue.back.clone() };
+        let dispatch = Dispatch { id: 0, command, before: rescue.left.clone(), abilities: rescue.abilities.clone() };
+        let actions = calls::messages(&dispatch, scale).into_iter().map(action).chain([json!({"delay": 3})]);
+        json!({"if": untouched(rescue, scale), "then": actions.collect::<Vec<_>>()})
+    };
+    let (time, entities) =
+        (net.at.0 / 1000 + 1, json!(net.rescues.iter().map(|rescue| &rescue.entity).collect::<Vec<_>>()));
+    let is_due = format!("now().timestamp() >= {time} and as_timestamp(this.attributes.last_triggered, 0) < {time}");
+    let is_ready = format!("{entities} | reject('has_value') | list == [] or now().timestamp() >= {}", time + PATIENCE);
+    json!({
+        "alias": "Steward: safety net",
+        "description": format!("Puts loads back at {} if Steward has not. Steward rewrites and removes it.", net.at),
+        "initial_state": true,
+        "triggers": [{"trigger": "time_pattern", "seconds": "/15"}],
+        "conditions": [{"condition": "template", "value_template": format!("{{{{ {is_due} and ({is_ready}) }}}}")}],
+        "actions": net.rescues.iter().map(rescue).collect::<Vec<_>>(),
+        "max_exceeded": "silent",
+    })
+}
+
+pub async fn set(rest: &Rest, net: &Net, scale: Scale) -> Result<()> {
+    if !net.rescues.is_empty() {
+        let written = rest.config(Method::POST, "automation", ID, Some(&automation(net, scale))).await?;
+        written.context("Home Assistant needs `config:` or `default_config:` in configuration.yaml")?;
+    } else if rest.config(Method::GET, "automation", ID, None).await?.is_some() {
+        rest.config(Method::DELETE, "automation", ID, None).await?;
+    }
+    Ok(())
+}

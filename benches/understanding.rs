@@ -1,41 +1,17 @@
 //! The time from a sentence to its first command or its reply, in a home of 2,000 exposed entities.
 
+mod homes;
 mod timing;
 
-use serde_json::{Value, json};
+use homes::{ENTITIES, large_home};
+use serde_json::Value;
 use steward::bench::Home;
 use timing::{Times, timed};
 
-const ENTITIES: usize = 2_000;
 const ROUNDS: usize = 5;
 
-/// The nine-room test home, with more rooms of twenty entities each.
-fn large_home() -> Value {
-    let mut home: Value = serde_json::from_str(include_str!("../tests/homes/nine-rooms.json")).unwrap();
-    let kinds = [
-        ("light", "Lamp"),
-        ("light", "Spot"),
-        ("switch", "Plug"),
-        ("sensor", "Battery"),
-        ("sensor", "Voltage"),
-        ("binary_sensor", "Contact"),
-        ("cover", "Shutter"),
-        ("fan", "Fan"),
-    ];
-    let mut rng = fastrand::Rng::with_seed(1);
-    let mut word = || (0..7).map(|_| rng.lowercase()).collect::<String>();
-    for index in 0..ENTITIES - home["entities"].as_object().unwrap().len() {
-        let (room, (domain, noun)) = (format!("room{}", index / 20), kinds[index % kinds.len()]);
-        if index % 20 == 0 {
-            home["areas"][&room] = json!({"name": word(), "floor": format!("Wing {}", index / 400)});
-        }
-        home["entities"][format!("{domain}.e{index}")] = json!({"name": format!("{} {noun}", word()), "area": room});
-    }
-    home
-}
-
 fn main() {
-    let mut home = Home::new(&large_home());
+    let mut home = Home::new(&large_home(ENTITIES));
     let cases =
         include_str!("../tests/conversations/en-studied.jsonl").lines().map(|line| serde_json::from_str(line).unwrap());
     let cases: Vec<Value> = cases.collect();

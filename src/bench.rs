@@ -1,15 +1,19 @@
 //! What the benchmarks in `benches/` drive.
 
+use std::net::SocketAddr;
+use std::path::Path;
 use std::sync::Arc;
 
 use serde_json::json;
 
-use crate::agent::{Agent, Utterance};
+use crate::agent::{Agent, Record, Utterance};
 use crate::demand::planner::{self, Choice};
 use crate::demand::{Direction, Shift};
 use crate::language::Languages;
+use crate::service;
 use crate::settings::Settings;
 use crate::simulation::{Description, House, Sandbox};
+use crate::store::Store;
 use crate::units::{Time, Watts};
 
 /// A planning problem as the planner gets it.
@@ -65,4 +69,34 @@ impl Home {
             home.0.feed(inputs);
         }
     }
+}
+
+/// Serves the panel for a described home, with so many rows of history in the folder, until `visit` returns.
+pub fn with_panel(
+    description: &serde_json::Value,
+    rows: i64,
+    folder: &Path,
+    visit: impl FnOnce(SocketAddr) + Send + 'static,
+) -> anyhow::Result<()> {
+    let (mut store, _) = Store::open(folder, 30)?;
+    let at = |row| Time(service::now().0 - rows + row);
+    let message = |row| Record::Message {
+        at: at(row),
+        conversation: row.to_string(),
+        language: "en".into(),
+        text: "turn on the kitchen light".into(),
+        reply: "Turned on Kitchen Light.".into(),
+        worked: row % 1000 != 0,
+    };
+    store.record(&(0..rows).map(message).collect::<Vec<_>>())?;
+    (0..rows).try_for_each(|row| {
+        store.record_event(at(row), &json!({"status": "met", "message": "Reduced consumption."}))
+    })?;
+    let description = Description::parse("home", &description.to_string())?;
+    tokio::runtime::Builder::new_current_thread().enable_all().build()?.block_on(async {
+        let http = service::listen(([127, 0, 0, 1], 0).into(), "http.listen").await?;
+        let address = http.local_addr()?;
+        let visit = async |_: &_, _: &_| Ok(tokio::task::spawn_blocking(move || visit(address)).await?);
+        service::simulate(Settings::default(), description, store, http, visit).await
+    })
 }

@@ -21,7 +21,7 @@ pub fn read_text(path: &Path) -> Result<String> {
 }
 
 /// The error is the first line that is not text.
-fn decode(bytes: &[u8]) -> Result<String, usize> {
+pub fn decode(bytes: &[u8]) -> Result<String, usize> {
     let wide = |rest: &[u8], unit: fn([u8; 2]) -> u16| {
         String::from_utf16(&rest.as_chunks().0.iter().map(|&pair| unit(pair)).collect::<Vec<_>>()).map_err(|_| 1_usize)
     };

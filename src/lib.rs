@@ -7,6 +7,7 @@ mod agent;
 #[cfg(feature = "bench")]
 #[doc(hidden)]
 pub mod bench;
+mod checklist;
 mod cli;
 mod command;
 mod demand;
@@ -21,6 +22,7 @@ mod service;
 mod settings;
 mod simulation;
 mod store;
+mod supervisor;
 #[cfg(test)]
 mod testing;
 mod units;

@@ -52,7 +52,11 @@ fn settings(home_assistant: u16, wyoming: u16, http: u16) -> TempDir {
 #[test]
 fn the_demo_shows_a_reduction_and_takes_sentences_until_they_end() {
     let folder = TempDir::new().unwrap();
-    insta::assert_snapshot!(stdout(&folder, &["demo"], "restore\r\n\nturn off the lights\nthe hall"));
+    let shown = stdout(&folder, &["demo"], "restore\r\n\nturn off the lights\nthe hall");
+    let (panel, rest): (Vec<_>, Vec<_>) =
+        shown.lines().partition(|line| line.starts_with("The panel is at http://127.0.0.1:"));
+    assert_eq!(panel.len(), 1);
+    insta::assert_snapshot!(rest.join("\n"));
     assert_eq!(std::fs::read_dir(&folder).unwrap().count(), 0);
 }
 

@@ -15,6 +15,12 @@ blueprint:
       description: In the price sensor's own unit.
       selector:
         number: {min: -100000, max: 100000, step: any, mode: box}
+    steady:
+      name: Steady for
+      description: How long the price must stay on one side, so that a wobbling one switches nothing.
+      default: {minutes: 2}
+      selector:
+        duration: {}
     watts:
       name: Watts
       description: How much less to draw.
@@ -30,14 +36,14 @@ blueprint:
 mode: queued
 trigger_variables: {price: !input price, threshold: !input threshold}
 triggers:
-  - {trigger: numeric_state, entity_id: !input price, above: !input threshold, id: dear}
+  - {trigger: numeric_state, entity_id: !input price, above: !input threshold, for: !input steady, id: dear}
   # A price that is unavailable has not fallen.
-  - {trigger: template, value_template: "{{ states(price) | float(threshold + 1) <= threshold }}", id: cheap}
+  - {trigger: template, value_template: "{{ states(price) | float(threshold + 1) <= threshold }}", for: !input steady}
 actions:
   - if: {condition: trigger, id: dear}
     then:
       - action: script.steward_reduce_consumption
-        data: {watts: !input watts, duration: !input duration}
+        data: {watts: !input watts, duration: !input duration, tag: "{{ this.entity_id }}"}
     else:
-      - condition: "{{ trigger.from_state is not none and trigger.from_state.state | is_number }}"
-      - action: script.steward_restore
+      - action: script.steward_cancel
+        data: {tag: "{{ this.entity_id }}"}

@@ -18,17 +18,14 @@ triggers:
 actions:
   - action: script.steward_status
     response_variable: steward
-  - condition: "{{ steward.meter_watts | default(none) is not none and steward.state not in ['reducing', 'paused'] }}"
+  - condition: "{{ steward.meter_watts | default(none) is not none and steward.state not in ['reducing', 'paused', 'trial'] }}"
   # A request is measured from before the event, so what is absorbed already counts as surplus.
   - variables:
       surplus: "{{ (steward.event.planned_watts if steward.event else 0) - steward.meter_watts - reserve }}"
-  - choose:
-      - conditions: "{{ surplus >= 1 and steward.can_increase_watts > 0 }}"
-        sequence:
-          - action: script.steward_increase_consumption
-            data: {watts: "{{ surplus }}", duration: {minutes: 12}}
-      # Letting the event run out, unlike a restore, keeps to each load's `min_on`.
-      - conditions: "{{ steward.state == 'increasing' }}"
-        sequence:
-          - action: script.steward_increase_consumption
-            data: {watts: 0.1, duration: 1}
+  - if: "{{ surplus >= 1 and steward.can_increase_watts > 0 }}"
+    then:
+      - action: script.steward_increase_consumption
+        data: {watts: "{{ surplus }}", duration: {minutes: 12}, tag: "{{ this.entity_id }}"}
+    else:
+      - action: script.steward_cancel
+        data: {tag: "{{ this.entity_id }}"}

@@ -25,11 +25,12 @@ blueprint:
 mode: queued
 triggers:
   - {trigger: state, entity_id: !input signal, to: "on", id: start}
-  - {trigger: state, entity_id: !input signal, from: "on", to: "off", id: end}
+  - {trigger: state, entity_id: !input signal, to: "off", id: end}
 actions:
   - if: {condition: trigger, id: start}
     then:
       - action: script.steward_reduce_consumption
-        data: {watts: !input watts, duration: !input duration}
+        data: {watts: !input watts, duration: !input duration, tag: "{{ this.entity_id }}"}
     else:
-      - action: script.steward_restore
+      - action: script.steward_cancel
+        data: {tag: "{{ this.entity_id }}"}

@@ -5,7 +5,7 @@ blueprint:
   author: Steward
 
 alias: "Steward: cancel"
-description: Cancels scheduled events. To end a running one, restore.
+description: Cancels scheduled events, or ends an event by its tag. Unlike a restore, it keeps to each load's waiting times.
 icon: mdi:calendar-remove
 mode: parallel
 max: 100
@@ -15,6 +15,11 @@ fields:
     description: Cancel only the event that starts at this time.
     selector:
       datetime: {}
+  tag:
+    name: Tag
+    description: Cancel only the events with this tag, a running one too.
+    selector:
+      text: {}
 
 sequence:
   - variables:
@@ -36,7 +41,10 @@ sequence:
       id: "{{ call }}"
       action: cancel
       fields:
-        start: "{{ as_timestamp(start, start) if start is defined and start else none }}"
+        tag: "{{ tag | default(none) }}"
+        start: >-
+          {% set time = as_datetime(start, none) if start is defined and start else none %}
+          {{ as_local(time).timestamp() if time else start | default(none) }}
   - wait_for_trigger: *answer
     timeout: 60
   - if: "{{ not wait.trigger }}"

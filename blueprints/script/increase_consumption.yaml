@@ -42,6 +42,11 @@ fields:
     description: Schedule the event for this time instead of starting it now.
     selector:
       datetime: {}
+  tag:
+    name: Tag
+    description: Any word. Cancelling with the same tag ends this event and no other.
+    selector:
+      text: {}
 
 sequence:
   - variables:
@@ -68,7 +73,10 @@ sequence:
         preview: "{{ preview | default(none) }}"
         tolerance: "{{ tolerance | default(none) }}"
         spare: "{{ spare | default(none) }}"
-        start: "{{ as_timestamp(start, start) if start is defined and start else none }}"
+        tag: "{{ tag | default(none) }}"
+        start: >-
+          {% set time = as_datetime(start, none) if start is defined and start else none %}
+          {{ as_local(time).timestamp() if time else start | default(none) }}
   - wait_for_trigger: *answer
     timeout: 60
   - if: "{{ not wait.trigger }}"

@@ -127,3 +127,40 @@ with-unit = { $value } { $key ->
    *[other] { $unit }
 }
 word-unknown = unknown
+
+## The checklist, which like the panel is in English only
+
+check-running = Steward is running
+    .advice = Nothing answers at { $address }. Start the add-on, or `steward run`.
+check-connected = Connected to Home Assistant
+    .advice = Steward waits until it answers. { $fault }
+check-actions = The actions are installed
+    .advice = Steward installs them as it starts, unless it has been prepared for uninstalling. { $fault }
+check-agent = Home Assistant knows the conversation agent
+    .advice = Under Settings, Devices & services, { $addon ->
+        [true] add the discovered Steward.
+       *[false] add the Wyoming Protocol integration with Steward's host and port { $port }.
+    }
+check-pipeline = A voice assistant uses Steward
+    .advice = Under Settings, Voice assistants, open an assistant and choose Steward as its conversation agent.
+check-first = Steward hears each sentence first
+    .advice = In that assistant, turn off "Prefer handling commands locally".
+check-exposed = Devices are exposed to Assist
+    .advice = Under Settings, Voice assistants, Expose, add the devices that you want to talk to.
+check-active = Steward is neither paused nor in trial mode
+    .advice = Choose Active on the panel's Setup page.
+check-loads = More than lights take part
+    .advice = The watts are in heaters and chargers. Opt some in on the panel's Loads page.
+check-meter = The home's power is known
+    .advice = Pick the meter on the panel's Loads page, or set the grid power in the energy dashboard. Limits need it.
+check-presence = Rooms have presence or motion sensors
+    .advice = Put such sensors into their areas. A room without one counts as occupied, so its lights stay on.
+check-strangers = The settings name only entities that exist
+    .advice = { $strangers }
+check-broker = An MQTT broker shows Steward as a device
+    .advice = { $addon ->
+        [true] Install the Mosquitto broker add-on and the MQTT integration.
+       *[false] Set `mqtt.url`.
+    } Everything else works without one.
+check-broker-away = The MQTT broker answers
+    .advice = The log says why it doesn't.

@@ -55,9 +55,9 @@ replaces = Das ersetzt die Anforderung von { $watts }.
 will-reduce = Ich senke den Verbrauch für { $duration } um { $asked }. Bis dahin dauert es noch { $wait }.
 will-increase = Ich erhöhe den Verbrauch für { $duration } um { $asked }. Bis dahin dauert es noch { $wait }.
 cancelled = { $count ->
-    [0] So ein Ereignis ist nicht geplant.
-    [one] Das geplante Ereignis ist abgesagt.
-   *[other] { $count } geplante Ereignisse sind abgesagt.
+    [0] So ein Ereignis gibt es nicht.
+    [one] Das Ereignis ist abgesagt.
+   *[other] { $count } Ereignisse sind abgesagt.
 }
 back-soon = Ich stelle { $what } zurück, sobald das sicher ist.
 lasting = für { $duration } { $words }
@@ -78,6 +78,8 @@ no-meter = Ein Limit braucht den Stromzähler des Hauses, und Steward hat keinen
 meter-away = Der Zähler ist nicht erreichbar, deshalb ändere ich nichts, bis er wieder da ist.
 
 paused = Steward pausiert und ändert keine Verbraucher.
+in-trial = Steward ist im Probebetrieb und ändert nichts.
+would-do = Ich würde { $deeds }.
 resumed = Steward nimmt wieder Anforderungen an.
 is-paused = Steward pausiert und hat nichts geändert.
 idle = Es läuft kein Ereignis, und es gibt kein Limit.

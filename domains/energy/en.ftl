@@ -57,9 +57,9 @@ replaces = That replaces the request for { $watts }.
 will-reduce = In { $wait } I'll reduce consumption by { $asked } for { $duration }.
 will-increase = In { $wait } I'll increase consumption by { $asked } for { $duration }.
 cancelled = { $count ->
-    [0] There is no such scheduled event.
-    [one] Cancelled the scheduled event.
-   *[other] Cancelled { $count } scheduled events.
+    [0] There is no such event.
+    [one] Cancelled the event.
+   *[other] Cancelled { $count } events.
 }
 back-soon = { $what } will come back as soon as that is safe.
 lasting = { $words } for { $duration }
@@ -80,6 +80,8 @@ no-meter = A limit needs the home's power meter, and Steward has no reading from
 meter-away = The meter is unavailable, so I'll hold still until it is back.
 
 paused = Steward is paused, and changes no loads.
+in-trial = Steward is in trial mode, and changes nothing.
+would-do = I would { $deeds }.
 resumed = Steward takes requests again.
 is-paused = Steward is paused, so it changed nothing.
 idle = No event is running, and there is no limit.

@@ -7,14 +7,14 @@ use std::time::Duration;
 pub use response::{overview, response};
 use serde_json::{Map, Value};
 
-use crate::demand::{Cap, Direction, OutOfRange, Query, Refusal, Request, Shift};
+use crate::demand::{Cap, Direction, Mode, OutOfRange, Query, Refusal, Request, Shift};
 use crate::files::suggestion;
 use crate::home::{EntityId, Selection};
 
 use crate::units::Time;
 
 const MOST_SPARED: usize = 1_000;
-const SHIFT_FIELDS: [&str; 6] = ["watts", "duration", "preview", "tolerance", "spare", "start"];
+const SHIFT_FIELDS: [&str; 7] = ["watts", "duration", "preview", "tolerance", "spare", "start", "tag"];
 const LIMIT_FIELDS: [&str; 5] = ["watts", "duration", "preview", "window", "spare"];
 
 fn malformed(field: &str, expected: &str) -> Refusal {
@@ -144,6 +144,14 @@ impl Fields<'_> {
         self.get("duration").map(duration).transpose()
     }
 
+    fn tag(&self) -> Result<Option<String>, Refusal> {
+        let text = self.get("tag").map(|value| value.as_str().map_or_else(|| value.to_string(), String::from));
+        text.map(|text| {
+            Some(text).filter(|text| text.len() <= 255).ok_or_else(|| malformed("tag", "at most 255 characters"))
+        })
+        .transpose()
+    }
+
     /// The scripts turn a local time into seconds since 1970, because only Home Assistant knows its time zone.
     fn start(&self) -> Result<Option<Time>, Refusal> {
         let read = |value: &Value| {
@@ -161,6 +169,7 @@ impl Fields<'_> {
         let shift = Shift {
             spare: self.target("spare")?.unwrap_or_default(),
             start: self.start()?,
+            tag: self.tag()?,
             ..shift.map_err(Refusal::OutOfRange)?
         };
         Ok(if self.flag("preview")? == Some(true) {
@@ -188,11 +197,13 @@ pub fn request(action: &str, fields: &Map<String, Value>) -> Result<Request, Ref
         "restore" => fields.only(&[]).map(|()| Request::Restore),
         "lift_limit" => fields.only(&[]).map(|()| Request::Lift { spoken: false }),
         "status" => fields.only(&[]).map(|()| Request::Query(Query::Overview)),
-        "cancel" => fields.only(&["start"]).and_then(|()| fields.start()).map(Request::Cancel),
+        "cancel" => fields
+            .only(&["start", "tag"])
+            .and_then(|()| Ok(Request::Cancel { start: fields.start()?, tag: fields.tag()? })),
         "pause" => fields
             .only(&["paused"])
             .and_then(|()| fields.flag("paused"))
-            .map(|paused| Request::Pause(paused != Some(false))),
+            .map(|paused| Request::Mode(if paused == Some(false) { Mode::Active } else { Mode::Paused })),
         "forget_overrides" => fields.only(&["loads"]).and_then(|()| fields.target("loads")).map(Request::Forget),
         _ => Err(Refusal::Malformed("There is no such action.".into())),
     }

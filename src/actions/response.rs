@@ -2,7 +2,7 @@
 
 use serde_json::{Value, json};
 
-use crate::demand::{Direction, Gist, Overview, Report};
+use crate::demand::{Direction, Gist, Mode, Overview, Refusal, Report};
 use crate::units::Time;
 
 fn time(time: Option<Time>) -> Value {
@@ -15,6 +15,7 @@ fn report(report: &Report) -> Value {
         json!({
             "entity_id": step.entity, "name": step.name, "from": level(step.from), "to": level(step.to), "watts": step.watts,
             "cost": step.cost, "estimated": step.source.is_estimate(), "source": step.source, "idle": step.is_idle,
+            "room": step.room, "occupied": step.occupied,
         })
     });
     let kind = match report.gist {
@@ -25,6 +26,7 @@ fn report(report: &Report) -> Value {
     json!({
         "status": report.status,
         "kind": kind,
+        "trial": report.is_trial,
         "requested_watts": report.requested,
         "planned_watts": report.planned(),
         "measured_watts": report.measured,
@@ -39,7 +41,8 @@ fn report(report: &Report) -> Value {
 
 pub fn overview(overview: &Overview) -> Value {
     let state = match (overview.event.as_ref().map(|event| &event.gist), &overview.limit) {
-        _ if overview.paused => "paused",
+        _ if overview.mode == Mode::Paused => "paused",
+        _ if overview.mode == Mode::Trial => "trial",
         (Some(Gist::Shifted(Direction::Increase)), _) => "increasing",
         (Some(_), _) => "reducing",
         (None, Some(_)) => "limiting",
@@ -65,9 +68,23 @@ pub fn overview(overview: &Overview) -> Value {
     })
 }
 
+fn code(refusal: &Refusal) -> &'static str {
+    match refusal {
+        Refusal::OutOfRange(_) | Refusal::Malformed(_) | Refusal::Stranger(_) => "invalid",
+        Refusal::NotConnected | Refusal::CannotStore => "unavailable",
+        Refusal::Busy => "busy",
+        Refusal::Paused | Refusal::NoMeter | Refusal::TooManyScheduled | Refusal::Binding(_) => "conflict",
+    }
+}
+
 pub fn response(answer: &Report, message: &str) -> Value {
     let mut response = match &answer.gist {
         Gist::Overview(standing) => overview(standing),
+        Gist::Refused(refusal) => {
+            let mut response = report(answer);
+            response["refusal"] = code(refusal).into();
+            response
+        }
         _ => report(answer),
     };
     (response["status"], response["message"]) = (json!(answer.status), message.into());

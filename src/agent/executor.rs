@@ -4,13 +4,13 @@ use std::collections::VecDeque;
 use std::time::Duration;
 
 use crate::command::{Command, Fate, Outcome};
-use crate::demand::{Direction, Rules, Situation};
+use crate::demand::{Direction, Situation};
 use crate::home::{Abilities, Entity, Home, Kind, Setting};
 use crate::units::{Time, seconds};
 
 /// A call that has no answer by then has failed.
 const CALL_TIME: Duration = seconds(10);
-const CONFIRM_TIME: Duration = seconds(10);
+const CONFIRM_TIME: Duration = seconds(7);
 /// Someone is waiting for a spoken answer.
 const SPOKEN_CONFIRM_TIME: Duration = seconds(3);
 
@@ -43,7 +43,7 @@ impl Mandate {
             Self::Resident { .. } => entity.listing.exposed,
             Self::Demand(direction) => {
                 let load = at.home.get(at.rules.load_of(&entity.id));
-                !Rules::protects(entity) && load.is_some_and(|load| at.rules.permit(load, direction))
+                !at.rules.protects(entity) && load.is_some_and(|load| at.rules.permit(load, direction))
             }
             Self::Restore => true,
         }

@@ -2,7 +2,7 @@
 
 use super::executor::Dispatch;
 use crate::command::Outcome;
-use crate::demand::{Experience, Ledger, Net, Notice, Refusal, Report, Request, Touch};
+use crate::demand::{Experience, Ledger, Net, Notice, Refusal, Report, Request, Rules, Touch};
 use crate::home::{EntityId, Layout, Selection, State};
 use crate::units::Time;
 
@@ -13,6 +13,7 @@ pub struct Utterance {
     /// Empty for the home's own language.
     pub language: String,
     pub conversation: String,
+    /// The id of the satellite's device, or of a room.
     pub device: Option<String>,
     pub satellite: Option<String>,
 }
@@ -71,6 +72,10 @@ pub enum Input {
         ticket: u64,
         reply: Option<Reply>,
     },
+    /// The household has changed its settings.
+    Rules(Box<Rules>),
+    /// The safety net put its loads back at this time.
+    Rescued(Time),
     NetSet {
         worked: bool,
     },

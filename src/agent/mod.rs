@@ -11,6 +11,7 @@ mod view;
 use std::collections::BTreeMap;
 use std::sync::Arc;
 
+pub use allowance::Allowance;
 use desk::{Asker, Desk};
 pub use executor::Dispatch;
 use executor::{Executor, Mandate};
@@ -19,11 +20,11 @@ use talk::{Hands, Talk};
 use view::View;
 
 use crate::command::{Command, Fate};
-use crate::demand::{Keeper, Overview, Plan, Refusal, Report, Rules, Shift};
+use crate::demand::{Keeper, Overview, Plan, Refusal, Report, Rules, Shift, Situation};
 use crate::dialogue::Voice;
 use crate::home::{EntityId, Home, Kind, Selection, State, Survey};
 use crate::language::Languages;
-use crate::units::{Time, seconds};
+use crate::units::{Time, Watts, seconds};
 
 /// A smaller step back is the clock being kept in time.
 const JUMP: std::time::Duration = seconds(2);
@@ -46,6 +47,7 @@ pub struct Agent {
     executor: Executor,
     talk: Talk,
     now: Time,
+    deadline: Option<Time>,
 }
 
 impl Agent {
@@ -54,6 +56,7 @@ impl Agent {
             view: View::new(household.rules, memory.experience),
             connected: false,
             stops: false,
+            deadline: None,
             // A clock that starts before this has been set back.
             now: memory.ledger.latest().unwrap_or_default(),
             keeper: Keeper::new(memory.ledger),
@@ -84,6 +87,20 @@ impl Agent {
         self.connected.then(|| self.keeper.overview(&self.view.at(now)))
     }
 
+    pub fn meter(&self) -> Option<Watts> {
+        self.view.survey.meter(self.home()).filter(|_| self.connected)
+    }
+
+    /// Reads something about the loads.
+    pub fn inspect<T>(&mut self, now: Time, read: impl FnOnce(&Keeper, &Situation) -> T) -> T {
+        self.survey();
+        read(&self.keeper, &self.view.at(now))
+    }
+
+    pub fn languages(&self) -> &Languages {
+        &self.talk.languages
+    }
+
     /// A report in the home's language.
     pub fn message(&self, report: &Report, now: Time) -> String {
         let home = self.home();
@@ -97,11 +114,16 @@ impl Agent {
 
     /// When `Input::Tick` is due, if nothing else comes first.
     pub fn deadline(&self) -> Option<Time> {
+        self.deadline
+    }
+
+    fn next_deadline(&self) -> Option<Time> {
         let keeper = self.connected.then(|| self.keeper.deadline(&self.view.at(self.now))).flatten();
         [keeper, self.desk.deadline(), self.executor.deadline(), self.view.deadline()].into_iter().flatten().min()
     }
 
-    fn set_clock(&mut self, now: Time) {
+    /// Returns whether the clock was set back.
+    fn set_clock(&mut self, now: Time) -> bool {
         let back = self.now.since(now);
         if back > JUMP {
             self.keeper.rewind(back, now);
@@ -109,6 +131,7 @@ impl Agent {
             self.desk.rewind(back);
         }
         self.now = now;
+        back > JUMP
     }
 
     /// Returns whether the change may concern something that is under way. Most in a busy home don't.
@@ -130,7 +153,7 @@ impl Agent {
     }
 
     pub fn handle(&mut self, input: Input, now: Time) -> Vec<Output> {
-        self.set_clock(now);
+        let is_due = self.set_clock(now) || self.deadline.is_some_and(|deadline| now >= deadline);
         match input {
             Input::Layout(layout) => self.view.home.set_layout(*layout),
             Input::States(states) => {
@@ -141,7 +164,8 @@ impl Agent {
                 self.talk.index(languages.or_fallback(&self.view.home.layout.language), &self.view.home);
             }
             Input::State(id, state) => {
-                if !self.follow(&id, state.map(|state| *state)) {
+                if !self.follow(&id, state.map(|state| *state)) && !is_due {
+                    self.deadline = self.deadline.into_iter().chain(self.view.deadline()).min();
                     return Vec::new();
                 }
             }
@@ -150,7 +174,7 @@ impl Agent {
                 let at = self.view.at(now);
                 let reached = target.map_or_else(
                     || at.home.entities().map(|entity| entity.id.clone()).collect(),
-                    |target| at.home.select(&target),
+                    |target| at.home.reach(&target),
                 );
                 let in_domain = |id: &EntityId| domain.as_deref().is_none_or(|domain| id.domain() == domain);
                 self.keeper.called(touch, reached.into_iter().filter(in_domain), &at);
@@ -176,12 +200,14 @@ impl Agent {
                     self.desk.refuse_serving(Refusal::CannotStore);
                 }
             }
+            Input::Rescued(time) => self.keeper.rescued(time, &self.view.at(now)),
             Input::NetSet { worked } => self.keeper.net_set(worked, now),
             Input::Passed { ticket, reply } => self.talk.passed(ticket, reply),
             Input::Stop(by) => {
                 self.stops = true;
                 self.keeper.stop(by);
             }
+            Input::Rules(rules) => self.view.set_rules(*rules),
             Input::Tick => {}
         }
         if self.view.refresh(now) {
@@ -190,6 +216,7 @@ impl Agent {
         let mut outputs =
             Vec::from_iter(self.view.advance(self.stops, now).map(|learned| Output::Learned(Box::new(learned))));
         while self.advance(&mut outputs) {}
+        self.deadline = self.next_deadline();
         outputs
     }
 

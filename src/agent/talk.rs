@@ -8,7 +8,7 @@ use super::executor::{Executor, Mandate};
 use super::messages::{Output, Pass, Record, Reply, Utterance};
 use super::turn::{Turn, Waiting};
 use crate::command::Outcome;
-use crate::demand::{Keeper, Report, Situation};
+use crate::demand::{Keeper, Mode, Report, Situation};
 use crate::dialogue::{Conversations, LONGEST_SENTENCE, Listener, Part, Response, Voice};
 use crate::home::{EntityId, Home};
 use crate::language::{Language, Languages, Names};
@@ -75,7 +75,10 @@ impl Talk {
                     .as_deref()
                     .and_then(EntityId::parse)
                     .and_then(|id| home.get(&id)?.listing.room.clone());
-                let here = satellite.or_else(|| home.layout.device_rooms.get(utterance.device.as_deref()?).cloned());
+                let of_device = |id: &str| {
+                    home.layout.device_rooms.get(id).or_else(|| Some(home.layout.rooms.get_key_value(id)?.0)).cloned()
+                };
+                let here = satellite.or_else(|| of_device(utterance.device.as_deref()?));
                 let listener = Listener { home, language, names: &self.names[language.pack.code()].1, here, now };
                 self.conversations.hear(&utterance.conversation, &utterance.text, &listener)
             }
@@ -125,6 +128,11 @@ impl Talk {
                 match part {
                     Part::Say { text, worked } => turn.say(&text, worked),
                     Part::Undo => {}
+                    Part::Do(_) | Part::Pass { .. } if hands.keeper.ledger.mode == Mode::Trial => {
+                        let voice =
+                            Voice { pack: &self.languages.or_fallback(&turn.utterance.language).pack, home: at.home };
+                        turn.say(&voice.in_trial(&part), true);
+                    }
                     Part::Do(deeds) => {
                         let mut steps = vec![deeds];
                         while let Some(Part::Do(more)) = turn.parts.pop_front_if(|part| matches!(part, Part::Do(_))) {

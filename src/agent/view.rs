@@ -31,6 +31,10 @@ impl View {
         Situation { home: &self.home, survey: &self.survey, rules: &self.rules, experience: &self.experience, now }
     }
 
+    pub fn set_rules(&mut self, rules: Rules) {
+        (self.rules, self.surveyed) = (rules, None);
+    }
+
     /// Surveys the home anew if its shape has changed. Returns whether it had.
     pub fn refresh(&mut self, now: Time) -> bool {
         if self.surveyed.replace(self.home.shape()) == Some(self.home.shape()) {

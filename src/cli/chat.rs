@@ -1,7 +1,6 @@
 //! `steward chat`, and the prompt that it shares with the demo.
 
 use std::io::{BufRead, Read, Write};
-use std::net::{Ipv4Addr, SocketAddr};
 
 use anyhow::Result;
 
@@ -12,7 +11,7 @@ use crate::settings::Settings;
 /// More of a line than this is skipped; what is kept is already too long to be read.
 const LONGEST_LINE: u64 = 8_192;
 
-#[derive(clap::Args)]
+#[derive(Clone, clap::Args)]
 pub struct Options {
     /// Say this and end, instead of reading sentences from standard input
     sentence: Vec<String>,
@@ -22,7 +21,7 @@ pub struct Options {
     /// The language spoken [default: the home's]
     #[arg(long, value_name = "CODE")]
     language: Option<String>,
-    /// The id of the voice satellite's device; in the demo, a room such as `kitchen`
+    /// Where it is said: the id of an area, such as `kitchen`, or of a voice satellite's device
     #[arg(long, value_name = "ID")]
     device: Option<String>,
 }
@@ -72,8 +71,6 @@ pub fn converse(options: &Options, mut answer: impl FnMut(Utterance) -> Result<R
 }
 
 pub fn run(options: &Options, settings: &Settings) -> Result<()> {
-    let listen = settings.wyoming.listen;
-    let address =
-        if listen.ip().is_unspecified() { SocketAddr::from((Ipv4Addr::LOCALHOST, listen.port())) } else { listen };
+    let address = super::reachable(settings.wyoming.listen);
     converse(options, |utterance| super::block_on(crate::wyoming::say(address, &utterance)))
 }

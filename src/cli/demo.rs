@@ -1,44 +1,82 @@
-//! `steward demo`: the real core in the paper's house.
+//! `steward demo`: the real core and its panel in a simulated house.
 
 use std::io::Write;
-use std::sync::Arc;
+use std::net::SocketAddr;
+use std::path::PathBuf;
+use std::sync::Mutex;
 
-use anyhow::Result;
+use anyhow::{Context, Result};
 
 use super::chat;
 use super::table::table;
-use crate::agent::Agent;
 use crate::demand::{Direction, Request, Shift};
-use crate::service::{now, packs};
+use crate::service::{self, Shared};
 use crate::settings::Settings;
-use crate::simulation::{Description, House, Sandbox};
+use crate::simulation::{Description, House};
+use crate::store::Store;
 
 /// The request of the paper's first scenario.
 const WATTS: f64 = 475.0;
 
-pub fn run(options: &chat::Options, settings: &Settings) -> Result<()> {
-    let description = Description::paper_house();
-    let agent = Agent::new(description.household(settings), Arc::new(packs::languages(settings)?), Default::default());
-    let mut home = Sandbox::new(agent, House::new(description, now()), (), now());
-    let mut out = std::io::stdout();
+#[derive(clap::Args)]
+#[group(skip)]
+pub struct Options {
+    #[command(flatten)]
+    chat: chat::Options,
+    /// A home described in TOML or JSON [default: the nine-room house]
+    #[arg(long, value_name = "FILE")]
+    home: Option<PathBuf>,
+}
 
-    writeln!(out, "A simulated nine-room house on a hot evening. Someone is in the kitchen, with the TV on.")?;
-    writeln!(out, "An automation asks: reduce consumption by {WATTS} W.\n")?;
-    let before = home.house.watts();
-    let (report, _) =
-        home.demand(Request::Shift(Shift::new(Direction::Reduce, WATTS).expect("the amount is in range")));
-    writeln!(out, "{}\nMeter: {before} before, {} after.\n", table(&report), home.house.watts())?;
-    writeln!(out, "Now talk to it. Try \"restore\", \"decrease consumption by 200 watts\", \"which lights are on?\"")?;
-    writeln!(out, "or \"turn on the playroom light and set the temperature to 21\". Ctrl-D ends.")?;
+async fn visit(options: &Options, panel: SocketAddr, shared: &Shared, house: &Mutex<House>) -> Result<()> {
+    let (mut out, watts) = (std::io::stdout(), || house.lock().expect("the house doesn't panic").watts());
+    if options.home.is_none() {
+        writeln!(out, "A simulated nine-room house on a hot evening. Someone is in the kitchen, with the TV on.")?;
+        writeln!(out, "An automation asks: reduce consumption by {WATTS} W.\n")?;
+        let (before, shift) = (watts(), Shift::new(Direction::Reduce, WATTS).expect("the amount is in range"));
+        shared.inbox.demand(Ok(Request::Shift(shift))).await.await?;
+        let report =
+            shared.inbox.look(|agent, now| agent.overview(now)?.event).await.flatten().context("no event started")?;
+        writeln!(out, "{}\nMeter: {before} before, {} after.\n", table(&report), watts())?;
+        writeln!(
+            out,
+            "Now talk to it. Try \"restore\", \"decrease consumption by 200 watts\", \"which lights are on?\""
+        )?;
+        writeln!(out, "or \"turn on the playroom light and set the temperature to 21\".")?;
+    }
+    writeln!(out, "The panel is at http://{panel}/ until Ctrl-D ends the demo.")?;
 
-    let mut last_spoken = now();
-    chat::converse(options, |utterance| {
-        home.advance(now().since(std::mem::replace(&mut last_spoken, now())));
-        let before = home.house.watts();
-        let mut reply = home.say(utterance);
-        if home.house.watts() != before {
-            reply.text += &format!(" [Meter: {before} before, {} after]", home.house.watts());
+    // Standard input blocks, so it gets a thread of its own.
+    let (say, mut heard) = tokio::sync::mpsc::channel(1);
+    let (answer, answered) = std::sync::mpsc::channel();
+    let chat = options.chat.clone();
+    let terminal = tokio::task::spawn_blocking(move || {
+        chat::converse(&chat, |utterance| {
+            say.blocking_send(utterance)?;
+            Ok(answered.recv()?)
+        })
+    });
+    while let Some(utterance) = heard.recv().await {
+        let before = watts();
+        let mut reply = shared.inbox.say(utterance).await.await?;
+        if watts() != before {
+            reply.text += &format!(" [Meter: {before} before, {} after]", watts());
         }
-        Ok(reply)
+        answer.send(reply)?;
+    }
+    terminal.await?
+}
+
+pub fn run(options: &Options, settings: Settings) -> Result<()> {
+    let description = options.home.as_deref().map_or_else(|| Ok(Description::paper_house()), Description::read)?;
+    super::block_on(async {
+        // A real Steward may have the port.
+        let http = match service::listen(settings.http.listen, "http.listen").await {
+            Ok(listener) => listener,
+            Err(_) => service::listen((settings.http.listen.ip(), 0).into(), "http.listen").await?,
+        };
+        let panel = super::reachable(http.local_addr()?);
+        let visit = async |shared: &Shared, house: &Mutex<House>| visit(options, panel, shared, house).await;
+        service::simulate(settings, description, Store::in_memory()?, http, visit).await
     })
 }

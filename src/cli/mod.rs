@@ -2,12 +2,15 @@
 
 mod chat;
 mod demo;
+mod doctor;
+mod live;
 mod plan;
 mod stories;
 mod table;
 mod train;
 
 use std::io::IsTerminal;
+use std::net::{Ipv4Addr, SocketAddr};
 use std::path::PathBuf;
 use std::process::ExitCode;
 
@@ -16,6 +19,7 @@ use clap::{Parser, Subcommand};
 use tracing::Level;
 
 use crate::settings::{LogLevel, Settings};
+use crate::store::Store;
 
 #[derive(Parser)]
 #[command(name = "steward", version, about)]
@@ -32,11 +36,15 @@ enum Command {
     /// Connect to Home Assistant and serve it
     Run,
     /// Try Steward on a simulated nine-room house
-    Demo(chat::Options),
+    Demo(demo::Options),
     /// Work out a plan, and change nothing
     Plan(plan::Options),
     /// Talk to a running Steward
     Chat(chat::Options),
+    /// Say what is still missing, and how to mend it
+    Doctor,
+    /// Copy the database to backup.sqlite, while Steward runs
+    Backup,
     /// Train the intent classifier, and measure it on held-out templates
     Train(train::Options),
     /// Print every dialogue flow in Rasa's story format
@@ -57,7 +65,7 @@ fn run(cli: Cli) -> Result<()> {
     if let Command::Demo(options) = &cli.command
         && cli.config.is_none()
     {
-        return demo::run(options, &Settings::default());
+        return demo::run(options, Settings::default());
     }
     let settings = Settings::load(cli.config.as_deref())?;
     let level = match settings.log {
@@ -68,13 +76,20 @@ fn run(cli: Cli) -> Result<()> {
     };
     tracing_subscriber::fmt().with_max_level(level).with_target(false).with_writer(std::io::stderr).init();
     match cli.command {
-        Command::Run => block_on(crate::service::run(&settings)),
-        Command::Demo(options) => demo::run(&options, &settings),
+        Command::Run => block_on(crate::service::run(settings)),
+        Command::Demo(options) => demo::run(&options, settings),
+        Command::Doctor => block_on(doctor::run(&settings)),
+        Command::Backup => Store::snapshot(&settings.data_dir).map(|path| println!("{}", path.display())),
         Command::Plan(options) => plan::run(&options, &settings),
         Command::Chat(options) => chat::run(&options, &settings),
         Command::Train(options) => train::run(&options, &settings),
         Command::Stories(options) => stories::run(&options, &settings),
     }
+}
+
+/// Where a program on this machine reaches a listener.
+fn reachable(listen: SocketAddr) -> SocketAddr {
+    if listen.ip().is_unspecified() { (Ipv4Addr::LOCALHOST, listen.port()).into() } else { listen }
 }
 
 fn is_interactive() -> bool {

@@ -8,14 +8,15 @@ use anyhow::{Context, Result, anyhow, bail};
 use serde_json::json;
 
 use super::table::table;
-use crate::agent::{Agent, Input};
+use crate::actions;
+use crate::agent::Agent;
+use crate::checklist::strangers;
 use crate::demand::{Refusal, Report, Request, pddl};
 use crate::files::printable;
 use crate::language::Languages;
-use crate::service::{Inbox, Letter, now, warn_of_strangers};
+use crate::service::now;
 use crate::settings::Settings;
 use crate::simulation::{Description, House};
-use crate::{actions, hass};
 
 #[derive(clap::Args)]
 pub struct Options {
@@ -42,26 +43,6 @@ pub struct Options {
     pddl: Option<PathBuf>,
 }
 
-async fn load_live(agent: &mut Agent, settings: &Settings) -> Result<()> {
-    let (inbox, mut letters) = Inbox::new();
-    let loading = async {
-        while let Some(letter) = letters.recv().await {
-            let Letter::Input(input) = letter else { continue };
-            let is_last = matches!(input, Input::States(_));
-            agent.handle(input, now());
-            if is_last {
-                break;
-            }
-        }
-    };
-    tokio::select! {
-        Err(error) = hass::watch(&settings.home_assistant, &inbox) => return Err(error),
-        () = loading => {}
-    }
-    warn_of_strangers(settings, agent);
-    Ok(())
-}
-
 pub fn run(options: &Options, settings: &Settings) -> Result<()> {
     let description = options.home.as_deref().map(Description::read).transpose()?;
     let household =
@@ -81,7 +62,10 @@ pub fn run(options: &Options, settings: &Settings) -> Result<()> {
         Some(description) => {
             House::new(description, now()).introduction().into_iter().for_each(|input| drop(agent.handle(input, now())))
         }
-        None => super::block_on(load_live(&mut agent, settings))?,
+        None => {
+            super::block_on(super::live::visit(&mut agent, settings, async |_| {}))?;
+            strangers(settings, agent.home()).iter().for_each(|line| tracing::warn!("{line}"));
+        }
     }
     if let Some(stranger) = agent.home().stranger_in(&shift.spare) {
         return Err(refused(&agent, Refusal::Stranger(stranger.into())));

@@ -9,6 +9,8 @@ use crate::units::Celsius;
 
 /// A room goes on cooling for a while after its heating is back, so Steward gives way this much earlier.
 const MARGIN: f64 = 0.5;
+/// For a load that has only just come back, so that it doesn't cycle at the limit.
+const WIDE_MARGIN: f64 = 1.5;
 
 /// In degrees Celsius.
 #[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
@@ -42,7 +44,15 @@ impl Comfort {
     }
 
     /// Whether the load's room is at a limit that moving it from `state` could pass.
-    pub fn bars(&self, load: &Entity, state: &Setting, direction: Direction, at: &Situation) -> bool {
+    pub fn bars(
+        &self,
+        load: &Entity,
+        state: &Setting,
+        direction: Direction,
+        is_just_back: bool,
+        at: &Situation,
+    ) -> bool {
+        let margin = if is_just_back { WIDE_MARGIN } else { MARGIN };
         if !matches!(load.kind, Kind::Switch | Kind::Climate | Kind::Fan) {
             return false;
         }
@@ -53,7 +63,7 @@ impl Comfort {
         let mut readings =
             load.temperature().into_iter().chain(at.survey.temperatures(at.home, load.listing.room.as_ref()));
         readings.any(|Celsius(degrees)| {
-            (may_cool && degrees <= self.frost + MARGIN) || (may_warm && degrees >= self.heat - MARGIN)
+            (may_cool && degrees <= self.frost + margin) || (may_warm && degrees >= self.heat - margin)
         })
     }
 

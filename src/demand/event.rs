@@ -21,7 +21,10 @@ pub const MOST_CHECKS: u8 = 3;
 impl Hold {
     /// The step that it makes between two levels.
     pub fn step(&self, id: &EntityId, from: f64, to: f64, at: &Situation) -> Step {
+        let load = at.home.get(id);
         Step {
+            room: load.and_then(|load| at.home.room_of(load)).map(|room| room.name.clone()),
+            occupied: at.survey.occupied(at.home, load.and_then(|load| load.listing.room.as_ref()), at.now),
             entity: id.clone(),
             name: at.home.name_of(id).into(),
             from,
@@ -100,7 +103,7 @@ impl Ledger {
         let total_before =
             recent.and_then(|event| event.total_before).or_else(|| Some(at.survey.meter(at.home)? + self.shed(at)));
         let mut excused = self.event.as_ref().map(|event| event.excused.clone()).unwrap_or_default();
-        excused.retain(|_, excuse| *excuse == Excuse::Taken);
+        excused.retain(|_, excuse| *excuse != Excuse::Failed);
         let ends_at = shift.start.unwrap_or(at.now) + shift.duration;
         Event {
             started_at: at.now,
@@ -123,7 +126,7 @@ impl Ledger {
     /// Every load that the event may move. What the limit holds can't be raised, and counts only beyond that.
     fn loads(&self, event: &Event, occasion: Occasion, at: &Situation) -> impl Iterator<Item = Load> {
         let Shift { direction, spare, .. } = &event.shift;
-        let spared = at.home.select(spare);
+        let spared = at.spared(spare);
         let ids = at.survey.loads.iter().filter(move |&id| !spared.contains(id) && !event.excused.contains_key(id));
         ids.filter_map(move |id| {
             let load = Load::new(at.home.get(id)?, *direction, occasion, self, at)?;

@@ -11,7 +11,7 @@ use super::draw::Draw;
 use super::duty::Duty;
 use super::levels::Ladder;
 use super::report::Status;
-use super::request::{Cap, Shift};
+use super::request::{Cap, Mode, Shift};
 use crate::home::{EntityId, Setting};
 use crate::units::{Time, Watts};
 
@@ -29,7 +29,7 @@ pub struct Ledger {
     pub duties: BTreeMap<EntityId, Duty>,
     /// How often residents have taken each load back.
     pub overrides: BTreeMap<EntityId, u32>,
-    pub paused: bool,
+    pub mode: Mode,
     /// What reductions have shed so far, in watt hours.
     pub saved: f64,
 }

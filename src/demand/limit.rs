@@ -11,7 +11,7 @@ use super::mover::Mover;
 use super::plan::Plan;
 use super::planner::Goal;
 use super::report::{Gist, Report, Status};
-use super::request::{Cap, Direction};
+use super::request::{Cap, Direction, Mode};
 use crate::units::{Time, Watts, minutes, seconds};
 
 /// A motor's starting current is over by then.
@@ -24,17 +24,23 @@ const MARGIN: f64 = 0.01;
 const SHORTEST_REST: f64 = 60.0;
 /// In seconds: from deciding to shed until the meter shows it.
 const REACTION: f64 = 15.0;
+/// A step of the meter that is more than this many times the expected one was partly something else.
+const WILDEST_FIGURE: f64 = 1.5;
+const WILDEST_ESTIMATE: f64 = 50.0;
 pub const TICK: Duration = seconds(5);
 
 impl Ledger {
-    /// The lowest of the limits. A pause suspends them.
+    /// The lowest of the limits. A pause or a trial suspends them.
     pub fn limit(&self) -> Option<&Limit> {
-        self.limits.iter().filter(|_| !self.paused).min_by_key(|limit| limit.cap.watts)
+        self.limits.iter().filter(|_| self.mode == Mode::Active).min_by_key(|limit| limit.cap.watts)
     }
 
     /// How the draw will change once every held load is at its aim: the falls, and the rises.
     fn coming(&self, mover: &Mover, at: &Situation) -> (Watts, Watts) {
-        let unsent = self.holds.iter().filter(|(id, hold)| !hold.has_arrived() && !mover.is_sending(id));
+        let unsent = self
+            .holds
+            .iter()
+            .filter(|(id, hold)| !hold.has_arrived() && !mover.is_sending(id) && !mover.has_failed(id));
         let changes = unsent.map(|(id, hold)| hold.saves(hold.level_now(id, at)) - hold.saves(hold.target_level()));
         changes.fold(Default::default(), |(falls, rises), change| {
             (falls + change.min(Watts::ZERO), rises + change.max(Watts::ZERO))
@@ -43,7 +49,7 @@ impl Ledger {
 
     /// The cheapest way to draw this much less than the held loads already do.
     pub(super) fn plan_beyond(&self, cap: &Cap, excess: Watts, occasion: Occasion, at: &Situation) -> Plan {
-        let spared = at.home.select(&cap.spare);
+        let spared = at.spared(&cap.spare);
         let is_taken = |id| self.event.as_ref().is_some_and(|event| event.excused.get(id) == Some(&Excuse::Taken));
         let ids = at
             .survey
@@ -134,6 +140,15 @@ impl Limiter {
         Some(self.meter.draw(at.now)? + ledger.coming(mover, at).0 - self.allowed(cap, at.now))
     }
 
+    /// A load that is larger than was thought would be given back into too little room, again and again.
+    pub fn learn(&mut self, ledger: &mut Ledger) {
+        let Some((id, factor)) = self.meter.surprise.take() else { return };
+        if let Some(hold) = ledger.holds.get_mut(&id).filter(|hold| hold.for_limit.is_some()) {
+            let most = if hold.draw.source.is_estimate() { WILDEST_ESTIMATE } else { WILDEST_FIGURE };
+            hold.draw.scale(if (1.02..=most).contains(&factor) { factor } else { 1.0 });
+        }
+    }
+
     /// Whether it is time to act on an excess.
     pub fn is_pressed(&mut self, ledger: &Ledger, mover: &Mover, at: &Situation) -> bool {
         let over = ledger.limit().and_then(|limit| Some((&limit.cap, self.excess(ledger, &limit.cap, mover, at)?)));
@@ -150,9 +165,16 @@ impl Limiter {
         let sheddable = ledger.plan_beyond(cap, Watts::MOST, Occasion::Asked, at).watts();
         let draw = excess + self.allowed(cap, at.now);
         let (used, left) = self.meter.window(length, cap.watts.times(1.0 - MARGIN), at.now);
-        let at_best =
-            used + draw.get() * left.min(REACTION) + (draw - sheddable).get().max(0.0) * (left - REACTION).max(0.0);
-        at_best > cap.watts.get() * length.as_secs_f64()
+        let budget = cap.watts.get() * length.as_secs_f64();
+        let in_all = |first: f64, then: Watts| {
+            used + draw.get() * left.min(first) + (then - sheddable).get().max(0.0) * (left - first).max(0.0)
+        };
+        let usual = Watts::new(used / (length.as_secs_f64() - left).max(1.0)).min(cap.watts);
+        // Where shedding at once could not make up for a lasting excess either, only a passing one is worth planning for.
+        match in_all(0.0, draw) <= budget {
+            true => in_all(REACTION, draw) > budget,
+            false => in_all((RIDE - over_for).as_secs_f64(), usual) > budget,
+        }
     }
 
     /// Sheds the excess. A load that has only just come back is taken again only if nothing else will do.
@@ -179,7 +201,8 @@ impl Limiter {
         }
         self.rests_until = at.now + seconds(1);
         ledger.limits.iter_mut().for_each(|limit| limit.warned = false);
-        ledger.give_back(room - ledger.coming(mover, at).1 - ledger.shed(at).max(Watts::ZERO), at);
+        let shed = ledger.event.as_ref().map_or(Watts::ZERO, |_| ledger.shed(at).max(Watts::ZERO));
+        ledger.give_back(room - ledger.coming(mover, at).1 - shed, at);
     }
 
     /// The limit as it stands, with every load that it holds.

@@ -6,11 +6,10 @@ use super::Situation;
 use super::comfort::heats;
 use super::discomfort::{Circumstances, Formula, Weight, is_extreme};
 use super::draw::Draw;
-use super::duty::Occasion;
+use super::duty::{Duty, Occasion};
 use super::ledger::{Aim, Hold, Ledger};
 use super::levels::Ladder;
 use super::request::Direction;
-use super::rules::Rules;
 use crate::home::{Entity, EntityId, Kind, Setting};
 use crate::units::{Celsius, Time, Watts, seconds};
 
@@ -104,14 +103,15 @@ impl Load {
         let (rules, hold, ladder) = (at.rules.of(&entity.id), ledger.holds.get(&entity.id), at.ladder(entity));
         let switch = rules.pause_switch.as_ref().and_then(|id| at.home.get(id));
         if !at.rules.permit(entity, direction)
-            || switch.is_some_and(Rules::protects)
+            || switch.is_some_and(|switch| at.rules.protects(switch))
             || *at.rules.load_of(&entity.id) != entity.id
         {
             return None;
         }
         let state = ladder.snapshot(&at.state(entity)?);
         let from = hold.map_or(&state, |hold| &hold.before).clone();
-        if at.rules.comfort.bars(entity, &from, direction, at) {
+        let is_back = |duty: &Duty| duty.off == (direction == Direction::Increase) && !duty.is_past(at.now);
+        if at.rules.comfort.bars(entity, &from, direction, ledger.duties.get(&entity.id).is_some_and(is_back), at) {
             return None;
         }
         let (draw, settings) = survey(entity, &from, direction, ledger, at);

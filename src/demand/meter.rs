@@ -3,12 +3,17 @@
 use std::collections::VecDeque;
 use std::time::Duration;
 
+use crate::home::EntityId;
 use crate::units::{Time, Watts, minutes, seconds};
 
 /// Room counts once it has been there this long.
 pub const STEADY: Duration = seconds(15);
 const SHORTEST_LAG: Duration = seconds(8);
 const LONGEST_LAG: Duration = minutes(2);
+/// A meter that has said nothing since a move gets at least this long.
+const SILENCE: Duration = seconds(30);
+/// The phases of one meter report within this time.
+const TOGETHER: Duration = Duration::from_millis(200);
 const QUARTER_MS: i64 = 900_000;
 const MOST_PEAKS: usize = 256;
 
@@ -18,6 +23,8 @@ struct Unseen {
     before: Watts,
     change: Watts,
     last_move: Time,
+    /// The load that made them all, if one did.
+    only: Option<EntityId>,
 }
 
 /// One quarter of an hour by the clock.
@@ -36,6 +43,8 @@ pub struct Meter {
     /// The time between its last two readings.
     gap: Duration,
     unseen: Option<Unseen>,
+    /// A load that has just moved alone, with the meter's step over the one expected.
+    pub surprise: Option<(EntityId, f64)>,
     /// Earlier readings that no later one has reached, each with the time when it was replaced.
     peaks: VecDeque<(Time, Watts)>,
     quarters: [Quarter; 4],
@@ -55,39 +64,45 @@ impl Meter {
                 self.peaks.push_back((now, last));
             }
             // A meter that reports only changes is silent in a quiet home, so one long gap doesn't make it slow.
-            self.gap = now.since(self.read_at).min(2 * self.gap + seconds(2));
+            if now.since(self.read_at) >= TOGETHER {
+                self.gap = now.since(self.read_at).min(2 * self.gap + seconds(2));
+            }
         }
         (self.reading, self.read_at) = (reading, now);
         let has_shown = |unseen: &mut Unseen| {
             reading.is_none_or(|watts| (watts - unseen.before).get() / unseen.change.get() >= 0.75)
         };
-        self.unseen.take_if(has_shown);
+        if let Some((unseen, watts)) = self.unseen.take_if(has_shown).zip(reading) {
+            self.surprise = unseen.only.map(|id| (id, (watts - unseen.before).get() / unseen.change.get()));
+        }
     }
 
     /// Steward has sent a command that changes the draw by this much, or has learned that one didn't.
-    pub fn expect(&mut self, change: Watts, now: Time) {
-        self.unseen.take_if(|unseen| now >= unseen.last_move + lag(self.gap));
+    pub fn expect(&mut self, id: &EntityId, change: Watts, now: Time) {
+        self.unseen = self.caught_up_at(now).and(self.unseen.take());
         let Some(before) = self.reading.filter(|_| change != Watts::ZERO) else { return };
-        let unseen = self.unseen.get_or_insert(Unseen { before, change: Watts::ZERO, last_move: now });
+        let unseen =
+            self.unseen.get_or_insert(Unseen { before, change: Watts::ZERO, last_move: now, only: Some(id.clone()) });
+        unseen.only.take_if(|only| only != id);
         (unseen.change, unseen.last_move) = (unseen.change + change, now);
         self.unseen.take_if(|unseen| unseen.change == Watts::ZERO);
     }
 
     /// A command that was expected to make this change has failed.
-    pub fn forget(&mut self, change: Watts, now: Time) {
+    pub fn forget(&mut self, id: &EntityId, change: Watts, now: Time) {
         if self.caught_up_at(now).is_some() {
-            self.expect(-change, now);
+            self.expect(id, -change, now);
         }
     }
 
     /// How long a move may take to show.
-    pub fn lag(&self) -> Duration {
-        lag(self.gap)
+    pub fn lag(&self, moved_at: Time) -> Duration {
+        (2 * self.gap).clamp(if self.read_at >= moved_at { SHORTEST_LAG } else { SILENCE }, LONGEST_LAG)
     }
 
     /// When the reading will be believed as it stands. `None` if it is already.
     pub fn caught_up_at(&self, now: Time) -> Option<Time> {
-        self.unseen.as_ref().map(|unseen| unseen.last_move + self.lag()).filter(|&time| time > now)
+        self.unseen.as_ref().map(|unseen| unseen.last_move + self.lag(unseen.last_move)).filter(|&time| time > now)
     }
 
     /// `None` while the meter is away.
@@ -135,8 +150,4 @@ impl Meter {
         let gone = gone as f64 / 1000.0;
         (joules + (gone - seconds).max(0.0) * usual.clamp(0.0, most.get()), length.as_secs_f64() - gone)
     }
-}
-
-fn lag(gap: Duration) -> Duration {
-    (2 * gap).clamp(SHORTEST_LAG, LONGEST_LAG)
 }

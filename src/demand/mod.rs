@@ -6,6 +6,7 @@ mod draw;
 mod duty;
 mod event;
 mod experience;
+mod inventory;
 mod keeper;
 mod ledger;
 mod levels;
@@ -23,10 +24,13 @@ mod request;
 mod residents;
 mod rules;
 
+use std::collections::BTreeSet;
+
 pub use comfort::Comfort;
 pub use discomfort::Weights;
 pub use draw::Curve;
 pub use experience::{Experience, Learner, Lesson};
+pub use inventory::Facts;
 pub use keeper::{Errand, Keeper};
 pub use ledger::Ledger;
 pub use levels::Ladder;
@@ -34,11 +38,11 @@ pub use net::{Net, Rescue};
 pub use overview::Overview;
 pub use plan::Plan;
 pub use report::{Gist, Notice, Reason, Refusal, Report, Status};
-pub use request::{Cap, Direction, OutOfRange, Query, Request, Shift};
+pub use request::{Cap, Direction, Mode, OutOfRange, Query, Request, Shift};
 pub use residents::Touch;
 pub use rules::{Holding, LoadRules, Rules};
 
-use crate::home::{Entity, Home, Setting, Survey};
+use crate::home::{Entity, EntityId, Home, Selection, Setting, Survey};
 use crate::units::Time;
 
 /// Everything that a decision may look at.
@@ -54,6 +58,11 @@ pub struct Situation<'a> {
 impl<'a> Situation<'a> {
     fn ladder(&self, load: &'a Entity) -> Ladder<'a> {
         Ladder::under(load, self.rules.of(&load.id))
+    }
+
+    /// Sparing a pause switch spares its load.
+    fn spared(&self, selection: &Selection) -> BTreeSet<EntityId> {
+        self.home.select(selection).iter().map(|id| self.rules.load_of(id).clone()).collect()
     }
 
     /// A load's state, with that of its pause switch as `on`. `None` while either is away.

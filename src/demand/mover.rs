@@ -17,6 +17,8 @@ const FIRST_RETRY: Duration = seconds(2);
 const SLOWEST_RETRY: Duration = minutes(5);
 /// A command that failed may still take effect for this long.
 const DOUBT: Duration = minutes(1);
+/// A radiator valve on a battery sleeps for minutes.
+const THERMOSTAT_DOUBT: Duration = minutes(10);
 /// Loads above this come back one at a time.
 const BIG: Watts = Watts::whole(1000);
 const STAGGER: Duration = seconds(3);
@@ -130,7 +132,7 @@ impl Mover {
         let progress = self.progress.get_mut(id)?;
         let (target, change) = progress.sending.take()?;
         if !worked {
-            meter.forget(change, at.now);
+            meter.forget(id, change, at.now);
             (progress.failures, progress.failed_at) = (progress.failures + 1, Some(at.now));
             return Some(target);
         }
@@ -152,6 +154,10 @@ impl Mover {
 
     pub fn due(&mut self, ledger: &mut Ledger, meter: &mut Meter, mut gates: Gates, at: &Situation) -> Vec<Move> {
         (self.wake, self.has_line) = (None, false);
+        // A heater that was idle has cooled down since. A charger with no car has not.
+        for hold in ledger.holds.values_mut().filter(|hold| hold.is_released() && hold.before.value.is_none()) {
+            hold.draw.is_idle = false;
+        }
         let rise = |id: &EntityId, hold: &Hold| hold.saves(hold.level_now(id, at)) - hold.saves(hold.target_level());
         let mut open: Vec<_> = (ledger.holds.iter())
             .filter(|(id, hold)| !hold.has_arrived() && !self.is_sending(id))
@@ -171,7 +177,8 @@ impl Mover {
             let (hold, progress) =
                 (ledger.holds.get_mut(&id).expect("it is held"), self.progress.entry(id.clone()).or_default());
             if target.beyond(&state) == Setting::default() {
-                match progress.failed_at.map(|failed| failed + DOUBT).filter(|&until| at.now < until) {
+                let doubt = if load.kind == Kind::Climate { THERMOSTAT_DOUBT } else { DOUBT };
+                match progress.failed_at.map(|failed| failed + doubt).filter(|&until| at.now < until) {
                     Some(until) => self.wake_at(until),
                     None => (hold.ours, hold.landed, *progress) = (vec![target], None, Progress::default()),
                 }
@@ -225,7 +232,7 @@ impl Mover {
             let change = hold.saves(hold.draw.level(&ladder, &state))
                 - hold.saves(hold.draw.level(&ladder, &setting.or(&state)));
             let change = if entity == id && at.rules.of(&id).pause_switch.is_none() { rise } else { change };
-            meter.expect(change, at.now);
+            meter.expect(&id, change, at.now);
             gates.room = gates.room.map(|room| room - rise.max(Watts::ZERO));
             is_shedding |= change < Watts::ZERO;
             let progress = self.progress.entry(id).or_default();

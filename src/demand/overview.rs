@@ -6,14 +6,14 @@ use super::keeper::Keeper;
 use super::loads::Load;
 use super::plan::Plan;
 use super::report::{Gist, Reason, Refusal, Report, Status};
-use super::request::{Cap, Direction, Query, Shift};
+use super::request::{Cap, Direction, Mode, Query, Shift};
 use crate::home::EntityId;
 use crate::units::Watts;
 
 /// How demand response stands.
 #[derive(Clone, Debug, PartialEq)]
 pub struct Overview {
-    pub paused: bool,
+    pub mode: Mode,
     pub event: Option<Report>,
     pub limit: Option<Report>,
     pub scheduled: Vec<Shift>,
@@ -69,7 +69,7 @@ impl Keeper {
 
     pub fn overview(&self, at: &Situation) -> Overview {
         Overview {
-            paused: self.ledger.paused,
+            mode: self.ledger.mode,
             event: self.standing(at),
             limit: self.limiter.standing(&self.ledger, &self.mover, at),
             scheduled: self.ledger.scheduled.clone(),
@@ -81,7 +81,7 @@ impl Keeper {
         }
     }
 
-    fn reason(&self, id: &EntityId, at: &Situation) -> Reason {
+    pub(super) fn reason(&self, id: &EntityId, at: &Situation) -> Reason {
         let Some(hold) = self.ledger.holds.get(at.rules.load_of(id)) else { return Reason::NotSteward };
         match (self.ledger.event.as_ref().filter(|_| hold.for_event.is_some()), self.ledger.limit()) {
             (Some(event), _) => Reason::Event(event.shift.direction, event.shift.watts, event.ends_at),

@@ -22,7 +22,7 @@ pub struct Plan {
     pub proven: bool,
 }
 
-fn choices(loads: &[Load]) -> Vec<Vec<Choice>> {
+pub fn choices(loads: &[Load]) -> Vec<Vec<Choice>> {
     let choice = |level: &Level| Choice { watts: level.watts, cost: level.cost };
     loads.iter().map(|load| load.levels.iter().map(choice).collect()).collect()
 }

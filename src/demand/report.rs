@@ -2,7 +2,7 @@
 
 use super::draw::Source;
 use super::overview::Overview;
-use super::request::{Direction, OutOfRange};
+use super::request::{Direction, Mode, OutOfRange};
 use crate::home::EntityId;
 use crate::units::{Time, Watts};
 
@@ -43,7 +43,7 @@ pub enum Gist {
     LimitPreviewed,
     /// With the limit that there was, and the automation's one that still stands.
     Lifted(Option<Watts>, Option<Watts>),
-    Paused(bool),
+    Mode(Mode),
     Forgot(usize),
     Overview(Box<Overview>),
     /// What could be shed, and added.
@@ -69,6 +69,10 @@ pub enum Notice {
     Started,
     Shortfall,
     Ended,
+    /// Another event has taken its place.
+    Replaced,
+    /// What a request would have done, but for the trial.
+    Tried,
 }
 
 #[derive(Clone, Debug, PartialEq)]
@@ -82,6 +86,8 @@ pub struct Step {
     pub cost: u32,
     pub source: Source,
     pub is_idle: bool,
+    pub room: Option<String>,
+    pub occupied: bool,
 }
 
 #[derive(Clone, Debug, PartialEq)]
@@ -100,6 +106,8 @@ pub struct Report {
     pub failed: Vec<(EntityId, String)>,
     /// Devices that come back when their turn comes, or when there is room under the limit.
     pub waiting: Vec<EntityId>,
+    /// It was asked for in earnest, and answered as a preview.
+    pub is_trial: bool,
     /// Whether no cheaper plan exists for certain.
     pub proven: bool,
     /// A tolerance was asked for, but there is no meter to lay the band around.
@@ -120,6 +128,7 @@ impl Report {
             steps: Vec::new(),
             failed: Vec::new(),
             proven: true,
+            is_trial: false,
             band_dropped: false,
         }
     }

@@ -51,6 +51,8 @@ pub struct Shift {
     pub spare: Selection,
     /// `None` is now.
     pub start: Option<Time>,
+    /// By this, whoever asked can end it without ending another's.
+    pub tag: Option<String>,
     /// Its watts add to those of a running event in the same direction.
     #[serde(skip)]
     pub on_top: bool,
@@ -69,6 +71,7 @@ impl Shift {
             duration: DEFAULT_DURATION,
             spare: Selection::default(),
             start: None,
+            tag: None,
             on_top: false,
         })
     }
@@ -138,6 +141,17 @@ impl Cap {
     }
 }
 
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(rename_all = "snake_case")]
+pub enum Mode {
+    #[default]
+    Active,
+    /// Events and limits are refused.
+    Paused,
+    /// Every request is answered with what it would have done.
+    Trial,
+}
+
 /// A request that changes nothing.
 #[derive(Clone, Debug, PartialEq)]
 pub enum Query {
@@ -156,14 +170,17 @@ pub enum Query {
 pub enum Request {
     Shift(Shift),
     Restore,
-    /// Drops the scheduled event with this start, or all.
-    Cancel(Option<Time>),
+    /// Drops the scheduled events that fit. With a tag, a running one that fits ends as if its time were up.
+    Cancel {
+        start: Option<Time>,
+        tag: Option<String>,
+    },
     Limit(Cap),
     /// Speech lifts only a spoken limit.
     Lift {
         spoken: bool,
     },
-    Pause(bool),
+    Mode(Mode),
     /// Forgets the overrides of these loads, or of all.
     Forget(Option<Selection>),
     Query(Query),
@@ -181,7 +198,7 @@ impl Request {
 
     /// Whether it only ends something. Such a request needs no disk, and no flood keeps it out.
     pub fn only_ends(&self) -> bool {
-        matches!(self, Self::Restore | Self::Cancel(_) | Self::Lift { .. } | Self::Pause(true))
+        matches!(self, Self::Restore | Self::Cancel { .. } | Self::Lift { .. } | Self::Mode(Mode::Paused | Mode::Trial))
     }
 }
 

@@ -3,9 +3,9 @@
 use std::time::Duration;
 
 use super::Situation;
-use super::ledger::{Excuse, Hold, Ledger, Waiver};
+use super::ledger::{Excuse, Hold, Ledger};
 use super::levels::Ladder;
-use crate::home::{EntityId, Setting};
+use crate::home::{EntityId, Kind, Setting};
 use crate::units::{minutes, seconds};
 
 /// A limit has no end to wait for, so it leaves a resident's load alone for this long.
@@ -15,12 +15,13 @@ const FAILED_FOR: Duration = minutes(10);
 const ECHO: Duration = seconds(5);
 
 /// What someone else's call does to the entities that it reaches.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq)]
 pub enum Touch {
     Off,
     /// Switches on, or sets the level of something that is on.
     On,
-    SetPoint,
+    /// A set point in the home's scale, or a number's value.
+    Value(f64),
     /// A scene, which sets each member in its own way.
     Any,
 }
@@ -28,11 +29,17 @@ pub enum Touch {
 impl Touch {
     /// Whether the call wants the load as it stands. One that changes it is noticed by that change,
     /// so a call that fails, or a schedule's set point on a heater that is shed, costs no restore.
-    pub fn confirms(self, hold: &Hold, state: &Setting) -> bool {
+    pub fn confirms(self, part: &EntityId, hold: &Hold, state: &Setting, at: &Situation) -> bool {
+        let is_number = Kind::of(part.domain()) == Kind::Number;
+        let is_paused_by_it = at.rules.load_of(part) != part;
+        let set_point = state
+            .temperature
+            .filter(|_| hold.draw.set_points.is_some())
+            .map(|degrees| at.home.layout.scale.show(degrees));
         match self {
-            Self::Off => state.is_off(),
-            Self::On => !state.is_off() && hold.draw.set_points.is_none(),
-            Self::SetPoint => hold.draw.set_points.is_some(),
+            Self::Off => !is_number && (state.is_off() || hold.target().is_off()),
+            Self::On => !is_number && !is_paused_by_it && !state.is_off() && hold.draw.set_points.is_none(),
+            Self::Value(value) => state.value.or(set_point).is_some_and(|own| (own - value).abs() < 0.05),
             Self::Any => true,
         }
     }
@@ -64,7 +71,7 @@ impl Ledger {
             _ => return true,
         };
         let rest = Hold::new(before.clone(), hold.draw.level(&ladder, &before), hold.draw, at.now);
-        self.holds.insert(id.clone(), Hold { ours: vec![state], waiver: Some(Waiver::Room), ..rest });
+        self.holds.insert(id.clone(), Hold { ours: vec![state], ..rest });
         true
     }
 

@@ -24,6 +24,8 @@ pub struct LoadRules {
     pub watts: Option<Curve>,
     pub flexible: Option<bool>,
     pub absorbs: Option<bool>,
+    /// As the label `steward_protected`.
+    pub protected: Option<bool>,
     pub priority: Option<Weight>,
     /// Seconds.
     pub min_on: Option<u32>,
@@ -66,6 +68,23 @@ impl LoadRules {
             ),
         ];
         faults.into_iter().find(|(holds, _)| *holds).map_or(Ok(()), |(_, why)| Err(why))
+    }
+
+    /// These rules, and the other's where these say nothing. Either can protect.
+    pub fn or(self, other: Self) -> Self {
+        Self {
+            watts: self.watts.or(other.watts),
+            flexible: self.flexible.or(other.flexible),
+            absorbs: self.absorbs.or(other.absorbs),
+            protected: self.protected.max(other.protected),
+            priority: self.priority.or(other.priority),
+            min_on: self.min_on.or(other.min_on),
+            min_off: self.min_off.or(other.min_off),
+            max_off: self.max_off.or(other.max_off),
+            lowest: self.lowest.or(other.lowest),
+            setpoint_offset: self.setpoint_offset.or(other.setpoint_offset),
+            pause_switch: self.pause_switch.or(other.pause_switch),
+        }
     }
 
     /// Any switch may be a heater, so switches get the default too.
@@ -118,16 +137,20 @@ impl Rules {
         (id.domain() != "light").then(|| paused.next()).flatten().map_or(id, |(load, _)| load)
     }
 
-    pub fn protects(entity: &Entity) -> bool {
+    pub fn has_protecting_label(entity: &Entity) -> bool {
         entity.is_under_label(PROTECTED)
     }
 
-    /// The protecting label beats a setting, and a setting beats the other labels.
+    pub fn protects(&self, entity: &Entity) -> bool {
+        Self::has_protecting_label(entity) || self.of(&entity.id).protected == Some(true)
+    }
+
+    /// Protection beats every permission, and a setting beats the other labels.
     /// Only protection is inherited from a device or a room: a heat pump has switches that must never be touched.
     pub fn permit(&self, entity: &Entity, direction: Direction) -> bool {
         let own = self.of(&entity.id);
         let by_default = entity.kind == Kind::Light && entity.listing.exposed;
-        !Self::protects(entity)
+        !self.protects(entity)
             && match direction {
                 Direction::Reduce => own.flexible.unwrap_or_else(|| by_default || entity.has_label(FLEXIBLE)),
                 Direction::Increase => own.absorbs.unwrap_or_else(|| entity.has_label(ABSORBS)),

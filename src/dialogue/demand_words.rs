@@ -3,7 +3,7 @@
 use std::time::Duration;
 
 use super::voice::Voice;
-use crate::demand::{Cap, Direction, Gist, OutOfRange, Query, Reason, Refusal, Report, Request, Shift, Status};
+use crate::demand::{Cap, Direction, Gist, Mode, OutOfRange, Query, Reason, Refusal, Report, Request, Shift, Status};
 use crate::home::{EntityId, Selection};
 use crate::language::{Bound, Role, Roles, Skill};
 use crate::units::{Time, Watts};
@@ -36,6 +36,14 @@ pub fn request(bound: &Bound, roles: Roles, spare: Selection) -> Option<Result<R
     }))
 }
 
+fn mode_key(mode: Mode) -> &'static str {
+    match mode {
+        Mode::Active => "resumed",
+        Mode::Paused => "paused",
+        Mode::Trial => "in-trial",
+    }
+}
+
 impl Voice<'_> {
     pub fn report(&self, report: &Report, now: Time) -> String {
         let changed: Vec<_> = report.steps.iter().map(|step| step.entity.clone()).collect();
@@ -48,8 +56,8 @@ impl Voice<'_> {
             Gist::Restored => "restored",
             Gist::Lifted(None, _) => "no-limit",
             Gist::Lifted(_, None) => "lifted",
-            Gist::Paused(true) => "paused",
-            Gist::Paused(false) => "resumed",
+            Gist::Mode(mode) => mode_key(*mode),
+
             Gist::Limited => "limited",
             Gist::LimitPreviewed if is_empty && is_met => "would-not-limit",
             Gist::LimitPreviewed if is_empty => "",
@@ -78,6 +86,7 @@ impl Voice<'_> {
         let is_shift = matches!(report.gist, Gist::Shifted(_) | Gist::Previewed(_));
         let is_limit = matches!(report.gist, Gist::Limited | Gist::LimitPreviewed);
         let sentences = [
+            report.is_trial.then(|| self.say("in-trial", &[])),
             (!key.is_empty()).then(|| self.say(key, &args)),
             (report.gist == Gist::Limited && !is_empty).then(|| self.about("limit-holds", &changed)),
             (is_limit && !is_met)
@@ -116,7 +125,7 @@ impl Voice<'_> {
                 let reports: Vec<_> =
                     overview.event.iter().chain(&overview.limit).map(|report| self.report(report, now)).collect();
                 if reports.is_empty() {
-                    self.say(if overview.paused { "paused" } else { "idle" }, &[])
+                    self.say(if overview.mode == Mode::Active { "idle" } else { mode_key(overview.mode) }, &[])
                 } else {
                     reports.join(" ")
                 }

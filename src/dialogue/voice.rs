@@ -151,6 +151,13 @@ impl Voice<'_> {
         groups.into_iter().map(words).collect()
     }
 
+    /// What a part would have done.
+    pub fn in_trial(&self, part: &super::Part) -> String {
+        let super::Part::Do(deeds) = part else { return self.say("in-trial", &[]) };
+        let deeds = self.pack.list("list-and", &self.deeds(deeds.iter(), ".ask"));
+        format!("{} {}", self.say("in-trial", &[]), self.say("would-do", &[("deeds", deeds.into())]))
+    }
+
     /// What really happened, and whether any of it worked.
     pub fn outcomes(&self, deeds: &[Deed], outcomes: &[Outcome]) -> (String, bool) {
         let fate =

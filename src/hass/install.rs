@@ -11,7 +11,7 @@ use serde_json::{Value, json};
 
 use super::socket::Client;
 use crate::files::fingerprint;
-use crate::settings::HomeAssistant;
+use crate::settings::{Address, HomeAssistant};
 use crate::units::seconds;
 
 const AUTHOR: &str = "Steward";
@@ -28,6 +28,12 @@ const SCRIPTS: &[(&str, &str)] = blueprints!("script": "reduce_consumption" "inc
 const AUTOMATIONS: &[(&str, &str)] =
     blueprints!("automation": "utility_event" "price_threshold" "solar_surplus" "capacity_limit" "ask_first");
 
+/// A token that is sent with this client goes to that address and nowhere else.
+pub fn client_for(address: &Address) -> Result<reqwest::Client> {
+    let http = reqwest::Client::builder().no_proxy().redirect(reqwest::redirect::Policy::none()).timeout(seconds(20));
+    Ok(if address.0.scheme() == "http" { http.tls_certs_only([]) } else { http }.build()?)
+}
+
 /// The configuration API, which has no WebSocket form.
 #[derive(Clone)]
 pub struct Rest {
@@ -37,11 +43,7 @@ pub struct Rest {
 
 impl Rest {
     pub fn new(settings: &HomeAssistant) -> Result<Self> {
-        // The token goes to Home Assistant and nowhere else.
-        let http =
-            reqwest::Client::builder().no_proxy().redirect(reqwest::redirect::Policy::none()).timeout(seconds(20));
-        let http = if settings.url.0.scheme() == "http" { http.tls_certs_only([]) } else { http };
-        Ok(Self { http: http.build()?, settings: settings.clone() })
+        Ok(Self { http: client_for(&settings.url)?, settings: settings.clone() })
     }
 
     /// `None` if there is no such script or automation.
@@ -114,4 +116,29 @@ pub async fn install(client: &Client, rest: &Rest) -> Result<()> {
         loaded = loaded_scripts(client).await?;
     }
     Ok(())
+}
+
+/// Takes out Steward's own scripts and blueprints. Returns the blueprints that stay because something is made from them.
+pub async fn remove(client: &Client, rest: &Rest) -> Result<Vec<String>> {
+    for (name, _) in SCRIPTS {
+        let id = format!("steward_{name}");
+        let script = rest.config(Method::GET, "script", &id, None).await?;
+        if script.is_some_and(|script| script["use_blueprint"]["path"] == format!("steward/{name}.yaml")) {
+            rest.config(Method::DELETE, "script", &id, None).await?;
+        }
+    }
+    let mut kept = Vec::new();
+    for domain in ["script", "automation"] {
+        let present: HashMap<String, Value> = client.call(json!({"type": "blueprint/list", "domain": domain})).await?;
+        let is_own = |(path, blueprint): &(String, Value)| {
+            path.starts_with("steward/")
+                && blueprint["metadata"]["author"].as_str().is_some_and(|author| author.starts_with(AUTHOR))
+        };
+        for (path, blueprint) in present.into_iter().filter(is_own) {
+            if client.run(json!({"type": "blueprint/delete", "domain": domain, "path": path})).await.is_err() {
+                kept.push(blueprint["metadata"]["name"].as_str().unwrap_or(&path).into());
+            }
+        }
+    }
+    Ok(kept)
 }

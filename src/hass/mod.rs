@@ -1,5 +1,6 @@
 //! The adapter for Home Assistant. Its JSON goes no further than this module.
 
+mod assist;
 mod builtin;
 mod calls;
 mod install;
@@ -14,6 +15,7 @@ use std::time::Duration;
 
 use anyhow::{Result, anyhow, bail};
 use install::Rest;
+pub use install::client_for;
 use overheard::Ear;
 use serde_json::{Value, json};
 use session::Session;
@@ -21,8 +23,9 @@ use socket::{Client, Hopeless, Socket};
 use tokio::time::Instant;
 
 use crate::agent::{Dispatch, Input, Pass, Reply};
+use crate::checklist::Assist;
 use crate::demand::{Net, Notice};
-use crate::service::Inbox;
+use crate::service::{Inbox, Shared};
 use crate::settings::HomeAssistant;
 use crate::units::{Scale, seconds};
 
@@ -40,8 +43,10 @@ pub struct Link {
 
 pub enum News {
     Connected(Link),
-    /// The actions can be called.
-    Installed,
+    /// Whether the actions can be called.
+    Installed(bool),
+    /// Why Steward is not connected, or has no actions.
+    Fault(String),
 }
 
 impl Link {
@@ -65,12 +70,24 @@ impl Link {
             .is_ok()
     }
 
+    pub async fn assist(&self) -> Assist {
+        assist::look(&self.client).await
+    }
+
+    /// Takes out what Steward has put into Home Assistant. Returns the blueprints that are in use, and stay.
+    pub async fn remove_all(&self) -> Result<Vec<String>> {
+        let Some(rest) = &self.rest else { return Ok(Vec::new()) };
+        safety_net::set(rest, &Net::default(), self.scale).await?;
+        install::remove(&self.client, rest).await
+    }
+
     /// Fires an event, and doesn't wait for it.
     pub fn announce(&self, notice: Notice, data: Value) {
         let event = match notice {
             Notice::Started => "steward_started",
             Notice::Shortfall => "steward_shortfall",
             Notice::Ended => "steward_ended",
+            Notice::Replaced | Notice::Tried => return,
         };
         let client = self.client.clone();
         tokio::spawn(async move {
@@ -94,9 +111,9 @@ fn check_token(settings: &HomeAssistant) -> Result<()> {
 }
 
 /// One connection. The error says why it ended, or never began.
-async fn connection(settings: &HomeAssistant, inbox: &Inbox, rest: Option<&Rest>) -> anyhow::Error {
+async fn connection(settings: &HomeAssistant, inbox: &Inbox, serves: Option<(&Rest, &Shared)>) -> anyhow::Error {
     let (error, what) = match Socket::connect(settings).await {
-        Ok((socket, client)) => (Session::new(client, inbox, rest).run(socket).await, "lost"),
+        Ok((socket, client)) => (Session::new(client, inbox, serves).run(socket).await, "lost"),
         Err(error) => (error, "cannot reach"),
     };
     inbox.tell(Input::Lost).await;
@@ -104,16 +121,18 @@ async fn connection(settings: &HomeAssistant, inbox: &Inbox, rest: Option<&Rest>
 }
 
 /// Keeps a connection up. Returns only for a fault that trying again won't mend.
-pub async fn stay_connected(settings: &HomeAssistant, inbox: &Inbox) -> Result<std::convert::Infallible> {
+pub async fn stay_connected(shared: &Shared) -> Result<std::convert::Infallible> {
+    let (settings, inbox) = (&shared.settings.home_assistant, &shared.inbox);
     check_token(settings)?;
     let rest = Rest::new(settings)?;
     let (mut wait, mut last_fault) = (FIRST_RETRY, String::new());
     loop {
         let began = Instant::now();
-        let error = connection(settings, inbox, Some(&rest)).await;
+        let error = connection(settings, inbox, Some((&rest, shared))).await;
         if error.is::<Hopeless>() {
             return Err(error);
         }
+        inbox.news(News::Fault(error.to_string())).await;
         if began.elapsed() > 4 * SLOWEST_RETRY {
             (wait, last_fault) = (FIRST_RETRY, String::new());
         }

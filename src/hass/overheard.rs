@@ -11,7 +11,7 @@ use serde_json::{Map, Value};
 use crate::actions;
 use crate::agent::Input;
 use crate::demand::Touch;
-use crate::home::Kind;
+use crate::home::{EntityId, Kind, Selection};
 
 const MOST_REMEMBERED: usize = 256;
 const TARGET_KEYS: [&str; 5] = ["entity_id", "area_id", "floor_id", "device_id", "label_id"];
@@ -78,13 +78,32 @@ impl Call {
         let to_off = ["hvac_mode", "operation_mode"]
             .iter()
             .any(|key| self.service_data.get(*key).is_some_and(|mode| mode == "off"));
+        let number = |key: &str| actions::number(self.service_data.get(key)?);
         let touch = match self.service.as_str() {
             _ if !is_general && !Kind::of(&self.domain).can_be_a_load() => return None,
             "turn_on" if self.domain == "scene" => Touch::Any,
+            "apply" if self.domain == "scene" => {
+                let entities = self
+                    .service_data
+                    .get("entities")?
+                    .as_object()?
+                    .keys()
+                    .filter_map(|id| EntityId::parse(id))
+                    .collect();
+                return Some(Input::Called {
+                    touch: Touch::Any,
+                    domain: None,
+                    target: Some(Selection { entities, ..Selection::default() }),
+                });
+            }
             "turn_off" => Touch::Off,
-            _ if to_off => Touch::Off,
-            "set_temperature" => Touch::SetPoint,
-            "turn_on" | "set_value" | "set_percentage" | "set_fan_mode" => Touch::On,
+            _ if to_off
+                || ["brightness", "brightness_pct", "percentage"].into_iter().any(|key| number(key) == Some(0.0)) =>
+            {
+                Touch::Off
+            }
+            "set_temperature" | "set_value" => Touch::Value(number("temperature").or_else(|| number("value"))?),
+            "turn_on" | "set_percentage" | "set_fan_mode" => Touch::On,
             _ => return None,
         };
         let named =

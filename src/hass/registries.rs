@@ -73,6 +73,8 @@ struct Displayed {
     labels: Vec<Id>,
     #[serde(rename = "ec")]
     category: Option<u8>,
+    #[serde(rename = "hb", default)]
+    hidden: bool,
 }
 
 #[derive(Deserialize)]
@@ -176,6 +178,7 @@ pub async fn layout(client: &Client, config: &Config) -> Result<Layout> {
             inherited_labels: around.into_iter().flatten().flat_map(|labels| with_names(labels)).collect(),
             device: device.map(|device| device.id.clone()),
             auxiliary: entity.category.is_some(),
+            hidden: entity.hidden,
             room,
             ..Listing::default()
         };

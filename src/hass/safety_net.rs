@@ -11,9 +11,11 @@ use crate::command::Command;
 use crate::demand::{Net, Rescue};
 use crate::units::Scale;
 
-const ID: &str = "steward_safety_net";
+pub const ID: &str = "steward_safety_net";
 /// In seconds: how long it waits for a device that is unavailable, as they are while Home Assistant starts.
 const PATIENCE: i64 = 300;
+/// In seconds: how long it goes on trying a device that fails.
+const RETRIES: i64 = 900;
 
 /// A template that holds while the device is as Steward left it. An entity id and a number are safe in one.
 fn untouched(Rescue { entity, left, back, .. }: &Rescue, scale: Scale) -> String {
@@ -44,6 +46,9 @@ fn literal(value: &Value) -> Value {
 }
 
 fn automation(net: &Net, scale: Scale) -> Value {
+    let (time, entities) =
+        (net.at.0 / 1000 + 1, json!(net.rescues.iter().map(|rescue| &rescue.entity).collect::<Vec<_>>()));
+    let is_first = format!("as_timestamp(this.attributes.last_triggered, 0) < {time}");
     let action = |message: Value| {
         let data = message["service_data"].as_object().into_iter().flatten().map(|(key, value)| (key, literal(value)));
         let name = [&message["domain"], &message["service"]].map(|part| part.as_str().unwrap_or_default()).join(".");
@@ -53,19 +58,27 @@ fn automation(net: &Net, scale: Scale) -> Value {
         let command = Command::Set { entity: rescue.entity.clone(), setting: rescue.back.clone() };
         let dispatch = Dispatch { id: 0, command, before: rescue.left.clone(), abilities: rescue.abilities.clone() };
         let actions = calls::messages(&dispatch, scale).into_iter().map(action).chain([json!({"delay": 3})]);
-        json!({"if": untouched(rescue, scale), "then": actions.collect::<Vec<_>>()})
+        // A later run is only for a device that has not changed since the first.
+        let is_open =
+            format!("{{{{ {is_first} or as_timestamp(states['{}'].last_changed, 0) < {time} }}}}", rescue.entity);
+        json!({"if": [untouched(rescue, scale), is_open], "then": actions.collect::<Vec<_>>()})
     };
-    let (time, entities) =
-        (net.at.0 / 1000 + 1, json!(net.rescues.iter().map(|rescue| &rescue.entity).collect::<Vec<_>>()));
-    let is_due = format!("now().timestamp() >= {time} and as_timestamp(this.attributes.last_triggered, 0) < {time}");
+    // Being off tells a Steward that comes back late that whatever is shed by then is a resident's doing.
+    let still_shed: Vec<_> = net.rescues.iter().map(|rescue| untouched(rescue, scale)).collect();
+    let is_due = format!("now().timestamp() >= {time} and ({is_first} or now().timestamp() < {})", time + RETRIES);
     let is_ready = format!("{entities} | reject('has_value') | list == [] or now().timestamp() >= {}", time + PATIENCE);
+    let sign_off = [
+        json!({"condition": "not", "conditions": still_shed}),
+        json!({"condition": "template", "value_template": format!("{{{{ {entities} | reject('has_value') | list == [] }}}}")}),
+        json!({"action": "automation.turn_off", "target": {"entity_id": "{{ this.entity_id }}"}, "data": {"stop_actions": false}}),
+    ];
     json!({
         "alias": "Steward: safety net",
         "description": format!("Puts loads back at {} if Steward has not. Steward rewrites and removes it.", net.at),
         "initial_state": true,
         "triggers": [{"trigger": "time_pattern", "seconds": "/15"}],
         "conditions": [{"condition": "template", "value_template": format!("{{{{ {is_due} and ({is_ready}) }}}}")}],
-        "actions": net.rescues.iter().map(rescue).collect::<Vec<_>>(),
+        "actions": net.rescues.iter().map(rescue).chain(sign_off).collect::<Vec<_>>(),
         "max_exceeded": "silent",
     })
 }

@@ -21,7 +21,7 @@ use super::{Link, News};
 use crate::actions;
 use crate::agent::Input;
 use crate::home::EntityId;
-use crate::service::Inbox;
+use crate::service::{Inbox, Shared};
 use crate::units::{Scale, minutes, seconds};
 
 const HEARTBEAT: Duration = seconds(10);
@@ -73,14 +73,14 @@ pub struct Session<'a> {
     inbox: &'a Inbox,
     scale: Cell<Scale>,
     registries_changed: Notify,
-    rest: Option<&'a Rest>,
+    serves: Option<(&'a Rest, &'a Shared)>,
     ear: Ear,
 }
 
 impl<'a> Session<'a> {
-    /// Without `rest` it only watches: no actions are installed or answered.
-    pub fn new(client: Client, inbox: &'a Inbox, rest: Option<&'a Rest>) -> Self {
-        Self { client, inbox, scale: Cell::default(), registries_changed: Notify::new(), rest, ear: Ear::default() }
+    /// Without `serves` it only watches: no actions are installed or answered.
+    pub fn new(client: Client, inbox: &'a Inbox, serves: Option<(&'a Rest, &'a Shared)>) -> Self {
+        Self { client, inbox, scale: Cell::default(), registries_changed: Notify::new(), serves, ear: Ear::default() }
     }
 
     /// Runs until the connection fails.
@@ -136,7 +136,7 @@ impl<'a> Session<'a> {
             .news(News::Connected(Link {
                 client: self.client.clone(),
                 scale: config.scale(),
-                rest: self.rest.cloned(),
+                rest: self.serves.map(|(rest, _)| rest.clone()),
                 ear: self.ear.clone(),
             }))
             .await;
@@ -159,31 +159,47 @@ impl<'a> Session<'a> {
     }
 
     async fn serve(&self) -> Result<()> {
-        let Some(rest) = self.rest else { return Ok(()) };
+        let Some((rest, shared)) = self.serves else { return Ok(()) };
         try_join_all(["steward_request", "call_service"].map(|event| self.subscribe(event))).await?;
+        let mut choices = shared.choices.subscribe();
+        loop {
+            let retired = shared.is_retired();
+            if retired {
+                self.inbox.news(News::Installed(false)).await;
+            } else {
+                self.install(rest).await;
+            }
+            drop(choices.wait_for(|choices| choices.retired != retired).await?);
+        }
+    }
+
+    async fn install(&self, rest: &Rest) {
         let mut last_fault = String::new();
         while let Err(error) = install(&self.client, rest).await {
             let fault = format!("{error:#}");
             if fault != last_fault {
                 tracing::error!("cannot install the actions: {fault}");
             }
+            self.inbox.news(News::Fault(fault.clone())).await;
             last_fault = fault;
             sleep(INSTALL_RETRY).await;
         }
-        self.inbox.news(News::Installed).await;
+        self.inbox.news(News::Installed(true)).await;
         if let Err(error) = offer_automations(&self.client).await {
             tracing::warn!("cannot install the automation blueprints: {error:#}");
         }
-        Ok(())
     }
 
     async fn read(&self, arrival: Arrival<'_>) {
         let event = match arrival {
             Arrival::Result(states) => {
-                return self
-                    .inbox
-                    .tell(Input::States(rows::<Row>(states).map(|row| row.into_state(self.scale.get())).collect()))
-                    .await;
+                let mut rescued_at = None;
+                let rows = rows::<Row>(states).inspect(|row| rescued_at = rescued_at.or(row.rescued_at()));
+                let states = rows.map(|row| row.into_state(self.scale.get())).collect();
+                for input in rescued_at.map(Input::Rescued).into_iter().chain([Input::States(states)]) {
+                    self.inbox.tell(input).await;
+                }
+                return;
             }
             Arrival::Event(event) => event,
         };

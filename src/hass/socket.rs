@@ -105,7 +105,13 @@ impl Socket {
     }
 
     async fn open(settings: &HomeAssistant) -> Result<(Self, Client)> {
-        let url = settings.url.0.join("api/websocket")?.as_str().replacen("http", "ws", 1);
+        let is_proxied = settings.url.0.path().ends_with("/core/");
+        let url = settings
+            .url
+            .0
+            .join(if is_proxied { "websocket" } else { "api/websocket" })?
+            .as_str()
+            .replacen("http", "ws", 1);
         let limits = WebSocketConfig::default()
             .max_frame_size(Some(LARGEST_MESSAGE))
             .max_message_size(Some(LARGEST_MESSAGE))

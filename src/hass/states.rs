@@ -143,6 +143,12 @@ impl Row {
         }
     }
 
+    /// When the safety net put everything back, if this is the net and it has.
+    pub fn rescued_at(&self) -> Option<Time> {
+        let is_net = self.entity_id.domain() == "automation" && self.text("id")? == super::safety_net::ID;
+        Time::parse(&self.text("last_triggered").filter(|_| is_net && self.state == "off")?)
+    }
+
     /// `scale` is the home's, in which thermostats report.
     pub fn into_state(self, scale: Scale) -> (EntityId, State) {
         let kind = Kind::of(self.entity_id.domain());

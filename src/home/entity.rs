@@ -121,6 +121,7 @@ pub struct Listing {
     pub exposed: bool,
     /// A configuration or diagnostic entity, such as a plug's indicator LED.
     pub auxiliary: bool,
+    pub hidden: bool,
 }
 
 #[derive(Clone, Debug, PartialEq)]

@@ -154,6 +154,14 @@ impl Home {
         entity.or_else(|| selection.places.iter().map(String::as_str).find(|name| self.rooms_called(name).is_none()))
     }
 
+    /// What a call to this target reaches: Home Assistant passes over hidden and auxiliary entities unless they are named.
+    pub fn reach(&self, target: &Selection) -> std::collections::BTreeSet<EntityId> {
+        let mut reached = self.select(target);
+        reached.retain(|id| self.get(id).is_some_and(|entity| !entity.listing.hidden && !entity.listing.auxiliary));
+        reached.extend(self.select(&Selection { entities: target.entities.clone(), ..Selection::default() }));
+        reached
+    }
+
     /// The selected entities, with the members of the groups among them.
     pub fn select(&self, selection: &Selection) -> std::collections::BTreeSet<EntityId> {
         let mut found: std::collections::BTreeSet<_> = selection.entities.iter().cloned().collect();

@@ -216,8 +216,16 @@ impl Survey {
             home.reachable(id).is_some_and(|sensor| !sensor.is_on() && now.since(sensor.state.changed_at) >= span)
         };
         let wait = if sensors.presence.is_empty() { QUIET } else { Duration::ZERO };
-        let sensed = !(sensors.presence.is_empty() && sensors.motion.is_empty());
-        !(sensed && sensors.presence.iter().chain(&sensors.motion).all(|id| quiet_for(id, wait)))
+        !(self.is_sensed(room) && sensors.presence.iter().chain(&sensors.motion).all(|id| quiet_for(id, wait)))
+    }
+
+    pub fn senses_presence(&self) -> bool {
+        self.rooms.keys().any(|room| self.is_sensed(Some(room)))
+    }
+
+    pub fn is_sensed(&self, room: Option<&RoomId>) -> bool {
+        room.and_then(|room| self.rooms.get(room))
+            .is_some_and(|room| !room.presence.is_empty() || !room.motion.is_empty())
     }
 
     pub fn tv_is_on(&self, home: &Home, room: Option<&RoomId>) -> bool {

@@ -33,7 +33,7 @@ pub fn discovery(topic: &str) -> Value {
     };
     let of_event = |key: &str, otherwise: &str| format!("value_json.event.{key} if value_json.event else {otherwise}");
     let button = |name: &str, does: &str| json!({"platform": "button", "name": name, "command_topic": request, "payload_press": action(does)});
-    let states = ["idle", "scheduled", "reducing", "increasing", "limiting", "paused"];
+    let states = ["idle", "scheduled", "reducing", "increasing", "limiting", "paused", "trial"];
     let mut components = json!({
         "state": sensor("State", "value_json.state", json!({"device_class": "enum", "options": states})),
         "requested": power("Requested", &of_event("requested_watts", "0")),

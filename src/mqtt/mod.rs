@@ -5,17 +5,19 @@ mod device;
 use std::sync::Arc;
 use std::time::Duration;
 
+use futures_util::FutureExt;
 use rumqttc::Transport;
 use rumqttc::v5::mqttbytes::QoS;
 use rumqttc::v5::mqttbytes::v5::{Filter, LastWill, Packet, Publish};
 use rumqttc::v5::{AsyncClient, ConnectionError, Event, EventLoop, MqttOptions};
 use serde_json::{Map, Value};
-use tokio::sync::{Notify, Semaphore, watch};
+use tokio::sync::{Notify, Semaphore};
 
 use crate::actions;
 use crate::demand::{Refusal, Request};
-use crate::service::Inbox;
+use crate::service::Shared;
 use crate::settings::{Broker, Mqtt};
+use crate::supervisor;
 use crate::units::seconds;
 
 /// The broker drops larger packets itself, so they cost no connection.
@@ -25,6 +27,8 @@ const LARGEST_REQUEST: usize = 64 << 10;
 const MOST_OPEN: usize = 128;
 const REFRESH: Duration = seconds(5);
 const RETRY: Duration = seconds(3);
+/// The Supervisor logs an error each time that it is asked for a broker and has none.
+const LOOK_AGAIN: Duration = seconds(60);
 
 /// A request's own id, and what it asks for.
 fn read(payload: &[u8]) -> (Value, Result<Request, Refusal>) {
@@ -47,7 +51,7 @@ fn read(payload: &[u8]) -> (Value, Result<Request, Refusal>) {
 
 struct Connection<'a> {
     settings: &'a Mqtt,
-    inbox: &'a Inbox,
+    shared: &'a Shared,
     client: AsyncClient,
     /// The broker or Home Assistant has come back, and knows nothing.
     afresh: Notify,
@@ -64,18 +68,26 @@ impl Connection<'_> {
     }
 
     /// Publishes the device, and then its state whenever that changes.
-    async fn tell(&self, changed: &mut watch::Receiver<()>) {
+    async fn tell(&self) {
         let Mqtt { topic, discovery_topic, .. } = self.settings;
+        let (mut changed, mut choices) = (self.shared.changes.subscribe(), self.shared.choices.subscribe());
+        let config = format!("{}/device/{}/config", discovery_topic.0, device::id(&topic.0));
         loop {
-            self.retain(
-                format!("{}/device/{}/config", discovery_topic.0, device::id(&topic.0)),
-                device::discovery(&topic.0).to_string(),
-            )
-            .await;
+            if self.shared.is_retired() {
+                for topic in [config.clone(), self.topic("state"), self.topic("status")] {
+                    self.retain(topic, String::new()).await;
+                }
+                drop(choices.wait_for(|choices| !choices.retired).await);
+            }
+            self.retain(config.clone(), device::discovery(&topic.0).to_string()).await;
             let (mut last, mut was_online) = (None, None);
             loop {
-                let state =
-                    self.inbox.look(|agent, now| agent.overview(now).as_ref().map(device::state)).await.flatten();
+                let state = self
+                    .shared
+                    .inbox
+                    .look(|agent, now| agent.overview(now).as_ref().map(device::state))
+                    .await
+                    .flatten();
                 if let Some(state) = state.as_ref().filter(|_| state != last) {
                     self.retain(self.topic("state"), state.to_string()).await;
                 }
@@ -85,6 +97,7 @@ impl Connection<'_> {
                 last = state;
                 tokio::select! {
                     () = self.afresh.notified() => break,
+                    _ = choices.wait_for(|choices| choices.retired).map(drop) => break,
                     Ok(()) = changed.changed() => tokio::time::sleep(Duration::from_millis(200)).await,
                     () = tokio::time::sleep(if last.is_some() { REFRESH } else { seconds(1) }) => {}
                 }
@@ -103,7 +116,8 @@ impl Connection<'_> {
             return;
         };
         let (id, request) = read(&message.payload);
-        let (answered, client, topic) = (self.inbox.demand(request).await, self.client.clone(), self.topic("response"));
+        let (answered, client, topic) =
+            (self.shared.inbox.demand(request).await, self.client.clone(), self.topic("response"));
         tokio::spawn(async move {
             let mut response = answered.await.ok()?;
             response["id"] = id;
@@ -117,6 +131,9 @@ impl Connection<'_> {
         loop {
             match events.poll().await {
                 Ok(Event::Incoming(Packet::Publish(message))) => self.take(message).await,
+                Ok(Event::Incoming(Packet::ConnAck(_))) => {
+                    self.shared.status.send_modify(|status| status.broker = Some(true))
+                }
                 Ok(_) => {}
                 Err(error) => return error,
             }
@@ -125,15 +142,13 @@ impl Connection<'_> {
 }
 
 /// One connection. The error says why it ended, or never began.
-async fn connection(
-    settings: &Mqtt,
-    broker: &Broker,
-    inbox: &Inbox,
-    changed: &mut watch::Receiver<()>,
-) -> ConnectionError {
+async fn connection(settings: &Mqtt, broker: &Broker, shared: &Shared) -> ConnectionError {
     let mut options = MqttOptions::new(device::id(&settings.topic.0), &broker.host, broker.port);
     let will = LastWill::new(format!("{}/status", settings.topic.0), "offline", QoS::AtLeastOnce, true, None);
-    options.set_keep_alive(seconds(20)).set_max_packet_size(Some(LARGEST_PACKET)).set_last_will(will);
+    options.set_keep_alive(seconds(20)).set_max_packet_size(Some(LARGEST_PACKET));
+    if !shared.is_retired() {
+        options.set_last_will(will);
+    }
     if !settings.username.is_empty() {
         options.set_credentials(&settings.username, settings.password.reveal());
     }
@@ -142,22 +157,30 @@ async fn connection(
     }
     let (client, mut events) = AsyncClient::new(options, 64);
     let connection =
-        Connection { settings, inbox, client, afresh: Notify::new(), open: Arc::new(Semaphore::new(MOST_OPEN)) };
+        Connection { settings, shared, client, afresh: Notify::new(), open: Arc::new(Semaphore::new(MOST_OPEN)) };
     let topics = [connection.topic("request"), format!("{}/status", settings.discovery_topic.0)];
     let filters = topics.map(|topic| Filter { preserve_retain: true, ..Filter::new(topic, QoS::AtLeastOnce) });
     let _ = connection.client.subscribe_many(filters).await;
     tokio::select! {
         error = connection.listen(&mut events) => error,
-        () = connection.tell(changed) => ConnectionError::RequestsDone,
+        () = connection.tell() => ConnectionError::RequestsDone,
     }
 }
 
-/// Keeps a connection up, if there is a broker.
-pub async fn serve(settings: Mqtt, inbox: Inbox, mut changed: watch::Receiver<()>) {
-    let Some(broker) = &settings.url else { return };
+/// Keeps a connection up, if there is a broker. The Supervisor's may come and go, with a new password each time.
+pub async fn serve(shared: Arc<Shared>) {
+    let (own, addon) = (&shared.settings.mqtt, &shared.settings.supervisor);
     let mut last_fault = String::new();
-    loop {
-        let fault = connection(&settings, broker, &inbox, &mut changed).await.to_string();
+    while own.url.is_some() || addon.token.is_some() {
+        let settings = if own.url.is_some() { Some(own.clone()) } else { supervisor::broker(addon, own).await };
+        let Some((settings, broker)) = settings.as_ref().and_then(|settings| Some((settings, settings.url.as_ref()?)))
+        else {
+            shared.status.send_modify(|status| status.broker = None);
+            tokio::time::sleep(LOOK_AGAIN).await;
+            continue;
+        };
+        let fault = connection(settings, broker, &shared).await.to_string();
+        shared.status.send_modify(|status| status.broker = Some(false));
         if fault != last_fault {
             tracing::warn!(
                 "no connection to the MQTT broker at {}: {fault}; trying again until it answers",

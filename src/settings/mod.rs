@@ -1,5 +1,7 @@
-//! The settings: the file, then the environment. `config.example.toml` documents every one.
+//! The settings: the file, then the add-on's options, then the environment. `config.example.toml` documents every one.
 
+mod choices;
+mod supervisor;
 mod values;
 
 use std::collections::BTreeMap;
@@ -7,10 +9,12 @@ use std::net::SocketAddr;
 use std::path::{Path, PathBuf};
 
 use anyhow::{Result, anyhow, bail};
+pub use choices::Choices;
 use figment::Figment;
 use figment::error::Kind;
 use figment::providers::Serialized;
 use serde::{Deserialize, Serialize};
+pub use supervisor::Supervisor;
 pub use values::{Address, Broker, Peers, Token, Topic};
 
 use crate::agent::Household;
@@ -53,11 +57,12 @@ impl Default for Wyoming {
 #[serde(default, deny_unknown_fields)]
 pub struct Http {
     pub listen: SocketAddr,
+    pub token: Token,
 }
 
 impl Default for Http {
     fn default() -> Self {
-        Self { listen: ([127, 0, 0, 1], 8099).into() }
+        Self { listen: ([127, 0, 0, 1], 8099).into(), token: Token::default() }
     }
 }
 
@@ -115,6 +120,7 @@ pub struct Settings {
     pub wyoming: Wyoming,
     pub http: Http,
     pub mqtt: Mqtt,
+    pub supervisor: Supervisor,
     pub sensors: Sensors,
     pub health: BTreeMap<String, Entities>,
     pub discomfort: Weights,
@@ -134,6 +140,7 @@ impl Default for Settings {
             wyoming: Wyoming::default(),
             http: Http::default(),
             mqtt: Mqtt::default(),
+            supervisor: Supervisor::default(),
             comfort: Comfort::default(),
             events: Holding::default(),
             sensors: Sensors::default(),
@@ -211,6 +218,12 @@ fn explain(error: &figment::Error) -> anyhow::Error {
     }
 }
 
+/// A later layer wins.
+fn merge(layers: impl Iterator<Item = toml::Table>) -> Result<Settings> {
+    let merged = layers.fold(Figment::new(), |merged, layer| merged.merge(Serialized::defaults(tidied(layer, false))));
+    merged.extract_lossy().map_err(|error| explain(&error))
+}
+
 impl Settings {
     /// Without a file, `steward.toml` is read if there is one.
     pub fn load(file: Option<&Path>) -> Result<Self> {
@@ -222,12 +235,15 @@ impl Settings {
     }
 
     pub fn parse(name: &str, text: &str, environment: impl IntoIterator<Item = (String, String)>) -> Result<Self> {
-        let layers = [files::parse_toml(name, text)?]
-            .into_iter()
-            .chain(environment.into_iter().filter_map(|(name, value)| from_environment(&name, &value)));
-        let merged =
-            layers.fold(Figment::new(), |merged, layer| merged.merge(Serialized::defaults(tidied(layer, false))));
-        let settings: Self = merged.extract_lossy().map_err(|error| explain(&error))?;
+        let environment: Vec<_> = environment.into_iter().collect();
+        let file = files::parse_toml::<toml::Table>(name, text)?;
+        let overrides: Vec<_> = environment.iter().filter_map(|(name, value)| from_environment(name, value)).collect();
+        let mut settings = merge([file.clone()].into_iter().chain(overrides.clone()))?;
+        if let Some((_, token)) = environment.iter().find(|(name, _)| name == "SUPERVISOR_TOKEN") {
+            let (defaults, options) = (settings.supervisor.defaults(token), settings.supervisor.read_options()?);
+            settings = merge([defaults, file, options].into_iter().chain(overrides))?;
+            settings.supervisor.token = Some(figment::value::Value::from(token.as_str()).into());
+        }
         settings.check()?;
         Ok(settings)
     }
@@ -241,6 +257,12 @@ impl Settings {
                 "Wyoming has no authentication: to listen on {}, name Home Assistant's address in `wyoming.allow`",
                 self.wyoming.listen
             );
+        }
+        if !self.http.listen.ip().is_loopback()
+            && self.supervisor.token.is_none()
+            && self.http.token.reveal().len() < 16
+        {
+            bail!("to serve the panel on {}, set `http.token` to at least 16 characters", self.http.listen);
         }
         if !self.comfort.is_sane() {
             bail!(

@@ -139,7 +139,6 @@ impl Description {
         }
     }
 
-    /// Each room has a voice satellite whose device id is the room's.
     pub fn layout(&self) -> Layout {
         let place = |id: &String, area: &Area| Place {
             name: area.name.clone().unwrap_or_else(|| id.replace('_', " ")),
@@ -162,7 +161,7 @@ impl Description {
                 .map(|name| (name.as_str().into(), Place { name: name.clone(), ..Place::default() }))
                 .collect(),
             rooms: self.areas.iter().map(|(id, area)| (id.as_str().into(), place(id, area))).collect(),
-            device_rooms: self.areas.keys().map(|id| (id.as_str().into(), id.as_str().into())).collect(),
+            device_rooms: Default::default(),
             listings: self.entities.iter().map(|(id, device)| (id.clone(), listing(device))).collect(),
             scale: self.scale(),
             language: "en".into(),

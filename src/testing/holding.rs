@@ -194,12 +194,14 @@ fn what_a_resident_switches_on_during_an_event_is_left_alone() {
     home.reduce(100);
     home.set("light.b", json!({"state": "on"}));
     home.advance(minutes(10));
+    home.reduce(100);
     assert!(home.is_on("light.b"));
 }
 
 #[test]
 fn a_call_that_changes_nothing_takes_a_load_only_if_it_wants_it_as_it_is() {
-    for (touch, comes_back) in [(Touch::Off, false), (Touch::Any, false), (Touch::On, true), (Touch::SetPoint, true)] {
+    for (touch, comes_back) in [(Touch::Off, false), (Touch::Any, false), (Touch::On, true), (Touch::Value(20.0), true)]
+    {
         let mut home = Scenario::utility_room(json!({"switch.heater": load(1000)}));
         home.reduce(1000);
         let target = Some(Selection { places: vec!["utility".into()], ..Selection::default() });
@@ -311,4 +313,47 @@ fn the_energy_saved_adds_up() {
     home.advance(minutes(90));
     assert_eq!(home.outside.ledger().saved.round(), 1000.0);
     assert_eq!(home.outside.notices, [Notice::Started, Notice::Ended]);
+}
+
+#[test]
+fn a_tag_ends_its_own_event_and_keeps_to_the_waiting_times() {
+    let mut home = Scenario::utility_room(json!({"switch.pump": heater(1000, json!({"min_off": 600}))}));
+    home.action("reduce_consumption", json!({"watts": 1000, "tag": "price"}));
+    assert_eq!(
+        ["solar", "price"].map(|tag| home.action("cancel", json!({"tag": tag})).gist),
+        [Gist::Cancelled(0), Gist::Cancelled(1)]
+    );
+    assert!(!home.is_on("switch.pump"));
+    home.advance(minutes(10));
+    assert!(home.is_on("switch.pump"));
+}
+
+#[test]
+fn a_call_for_another_set_point_costs_no_restore_if_it_fails() {
+    for (asked, after) in [(220.0, 21.0), (19.0, 19.0)] {
+        let mut home = heat_pump("heat", 21.0, 20.0);
+        home.reduce(900);
+        home.feed([Input::Called { touch: Touch::Value(asked), domain: None, target: None }]);
+        home.restore();
+        assert_eq!(home.device("climate.pump")["temperature"], after);
+    }
+}
+
+#[test]
+fn an_all_off_leaves_a_paused_charger_paused_at_its_own_current() {
+    let mut home = charger();
+    home.reduce(3000);
+    home.feed([Input::Called { touch: Touch::Off, domain: None, target: None }]);
+    home.restore();
+    assert_eq!((home.device("number.charger")["state"].as_f64(), home.is_on("switch.charger")), (Some(16.0), false));
+}
+
+#[test]
+fn a_busy_home_does_not_hide_a_scheduled_start() {
+    let mut home = Scenario::utility_room(json!({"switch.a": load(1000), "sensor.noise": {"state": 1}}));
+    let start = home.now + seconds(5);
+    home.action("reduce_consumption", json!({"watts": 1000, "start": start.to_string()}));
+    home.now = start + seconds(1);
+    home.set("sensor.noise", json!({"state": 2}));
+    assert!(!home.is_on("switch.a"));
 }

@@ -168,3 +168,50 @@ fn under_a_window_a_kettle_sheds_nothing_and_an_oven_keeps_the_average() {
         }
     }
 }
+
+#[test]
+fn a_charger_that_is_three_times_its_rating_does_not_flap() {
+    let charger = json!({"state": 16, "min": 6, "max": 16, "unit": "A", "watts": 11040, "configured": false, "settings": {"flexible": true}});
+    let mut home = Scenario::utility_room(json!({"number.charger": charger}));
+    home.limit(8000);
+    home.advance(minutes(30));
+    assert!(home.outside.sent.len() <= 2 && (7000.0..=8000.0).contains(&home.meter()), "{:?}", home.outside.sent);
+}
+
+#[test]
+fn a_thermometer_that_wobbles_at_the_frost_limit_cycles_nothing() {
+    let mut home = Scenario::utility_room(
+        json!({"switch.pump": load(2000), "sensor.air": {"device_class": "temperature", "unit": "°C", "state": 15}}),
+    );
+    home.limit(1000);
+    for degrees in [12.5, 12.6].repeat(20) {
+        home.set("sensor.air", json!({"state": degrees}));
+        home.advance(seconds(20));
+    }
+    assert_eq!(home.outside.sent.len(), 2);
+}
+
+#[test]
+fn idle_heaters_come_back_only_as_far_as_there_is_room() {
+    let tank = |name: &str| with(with(load(2000), "idle", json!(true)), "device", json!(name));
+    let sensor = |name: &str| json!({"device": name, "unit": "W", "meters": format!("switch.{name}")});
+    let mut home = Scenario::utility_room(
+        json!({"switch.a": tank("a"), "sensor.a": sensor("a"), "switch.b": tank("b"), "sensor.b": sensor("b")}),
+    );
+    home.limit(3000);
+    home.reduce(100);
+    ["switch.a", "switch.b"].into_iter().for_each(|tank| home.set(tank, json!({"idle": false})));
+    home.restore();
+    assert_eq!(home.meter(), 2300.0);
+}
+
+#[test]
+fn a_kettle_sheds_nothing_even_where_an_oven_would_be_out_of_reach() {
+    let mut home = Scenario::utility_room(json!({"switch.heater": load(1000)}));
+    home.base(1500);
+    home.action("limit_consumption", json!({"watts": 3000, "window": 60}));
+    home.advance(minutes(11));
+    home.base(3500);
+    home.advance(minutes(3));
+    assert!(home.outside.sent.is_empty());
+}

@@ -79,7 +79,7 @@ fn in_german() {
             &[("spar 500 Watt für 20 Minuten", "20 Minuten", 2300.0), ("hör auf Strom zu sparen", "zurück", 3050.0)],
             &[("spar 500 Watt, aber lass die Küche in Ruhe", "Heizung", 1050.0)],
             &[("senke den Verbrauch um 500 Watt, aber nicht in der Küche", "Heizung", 1050.0)],
-            &[("Strom sparen", "wie viel", 3050.0), ("0,5 Kilowatt", "750", 2300.0)],
+            &[("Senke den Verbrauch", "wie viel", 3050.0), ("0,5 Kilowatt", "750", 2300.0)],
             &[("Was würdest du ausschalten, um 500 Watt zu sparen?", "würde", 3050.0)],
             &[("Wie viel könnten wir einsparen?", "2750", 3050.0)],
             &[("Wie viel Strom verbrauchen wir gerade?", "3050", 3050.0)],

@@ -48,7 +48,8 @@ async def case_a_capacity_limit(rig):
 
 
 async def case_a_price_threshold(rig):
-    async with automation(rig, "price_threshold", price="input_number.price", threshold=0.3, watts=400):
+    inputs = {"price": "input_number.price", "threshold": 0.3, "watts": 400, "steady": {"seconds": 0}}
+    async with automation(rig, "price_threshold", **inputs):
         for price, watts in ((0.4, 300), (0.3, 800)):
             await rig.call("input_number.set_value", entity_id="input_number.price", value=price)
             await draws(rig, watts)

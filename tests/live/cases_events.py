@@ -122,3 +122,13 @@ async def case_the_energy_dashboard_names_the_meter_and_its_sign(rig):
         assert (await rig.action("status"))["meter_watts"] == 1500
     finally:
         await rig.ws("energy/save_prefs", energy_sources=[])
+
+
+async def case_an_all_off_by_area_does_not_reach_a_hidden_heater(rig):
+    await rig.move_in(utility_room(switch_a=load(500)))
+    await rig.ws("config/entity_registry/update", entity_id="switch.a", hidden_by="user")
+    await asyncio.sleep(0.5)
+    await rig.action("reduce_consumption", watts=500)
+    await rig.call("switch.turn_off", area_id="utility")
+    await rig.action("restore")
+    await draws(rig, 800, 0)

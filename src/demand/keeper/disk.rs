@@ -69,9 +69,9 @@ impl Disk {
             (hold.for_event, hold.for_limit) =
                 was.map(|was| (was.for_event.clone(), was.for_limit.clone())).unwrap_or_default();
         }
-        let Ledger { event, scheduled, limits, overrides, paused, .. } = earlier;
-        (ledger.event, ledger.scheduled, ledger.limits, ledger.overrides, ledger.paused) =
-            (event, scheduled, limits, overrides, paused);
+        let Ledger { event, scheduled, limits, overrides, mode, .. } = earlier;
+        (ledger.event, ledger.scheduled, ledger.limits, ledger.overrides, ledger.mode) =
+            (event, scheduled, limits, overrides, mode);
         true
     }
 

@@ -15,9 +15,9 @@ use super::event::MOST_CHECKS;
 use super::ledger::{Excuse, Ledger};
 use super::limit::Limiter;
 use super::mover::{Gates, Move, Mover};
-use super::net::{Net, Netter};
+use super::net::{Net, Netter, needs_net};
 use super::report::{Notice, Report, Status};
-use super::request::Direction;
+use super::request::{Direction, Mode};
 use super::residents::Touch;
 use crate::home::{EntityId, Kind};
 use crate::units::{Time, Watts, minutes, seconds};
@@ -127,9 +127,7 @@ impl Keeper {
         for id in reached {
             let load = at.rules.load_of(&id);
             let held = self.ledger.holds.get(load).zip(at.home.get(load).and_then(|load| at.state(load)));
-            if held.is_some_and(|(hold, state)| {
-                touch.confirms(hold, &state) || (touch == Touch::Off && hold.target().is_off())
-            }) {
+            if held.is_some_and(|(hold, state)| touch.confirms(&id, hold, &state, at)) {
                 self.taken(&id, at);
             }
         }
@@ -216,7 +214,8 @@ impl Keeper {
         }
         let ledger = &mut self.ledger;
         ledger.scheduled.retain(|shift| shift.start.is_some_and(|start| at.now < start + shift.duration));
-        let started = ledger.scheduled.extract_if(.., |shift| !ledger.paused && shift.start <= Some(at.now)).last();
+        let started =
+            ledger.scheduled.extract_if(.., |shift| ledger.mode == Mode::Active && shift.start <= Some(at.now)).last();
         if let Some(shift) = started {
             self.start_event(shift, at);
         }
@@ -232,8 +231,9 @@ impl Keeper {
     }
 
     fn check_at(&self) -> Option<Time> {
-        self.ledger.event.as_ref().filter(|event| event.checks < MOST_CHECKS && event.total_before.is_some())?;
-        Some(self.settled_at? + self.limiter.meter.lag())
+        let event =
+            self.ledger.event.as_ref().filter(|event| event.checks < MOST_CHECKS && event.total_before.is_some())?;
+        Some(self.settled_at? + self.limiter.meter.lag(event.started_at))
     }
 
     fn check_meter(&mut self, at: &Situation) {
@@ -279,6 +279,7 @@ impl Keeper {
     }
 
     fn hold_limit(&mut self, at: &Situation) {
+        self.limiter.learn(&mut self.ledger);
         if self.limiter.is_pressed(&self.ledger, &self.mover, at) {
             self.get_under_limit(at);
         } else {
@@ -329,6 +330,12 @@ impl Keeper {
     /// The safety net, if it should be written now. `net_set` must follow.
     pub fn unset_net(&mut self, at: &Situation) -> Option<Net> {
         self.netter.due(&self.ledger, at)
+    }
+
+    pub fn rescued(&mut self, time: Time, at: &Situation) {
+        for (id, _) in self.ledger.holds.extract_if(.., |id, hold| needs_net(id, at) && hold.since < time) {
+            self.ledger.duties.remove(&id);
+        }
     }
 
     pub fn net_set(&mut self, worked: bool, now: Time) {

@@ -7,7 +7,7 @@ use crate::demand::Situation;
 use crate::demand::duty::Occasion;
 use crate::demand::ledger::{Limit, Waiver};
 use crate::demand::report::{Gist, Notice, Refusal, Report, Status, Step};
-use crate::demand::request::{Cap, OutOfRange, Request, Shift};
+use crate::demand::request::{Cap, Mode, OutOfRange, Query, Request, Shift};
 use crate::units::{Watts, minutes};
 
 const MOST_SCHEDULED: usize = 100;
@@ -26,6 +26,11 @@ pub enum Errand {
 impl Keeper {
     pub fn take(&mut self, request: Request, at: &Situation) -> Result<Errand, Refusal> {
         self.refuse_early(&request, at)?;
+        match (self.ledger.mode, request.clone()) {
+            (Mode::Trial, Request::Shift(shift)) => return Ok(self.pretend(Query::Shift(shift), at)),
+            (Mode::Trial, Request::Limit(cap)) => return Ok(self.pretend(Query::Limit(cap), at)),
+            _ => {}
+        }
         if request.only_ends() {
             self.disk.never_go_back();
         } else {
@@ -53,9 +58,16 @@ impl Keeper {
                 self.end_event(at);
                 self.returning(Gist::Restored, Some(Waiver::Times), at)
             }
-            Request::Cancel(start) => {
-                let dropped = self.ledger.scheduled.extract_if(.., |shift| start.is_none() || shift.start == start);
-                done(Gist::Cancelled(dropped.count()))
+            Request::Cancel { start, tag } => {
+                let fits =
+                    |shift: &Shift| (start.is_none() || shift.start == start) && (tag.is_none() || shift.tag == tag);
+                let ends = tag.is_some() && self.ledger.event.as_ref().is_some_and(|event| fits(&event.shift));
+                if ends {
+                    self.end_event(at);
+                }
+                done(Gist::Cancelled(
+                    self.ledger.scheduled.extract_if(.., |shift| fits(shift)).count() + usize::from(ends),
+                ))
             }
             Request::Limit(cap) => self.set_limit(cap, at),
             Request::Lift { spoken } => {
@@ -68,13 +80,13 @@ impl Keeper {
                 self.loosen();
                 self.returning(Gist::Lifted(lifted, self.ledger.limits.first().map(|limit| limit.cap.watts)), None, at)
             }
-            Request::Pause(paused) => {
-                self.ledger.paused = paused;
-                if paused {
+            Request::Mode(mode) => {
+                self.ledger.mode = mode;
+                if mode != Mode::Active {
                     self.end_event(at);
                     self.loosen();
                 }
-                self.returning(Gist::Paused(paused), paused.then_some(Waiver::Times), at)
+                self.returning(Gist::Mode(mode), (mode != Mode::Active).then_some(Waiver::Times), at)
             }
             Request::Forget(selection) => {
                 let picked = selection.map(|selection| at.home.select(&selection));
@@ -88,12 +100,18 @@ impl Keeper {
         })
     }
 
+    fn pretend(&mut self, query: Query, at: &Situation) -> Errand {
+        let report = Report { is_trial: true, starts_at: Some(at.now), ..self.answer(query, at) };
+        self.notices.push((Notice::Tried, report.clone()));
+        Errand::Done(Box::new(report))
+    }
+
     fn refuse_early(&self, request: &Request, at: &Situation) -> Result<(), Refusal> {
         let binding = self.ledger.limits.iter().find(|limit| !limit.cap.spoken).map(|limit| limit.cap.watts);
         let is_new = |start| self.ledger.scheduled.iter().all(|other| other.start != Some(start));
         Err(match (request, binding) {
             _ if self.stops_at.is_some() => Refusal::NotConnected,
-            (Request::Shift(_) | Request::Limit(_), _) if self.ledger.paused => Refusal::Paused,
+            (Request::Shift(_) | Request::Limit(_), _) if self.ledger.mode == Mode::Paused => Refusal::Paused,
             (Request::Shift(Shift { start: Some(start), duration, .. }), _)
                 if *start + *duration <= at.now || *start > at.now + FURTHEST_START =>
             {
@@ -130,19 +148,23 @@ impl Keeper {
     }
 
     pub(super) fn start_event(&mut self, shift: Shift, at: &Situation) {
+        self.close(Notice::Replaced, at);
         self.ledger.event = Some(self.ledger.event_for(shift, at));
         (self.review, self.reviewed_at, self.settled_at) = (None, at.now, None);
         self.plan_event(Occasion::Asked, at);
     }
 
+    /// Gives the running event's last report.
+    fn close(&mut self, notice: Notice, at: &Situation) {
+        if let Some((report, event)) = self.standing(at).zip(self.ledger.event.as_ref()) {
+            let (measured, ends_at) = (event.measured.or(report.measured), Some(at.now.min(event.ends_at)));
+            self.notices.push((notice, Report { measured, ends_at, ..report }));
+        }
+    }
+
     pub(super) fn end_event(&mut self, at: &Situation) {
-        let report = self.ledger.standing(at).zip(self.ledger.event.take());
-        let ended = report.map(|(report, event)| Report {
-            measured: event.measured,
-            ends_at: Some(at.now.min(event.ends_at)),
-            ..report
-        });
-        self.notices.extend(ended.map(|report| (Notice::Ended, report)));
+        self.close(Notice::Ended, at);
+        self.ledger.event = None;
         self.mover.hurry();
         self.ledger.holds.values_mut().for_each(|hold| hold.for_event = None);
     }
@@ -155,7 +177,7 @@ impl Keeper {
             let (spoken, binding) = if cap.spoken { (&mut cap, &other.cap) } else { (&mut other.cap, &cap) };
             (spoken.window, spoken.spare) = (binding.window, binding.spare.clone());
         }
-        let spared = at.home.select(&cap.spare);
+        let spared = at.spared(&cap.spare);
         for (_, hold) in
             self.ledger.holds.iter_mut().filter(|(id, hold)| spared.contains(*id) && hold.for_event.is_none())
         {

@@ -1,23 +1,26 @@
 //! SQLite: the ledger, what was learned, and the history of messages and actions.
 
+mod history;
+
 use std::fs::File;
 use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result, bail};
-use rusqlite::{Connection, ErrorCode, OptionalExtension, params};
+pub use history::{Page, Shelf};
+use rusqlite::{Connection, ErrorCode, OpenFlags, OptionalExtension};
 use serde::Serialize;
 use serde::de::DeserializeOwned;
 
-use crate::agent::{Memory, Record};
-use crate::command::Fate;
+use crate::agent::Memory;
 use crate::demand::{Experience, Ledger};
-use crate::units::Time;
+use crate::settings::Choices;
 
 const FILE: &str = "steward.db";
+/// A consistent copy, which a backup holds instead of the files that are being written.
+const SNAPSHOT: &str = "backup.sqlite";
+const CHOICES: &str = "choices";
 const LEDGER: &str = "ledger";
 const EXPERIENCE: &str = "experience";
-/// History is cut to this many rows a table, whatever their age.
-const MOST_ROWS: i64 = 500_000;
 const DAY_MS: i64 = 86_400_000;
 
 /// The step from each version of the format to the next. A released step never changes.
@@ -29,6 +32,8 @@ const MIGRATIONS: [&str; 1] = ["
     CREATE TABLE actions (
         id INTEGER PRIMARY KEY, at INTEGER NOT NULL, cause TEXT NOT NULL, entity TEXT,
         command TEXT NOT NULL, before TEXT NOT NULL, fate TEXT NOT NULL, error TEXT);
+    CREATE TABLE events (id INTEGER PRIMARY KEY, at INTEGER NOT NULL UNIQUE, json TEXT NOT NULL);
+    CREATE INDEX messages_that_failed ON messages (id) WHERE NOT worked;
     CREATE INDEX messages_by_time ON messages (at);
     CREATE INDEX actions_by_time ON actions (at);
 "];
@@ -37,7 +42,7 @@ pub struct Store {
     connection: Connection,
     history_days: u16,
     /// Held for as long as the store is open.
-    _lock: File,
+    _lock: Option<File>,
 }
 
 fn is_damage(error: &anyhow::Error) -> bool {
@@ -58,6 +63,7 @@ fn connect(path: &Path) -> Result<(Connection, Memory)> {
         step.pragma_update(None, "user_version", from + 1_u32)?;
         step.commit()?;
     }
+    recall::<Choices>(&connection, CHOICES)?;
     let memory = Memory { ledger: recall(&connection, LEDGER)?, experience: recall(&connection, EXPERIENCE)? };
     Ok((connection, memory))
 }
@@ -92,6 +98,7 @@ impl Store {
             bail!("another Steward is using the data folder {}", folder.display());
         }
         let path = folder.join(FILE);
+        let is_from_backup = !path.exists() && std::fs::rename(folder.join(SNAPSHOT), &path).is_ok();
         let opened = connect(&path).or_else(|error| {
             if !is_damage(&error) {
                 return Err(error);
@@ -103,8 +110,40 @@ impl Store {
             );
             connect(&path)
         });
-        let (connection, memory) = opened.with_context(|| format!("cannot open {}", path.display()))?;
-        Ok((Self { connection, history_days, _lock: lock }, memory))
+        let (connection, mut memory) = opened.with_context(|| format!("cannot open {}", path.display()))?;
+        // The safety net has long put those loads back, and one that is off today is off on purpose.
+        if is_from_backup && memory.ledger.latest().is_some_and(|latest| crate::service::now().0 - latest.0 > DAY_MS) {
+            (memory.ledger.event, memory.ledger.holds) = Default::default();
+            connection.execute(
+                "REPLACE INTO memory (name, json) VALUES (?1, ?2)",
+                [LEDGER, &serde_json::to_string(&memory.ledger)?],
+            )?;
+        }
+        Ok((Self { connection, history_days, _lock: Some(lock) }, memory))
+    }
+
+    /// For the demo, which leaves nothing behind.
+    pub fn in_memory() -> Result<Self> {
+        Ok(Self { connection: connect(Path::new(":memory:"))?.0, history_days: 1, _lock: None })
+    }
+
+    /// Copies the database beside a Steward that is writing to it. A start that finds only the copy takes it.
+    pub fn snapshot(folder: &Path) -> Result<PathBuf> {
+        let (from, partial, whole) = (folder.join(FILE), folder.join("backup.partial"), folder.join(SNAPSHOT));
+        let _ = std::fs::remove_file(&partial);
+        let copy = Connection::open_with_flags(&from, OpenFlags::SQLITE_OPEN_READ_ONLY)
+            .and_then(|connection| connection.execute("VACUUM INTO ?1", [partial.to_string_lossy()]));
+        copy.with_context(|| format!("cannot copy {}", from.display()))?;
+        std::fs::rename(partial, &whole)?;
+        Ok(whole)
+    }
+
+    pub fn choices(&self) -> Result<Choices> {
+        recall(&self.connection, CHOICES)
+    }
+
+    pub fn save_choices(&mut self, choices: &Choices) -> Result<()> {
+        self.keep(CHOICES, choices)
     }
 
     fn keep(&mut self, name: &str, value: &impl Serialize) -> Result<()> {
@@ -122,48 +161,13 @@ impl Store {
     pub fn save_experience(&mut self, experience: &Experience) -> Result<()> {
         self.keep(EXPERIENCE, experience)
     }
-
-    /// History isn't worth waiting for an SD card.
-    pub fn record(&mut self, records: &[Record]) -> Result<()> {
-        self.connection.pragma_update(None, "synchronous", "NORMAL")?;
-        let batch = self.connection.transaction()?;
-        for record in records.iter().filter(|_| self.history_days > 0) {
-            match record {
-                Record::Message { at, conversation, language, text, reply, worked } => batch
-                    .prepare_cached("INSERT INTO messages (at, conversation, language, text, reply, worked) VALUES (?, ?, ?, ?, ?, ?)")?
-                    .execute(params![at.0, conversation, language, text, reply, worked])?,
-                Record::Action { at, cause, outcome } => {
-                    let (fate, error) = match &outcome.fate {
-                        Fate::Done => ("done", None),
-                        Fate::Failed(error) => ("failed", Some(error)),
-                        Fate::Ignored => ("ignored", None),
-                        Fate::Unavailable => ("unavailable", None),
-                        Fate::Forbidden => ("forbidden", None),
-                    };
-                    let entity = outcome.command.entities().first().map(|id| id.as_str());
-                    let (command, before) = (serde_json::to_string(&outcome.command)?, serde_json::to_string(&outcome.before)?);
-                    batch
-                        .prepare_cached("INSERT INTO actions (at, cause, entity, command, before, fate, error) VALUES (?, ?, ?, ?, ?, ?, ?)")?
-                        .execute(params![at.0, cause, entity, command, before, fate, error])?
-                }
-            };
-        }
-        Ok(batch.commit()?)
-    }
-
-    /// Deletes the history that is past its time.
-    pub fn prune(&mut self, now: Time) -> Result<()> {
-        for table in ["messages", "actions"] {
-            let delete = format!("DELETE FROM {table} WHERE at < ?1 OR id <= (SELECT max(id) FROM {table}) - ?2");
-            self.connection.execute(&delete, [now.0 - i64::from(self.history_days) * DAY_MS, MOST_ROWS])?;
-        }
-        Ok(())
-    }
 }
 
 #[cfg(test)]
 mod tests {
     use super::*;
+    use crate::agent::Record;
+    use crate::units::Time;
 
     fn message(at: i64, text: &str) -> Record {
         Record::Message {
@@ -205,6 +209,15 @@ mod tests {
         std::fs::write(folder.path().join(FILE), &rubbish).unwrap();
         assert_eq!(Store::open(folder.path(), 30).unwrap().1, Memory::default());
         assert_eq!(std::fs::read_to_string(folder.path().join("steward.db.damaged-1")).unwrap(), rubbish);
+    }
+
+    #[test]
+    fn a_snapshot_taken_while_it_is_open_is_taken_up_by_a_start_that_finds_nothing_else() {
+        let (folder, restored) = (tempfile::tempdir().unwrap(), tempfile::tempdir().unwrap());
+        let (mut store, _) = Store::open(folder.path(), 30).unwrap();
+        store.record(&[message(0, "hello")]).unwrap();
+        std::fs::copy(Store::snapshot(folder.path()).unwrap(), restored.path().join(SNAPSHOT)).unwrap();
+        assert_eq!(texts(&Store::open(restored.path(), 30).unwrap().0), ["hello"]);
     }
 
     #[test]

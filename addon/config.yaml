@@ -1,0 +1,31 @@
+name: Steward
+version: "0.1.0"
+slug: steward
+description: A local conversation agent and demand response
+arch: [amd64, aarch64]
+homeassistant_api: true
+discovery: [wyoming]
+services: ["mqtt:want"]
+ingress: true
+panel_icon: mdi:home-lightning-bolt
+# Steward takes up to 8 s to put loads back.
+timeout: 20
+# A backup holds a consistent copy instead of the files that are being written.
+backup_pre: steward backup
+backup_post: rm -f /data/backup.sqlite
+backup_exclude: [steward.db, steward.db-wal, steward.db-shm]
+options:
+  log: info
+  history_days: 30
+  comfort: {frost: 12.0, heat: 30.0, lowest_setpoint: 17.0, highest_setpoint: 27.0}
+  events: {safety_net: true}
+schema:
+  log: list(error|warn|info|debug)
+  history_days: int(0,3650)
+  comfort:
+    frost: float(0,50)
+    heat: float(0,50)
+    lowest_setpoint: float(0,50)
+    highest_setpoint: float(0,50)
+  events:
+    safety_net: bool

@@ -1,0 +1,20 @@
+configuration:
+  log:
+    name: Log level
+    description: How much Steward writes to its log.
+  history_days:
+    name: Days of history
+    description: How long sentences, commands and events are kept. With 0, none are.
+  comfort:
+    name: Comfort
+    description: Temperatures in °C that saving power never pushes a room past.
+    fields:
+      frost: {name: Frost limit, description: Heating comes back before a room is this cold.}
+      heat: {name: Heat limit, description: Cooling comes back before a room is this hot.}
+      lowest_setpoint: {name: Lowest set point, description: No thermostat is turned down below this.}
+      highest_setpoint: {name: Highest set point, description: No thermostat is turned up above this.}
+  events:
+    name: Events
+    description: How reductions and increases are held.
+    fields:
+      safety_net: {name: Safety net, description: Leave an automation that puts heating back if Steward can't.}

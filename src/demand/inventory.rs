@@ -1,0 +1,69 @@
+//! What there is to know about each load, for a household that chooses among them.
+
+use super::Situation;
+use super::draw::{Draw, Source};
+use super::duty::Occasion;
+use super::keeper::Keeper;
+use super::loads::Load;
+use super::plan::choices;
+use super::planner::{self, Goal};
+use super::report::Reason;
+use super::request::Direction;
+use crate::home::Entity;
+use crate::units::Watts;
+
+const CURVE_POINTS: u32 = 24;
+
+pub struct Facts<'a> {
+    pub entity: &'a Entity,
+    /// `None` while it is away.
+    pub level: Option<f64>,
+    pub watts: Watts,
+    pub full: Watts,
+    pub source: Source,
+    pub is_idle: bool,
+    pub reason: Reason,
+    pub overrides: u32,
+}
+
+impl Keeper {
+    /// Everything that could take part, were it permitted.
+    pub fn inventory<'a>(&self, at: &Situation<'a>) -> Vec<Facts<'a>> {
+        let facts = |entity: &'a Entity| {
+            let (ladder, state) = (at.ladder(entity), at.state(entity));
+            let held = self.ledger.holds.get(&entity.id).map(|hold| hold.draw.clone());
+            let draw = held
+                .unwrap_or_else(|| Draw::of(entity, state.as_ref().map_or(0.0, |state| ladder.level(state)), true, at));
+            let level = state.map(|state| draw.level(&ladder, &state));
+            Facts {
+                entity,
+                level,
+                watts: draw.at(level.unwrap_or(0.0)),
+                full: draw.working_at(100.0),
+                source: draw.source,
+                is_idle: draw.is_idle,
+                reason: self.reason(&entity.id, at),
+                overrides: self.ledger.overrides.get(&entity.id).copied().unwrap_or(0),
+            }
+        };
+        at.survey.loads.iter().filter_map(|id| at.home.get(id)).map(facts).collect()
+    }
+
+    /// The lowest discomfort for at least so many watts, from nothing to the most that there is.
+    pub fn curve(&self, direction: Direction, at: &Situation) -> Vec<(Watts, u64)> {
+        let loads = at
+            .survey
+            .loads
+            .iter()
+            .filter_map(|id| Load::new(at.home.get(id)?, direction, Occasion::Asked, &self.ledger, at));
+        let menus = choices(&loads.collect::<Vec<_>>());
+        let most: Watts = menus.iter().filter_map(|menu| menu.iter().map(|choice| choice.watts).max()).sum();
+        let point = |index: u32| {
+            let watts = most.times(f64::from(index) / f64::from(CURVE_POINTS));
+            Some((watts, planner::cheapest(&menus, &Goal::at_least(watts))?.cost))
+        };
+        let mut points: Vec<_> = (0..=CURVE_POINTS).filter_map(point).collect();
+        points.dedup();
+        points
+    }
+}

@@ -1,0 +1,60 @@
+import { draw } from "./chart.js";
+import { api, card, clock, el, figures, level, moment, toast, update, watts } from "./parts.js";
+
+const HELD = { event: "event", limit: "limit", returning: "coming back" };
+const VERBS = { reduce: "Reducing", increase: "Increasing" };
+
+const ending = (label, path, kind = "button") =>
+  el("div", el(kind, { onclick: async () => toast((await api(path, "DELETE")).message) }, label));
+
+function standing({ event, limit, scheduled, can_reduce_watts, can_increase_watts }) {
+  const shortfall = (report) => report.status === "partial" && el("div", el("span.chip.warn", "falls short"));
+  return [
+    event && card(`${VERBS[event.kind]} until ${clock(event.ends_at)}`, shortfall(event),
+      figures([["Asked", watts(event.requested_watts)], ["Planned", watts(event.planned_watts)], ["Measured", el("span.measured")]]),
+      ending("Stop and put back", "events/current", "button.main")),
+    limit && card(`Keeping under ${watts(limit.requested_watts)}`, shortfall(limit),
+      el("p", `${watts(limit.planned_watts)} is held back.`), ending("Lift the limit", "limit")),
+    scheduled.length > 0 && card("Scheduled",
+      el("ul", scheduled.map((next) => el("li", `${moment(next.starts_at)}: ${next.kind} by ${watts(next.requested_watts)}`))),
+      ending("Cancel all", "events/scheduled")),
+    !event && card("No event is running",
+      figures([["Could shed", watts(can_reduce_watts)], ["Could add", watts(can_increase_watts)]]), el("a", { href: "#plan" }, "Make a plan")),
+  ];
+}
+
+function room({ name, occupied, watts: total, loads, more }) {
+  const load = (load) => el("li",
+    el("div.row", el("span.grow", load.name), load.held && el("span.chip.warn", HELD[load.held]),
+      el("span.quiet", load.idle ? "idle" : load.level ? `${level(load.level)} · ${load.estimated ? "≈" : ""}${watts(load.watts)}` : level(load.level))),
+    el("progress.level", { max: 100, value: load.level ?? 0, "aria-hidden": "true" }));
+  return el("section.card",
+    el("div.row", el("h2.grow", name ?? "In no room"), occupied && el("span.chip", "someone is here"), el("span", watts(total))),
+    loads.length ? el("ul", loads.map(load)) : el("p.quiet", "Everything is off."),
+    more > 0 && el("p.quiet", `And ${more} more.`));
+}
+
+export function now(page) {
+  const [reading, chart, side, rooms] = [el("h2"), el("div.chart"), el("div.stack"), el("div.rooms")];
+  page.append(el("div.split", el("section.card", reading, chart), side), rooms);
+  return async (status) => {
+    const [meter, home] = await Promise.all([api("meter"), api("rooms")]);
+    const { event, limit, meter_watts: draws } = status;
+    reading.textContent = draws == null ? "No meter reading" : `The home ${draws < 0 ? "exports" : "draws"} ${watts(Math.abs(draws))}`;
+    const brief = (report) => report && [report.status, report.requested_watts, report.planned_watts, report.ends_at];
+    update(side, [brief(event), brief(limit), status.scheduled, !event && [status.can_reduce_watts, status.can_increase_watts]], () => standing(status));
+    side.querySelector(".measured")?.replaceChildren(watts(event.measured_watts));
+    update(rooms, home, () => home.rooms.map(room));
+
+    const target = event?.measured_watts != null && draws + (event.measured_watts - event.requested_watts) * (event.kind === "reduce" ? 1 : -1);
+    const to = (meter.samples.at(-1)?.[0] ?? Date.now()) + 1000;
+    draw(chart, {
+      title: "The meter's watts over time",
+      points: [...meter.samples, [to, draws]],
+      from: Math.min(meter.samples[0]?.[0] ?? to, to - 120_000),
+      to,
+      across: clock,
+      levels: [[target, "Target"], [limit?.requested_watts ?? false, "Limit"]].filter(([value]) => value !== false).map(([value, name]) => [value, `${name} ${watts(value)}`]),
+    });
+  };
+}

@@ -1,0 +1,35 @@
+//! What the household has chosen in the panel. Where the settings say something too, they win.
+
+use std::collections::BTreeMap;
+
+use serde::{Deserialize, Serialize};
+
+use crate::demand::{LoadRules, Rules};
+use crate::home::{EntityId, Sensors};
+
+/// This is a stored format. New fields need defaults.
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+#[serde(default)]
+pub struct Choices {
+    pub loads: BTreeMap<EntityId, LoadRules>,
+    pub sensors: Sensors,
+    /// Steward has been prepared for uninstalling, and puts nothing into Home Assistant.
+    pub retired: bool,
+}
+
+impl Choices {
+    pub fn under(&self, mut rules: Rules) -> Rules {
+        for (id, chosen) in &self.loads {
+            let own = rules.loads.entry(id.clone()).or_default();
+            *own = std::mem::take(own).or(chosen.clone());
+        }
+        let (own, chosen) = (rules.sensors, self.sensors.clone());
+        rules.sensors = Sensors {
+            meter: own.meter.or(chosen.meter),
+            outdoor_temperature: own.outdoor_temperature.or(chosen.outdoor_temperature),
+            outdoor_illuminance: own.outdoor_illuminance.or(chosen.outdoor_illuminance),
+            outdoor_lights: own.outdoor_lights.or(chosen.outdoor_lights),
+        };
+        rules
+    }
+}

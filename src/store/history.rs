@@ -1,0 +1,109 @@
+//! The history of messages, actions and events.
+
+use anyhow::Result;
+use rusqlite::{Row, params};
+use serde::Deserialize;
+use serde_json::{Value, json};
+
+use super::{DAY_MS, Store};
+use crate::agent::Record;
+use crate::command::Fate;
+use crate::units::Time;
+
+/// History is cut to this many rows a table, whatever their age.
+const MOST_ROWS: i64 = 500_000;
+#[derive(Clone, Copy, Debug, PartialEq, Deserialize)]
+#[serde(rename_all = "snake_case")]
+pub enum Shelf {
+    Events,
+    Messages,
+    /// The messages of which nothing could be done.
+    Misses,
+    Actions,
+}
+
+/// The newest rows with an id below `before`.
+#[derive(Clone, Copy, Debug)]
+pub struct Page {
+    pub before: i64,
+    pub size: u32,
+}
+
+fn read(shelf: Shelf, row: &Row) -> rusqlite::Result<Value> {
+    let text = |name| row.get::<_, Option<String>>(name);
+    let json =
+        |name| text(name).map(|text| serde_json::from_str::<Value>(&text.unwrap_or_default()).unwrap_or_default());
+    let mut entry = match shelf {
+        Shelf::Events => json!({"event": json("json")?}),
+        Shelf::Messages | Shelf::Misses => json!({
+            "conversation": text("conversation")?, "language": text("language")?, "text": text("text")?,
+            "reply": text("reply")?, "worked": row.get::<_, bool>("worked")?,
+        }),
+        Shelf::Actions => json!({
+            "cause": text("cause")?, "entity_id": text("entity")?, "command": json("command")?, "before": json("before")?,
+            "fate": text("fate")?, "error": text("error")?,
+        }),
+    };
+    (entry["id"], entry["at"]) = (row.get::<_, i64>("id")?.into(), Time(row.get("at")?).to_string().into());
+    Ok(entry)
+}
+
+impl Store {
+    pub fn history(&self, shelf: Shelf, page: Page) -> Result<Vec<Value>> {
+        let rows = match shelf {
+            Shelf::Events => "events WHERE",
+            Shelf::Messages => "messages WHERE",
+            Shelf::Misses => "messages WHERE NOT worked AND",
+            Shelf::Actions => "actions WHERE",
+        };
+        let mut query =
+            self.connection.prepare_cached(&format!("SELECT * FROM {rows} id < ?1 ORDER BY id DESC LIMIT ?2"))?;
+        Ok(query.query_map(params![page.before, page.size], |row| read(shelf, row))?.collect::<Result<_, _>>()?)
+    }
+
+    /// A later report of the event that started at that time replaces the earlier one.
+    pub fn record_event(&mut self, started_at: Time, report: &Value) -> Result<()> {
+        self.connection.pragma_update(None, "synchronous", "NORMAL")?;
+        let upsert =
+            "INSERT INTO events (at, json) SELECT ?1, ?2 WHERE ?3 ON CONFLICT (at) DO UPDATE SET json = excluded.json";
+        self.connection.execute(upsert, params![started_at.0, report.to_string(), self.history_days > 0])?;
+        Ok(())
+    }
+
+    /// History isn't worth waiting for an SD card.
+    pub fn record(&mut self, records: &[Record]) -> Result<()> {
+        self.connection.pragma_update(None, "synchronous", "NORMAL")?;
+        let batch = self.connection.transaction()?;
+        for record in records.iter().filter(|_| self.history_days > 0) {
+            match record {
+                Record::Message { at, conversation, language, text, reply, worked } => batch
+                    .prepare_cached("INSERT INTO messages (at, conversation, language, text, reply, worked) VALUES (?, ?, ?, ?, ?, ?)")?
+                    .execute(params![at.0, conversation, language, text, reply, worked])?,
+                Record::Action { at, cause, outcome } => {
+                    let (fate, error) = match &outcome.fate {
+                        Fate::Done => ("done", None),
+                        Fate::Failed(error) => ("failed", Some(error)),
+                        Fate::Ignored => ("ignored", None),
+                        Fate::Unavailable => ("unavailable", None),
+                        Fate::Forbidden => ("forbidden", None),
+                    };
+                    let entity = outcome.command.entities().first().map(|id| id.as_str());
+                    let (command, before) = (serde_json::to_string(&outcome.command)?, serde_json::to_string(&outcome.before)?);
+                    batch
+                        .prepare_cached("INSERT INTO actions (at, cause, entity, command, before, fate, error) VALUES (?, ?, ?, ?, ?, ?, ?)")?
+                        .execute(params![at.0, cause, entity, command, before, fate, error])?
+                }
+            };
+        }
+        Ok(batch.commit()?)
+    }
+
+    /// Deletes the history that is past its time.
+    pub fn prune(&mut self, now: Time) -> Result<()> {
+        for table in ["messages", "actions", "events"] {
+            let delete = format!("DELETE FROM {table} WHERE at < ?1 OR id <= (SELECT max(id) FROM {table}) - ?2");
+            self.connection.execute(&delete, [now.0 - i64::from(self.history_days) * DAY_MS, MOST_ROWS])?;
+        }
+        Ok(())
+    }
+}

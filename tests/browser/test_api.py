@@ -1,0 +1,82 @@
+"""The JSON API against its own description, and with bad input."""
+
+import json
+import re
+import socket
+
+import jsonschema
+import openapi_spec_validator
+from conftest import ROOT
+
+BODIES = {
+    "messages": {"text": "which lights are on?"},
+    "plans": {"watts": 100},
+    "events": {"watts": 100, "duration": "00:10:00"},
+    "limit": {"watts": 4000, "window": 15},
+    "loads/light.hall": {"watts": 60, "min_off": 5},
+    "sensors": {"meter": "sensor.home_power"},
+    "mode": {"mode": "trial"},
+}
+PLACES = {"{shelf}": "events", "{entity_id}": "light.hall"}
+
+
+def test_every_route_is_described_and_answers_as_described(demo):
+    described = demo.api("GET", "openapi.json")[1]
+    openapi_spec_validator.validate(described)
+    source = "".join(path.read_text() for path in (ROOT / "src/http").glob("*.rs"))
+    assert set(re.findall(r'route\(\s*"(/api/[^"]+)"', source)) == set(described["paths"])
+
+    def check(value, holder):
+        jsonschema.validate(
+            value, holder["content"]["application/json"]["schema"] | {"components": described["components"]}
+        )
+
+    for path, operations in described["paths"].items():
+        path = re.sub(r"{\w+}", lambda found: PLACES[found[0]], path.removeprefix("/api/"))
+        for method, operation in operations.items():
+            if body := "requestBody" in operation and BODIES[path]:
+                check(body, operation["requestBody"])
+            status, answer = demo.api(method.upper(), path, body or None)
+            assert status == 200, (method, path, answer)
+            check(answer, operation["responses"]["200"])
+
+
+def test_bad_input_gets_one_form_of_error_and_leaves_the_event_alone(demo):
+    before, as_json = demo.api("GET", "status")[1]["event"]["steps"], {"Content_Type": "application/json"}
+    for status, method, path, body, headers in (
+        (400, "POST", "events", '{"watts": -1}', as_json),
+        (400, "POST", "events", '{"wats": 5}', as_json),
+        (400, "POST", "events", '{"watts":' + "[" * 9000, as_json),
+        (400, "PUT", "loads/light.hall", '{"priority": 101}', as_json),
+        (400, "PUT", "sensors", '{"meter": "light.hall"}', as_json),
+        (400, "GET", "history/events?limit=5000", None, {}),
+        (403, "DELETE", "events/current", None, {"Origin": "http://other.example"}),
+        (403, "DELETE", "events/current", None, {"Host": "rebound.example"}),
+        (404, "PUT", "loads/light.nowhere", "{}", as_json),
+        (404, "GET", "history/secrets", None, {}),
+        (404, "GET", "nothing", None, {}),
+        (405, "GET", "events/current", None, {}),
+        (413, "POST", "messages", " " * 70_000, as_json),
+        (415, "POST", "events", '{"watts": 5}', {"Content_Type": "text/plain"}),
+    ):
+        got, _, answer = demo.send(method, f"/api/{path}", body, **headers)
+        assert (got, set(json.loads(answer)["error"])) == (status, {"code", "message"}), (path, answer)
+    assert demo.api("GET", "status")[1]["event"]["steps"] == before
+
+
+def test_a_flood_is_refused_and_the_probes_still_answer(demo):
+    with socket.create_connection(("127.0.0.1", demo.port), timeout=30) as line:
+        request = b"GET /api/meter HTTP/1.1\r\nHost: localhost\r\n%s\r\n"
+        line.sendall(request % b"" * 1500 + request % b"Connection: close\r\n")
+        assert b"429 Too Many" in line.makefile("rb").read()
+    assert demo.send("GET", "/health")[0] == 200
+
+
+def test_history_comes_in_pages(demo):
+    for number in range(3):
+        demo.api("POST", "messages", {"text": f"gibberish {number}"})
+    first = demo.api("GET", "history/misses?limit=2")[1]
+    second = demo.api("GET", f"history/misses?limit=2&before={first['before']}")[1]
+    assert [item["text"][-1] for item in first["items"] + second["items"]] == ["2", "1", "0"] and second[
+        "before"
+    ] is None

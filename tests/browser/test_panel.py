@@ -1,0 +1,122 @@
+"""The panel, as a resident uses it."""
+
+import os
+
+import pytest
+from conftest import HOSTILE
+from playwright.sync_api import expect
+
+expect.set_options(timeout=20_000)
+PAGES = {
+    "now": "The home draws",
+    "plan": "I would reduce",
+    "loads": "Hall Light",
+    "chat": "Said in",
+    "history": "Reduced consumption",
+    "setup": "Connected to",
+}
+
+
+def press(page, name):
+    page.get_by_role("button", name=name, exact=True).click()
+
+
+def go(page, name):
+    page.get_by_role("navigation").get_by_role("link", name=name).click()
+
+
+def shows(page, text):
+    expect(page.locator("main").get_by_text(text).first).to_be_visible()
+
+
+@pytest.mark.parametrize(("width", "height", "scheme"), [(1200, 760, "light"), (360, 760, "dark")])
+def test_each_page_fits_the_screen_and_names_its_controls(demo, visit, width, height, scheme):
+    page = visit(demo, viewport={"width": width, "height": height}, color_scheme=scheme)
+    for name, text in PAGES.items():
+        go(page, name)
+        shows(page, text)
+        assert page.evaluate("document.documentElement.scrollWidth") <= width, name
+        unnamed = "(all) => all.filter((one) => !one.ariaLabel && !one.labels.length).length"
+        assert page.locator("input, select").evaluate_all(unnamed) == 0, name
+        if folder := os.environ.get("SCREENSHOTS"):
+            page.screenshot(path=f"{folder}/{name}-{scheme}.png")
+
+
+def test_an_event_is_stopped_planned_and_applied_by_keyboard(demo, visit):
+    page = visit(demo)
+    shows(page, "Reducing until")
+    page.get_by_role("button", name="Stop and put back").focus()
+    page.wait_for_timeout(2500)
+    page.keyboard.press("Enter")
+    shows(page, "The home draws 1,500")
+    go(page, "Plan")
+    shows(page, "I would reduce")
+    page.get_by_label("Watts", exact=True).fill("130")
+    shows(page, "I would reduce consumption by 130 watts")
+    shows(page, "Nobody is in")
+    assert demo.api("GET", "status")[1]["state"] == "idle"
+    page.keyboard.press("Enter")
+    shows(page, "The home draws 1,370")
+
+
+def test_a_load_is_opted_in_with_one_click_and_a_name_stays_text(odd_home, visit):
+    page = visit(demo := odd_home(), "loads")
+    page.get_by_label("May turn down").check()
+    expect(page.locator("#toast")).to_have_text(f"Saved {HOSTILE}.")
+    page.get_by_text("Watts, priority and times").click()
+    page.get_by_label("Watts at full").fill("850")
+    press(page, "Save")
+    shows(page, "850")
+    assert demo.api("POST", "events", {"watts": 100})[1]["planned_watts"] == 850
+    demo.api("POST", "messages", {"text": HOSTILE})
+    for name in ("Now", "Plan", "History"):
+        go(page, name)
+        shows(page, HOSTILE)
+    press(page, "Not understood or not done")
+    shows(page, "I can't find")
+    assert page.locator("main script, main img").count() == 0
+    go(page, "Loads")
+    page.get_by_label("Protect").check()
+    go(page, "Now")
+    shows(page, "The home draws 900")
+
+
+def test_the_settings_file_wins_and_says_so(odd_home, visit):
+    page = visit(odd_home(STEWARD_LOADS__SWITCH__ODD__FLEXIBLE="false"), "loads")
+    shows(page, "The settings file sets flexible, and wins.")
+    expect(page.get_by_label("May turn down")).to_be_disabled()
+
+
+def test_the_chat_asks_back_and_shows_its_reading(demo, visit):
+    page = visit(demo, "chat")
+    for sentence, reply in (("turn on the light", "In which room?"), ("the playroom", "on light.playroom")):
+        page.get_by_label("Your sentence").fill(sentence)
+        page.keyboard.press("Enter")
+        shows(page, reply)
+
+
+def test_a_trial_changes_nothing_and_is_recorded(demo, visit):
+    page = visit(demo, "setup")
+    page.get_by_label("Trial").check()
+    expect(page.locator("#banner")).to_contain_text("Trial mode")
+    assert demo.api("POST", "events", {"watts": 100})[1]["trial"]
+    assert "I would turn off" in demo.api("POST", "messages", {"text": "turn off the hall light"})[1]["text"]
+    assert demo.api("GET", "status")[1]["meter_watts"] == 1500
+    go(page, "History")
+    shows(page, "I would reduce")
+
+
+def test_preparing_to_uninstall_asks_first(demo, visit):
+    page = visit(demo, "setup")
+    press(page, "Prepare to uninstall")
+    assert demo.api("GET", "status")[1]["state"] == "reducing"
+    press(page, "Yes, remove them")
+    shows(page, "Everything is back")
+    assert demo.api("GET", "status")[1]["meter_watts"] == 1500
+
+
+def test_a_token_is_asked_for(start, visit):
+    page = visit(start(STEWARD_HTTP__TOKEN="sesame"))
+    page.get_by_label("http.token").fill("sesame")
+    page.keyboard.press("Enter")
+    shows(page, "The home draws")

@@ -19,6 +19,8 @@ options:
   history_days: 30
   comfort: {frost: 12.0, heat: 30.0, lowest_setpoint: 17.0, highest_setpoint: 27.0}
   events: {safety_net: true}
+  model: {name: ""}
+  communities: {join: [], share_signifiers: false, share_plans: false, from_rooms: false}
 schema:
   log: list(error|warn|info|debug)
   history_days: int(0,3650)
@@ -29,3 +31,12 @@ schema:
     highest_setpoint: float(0,50)
   events:
     safety_net: bool
+  model:
+    url: url?
+    name: str
+    token: password?
+  communities:
+    join: [str]
+    share_signifiers: bool
+    share_plans: bool
+    from_rooms: bool

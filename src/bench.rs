@@ -79,8 +79,8 @@ pub fn with_panel(
     visit: impl FnOnce(SocketAddr) + Send + 'static,
 ) -> anyhow::Result<()> {
     let (mut store, _) = Store::open(folder, 30)?;
-    let at = |row| Time(service::now().0 - rows + row);
-    let message = |row| Record::Message {
+    let at = |row: i64| Time(service::now().0 - rows + row);
+    let message = |row: i64| Record::Message {
         at: at(row),
         conversation: row.to_string(),
         language: "en".into(),

@@ -13,14 +13,17 @@ mod command;
 mod demand;
 mod dialogue;
 mod files;
+mod goals;
 mod hass;
 mod home;
 mod http;
 mod language;
+mod model;
 mod mqtt;
 mod service;
 mod settings;
 mod simulation;
+mod simulator;
 mod store;
 mod supervisor;
 #[cfg(test)]

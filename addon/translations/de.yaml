@@ -18,3 +18,18 @@ configuration:
     description: Wie Senkungen und Erhöhungen gehalten werden.
     fields:
       safety_net: {name: Sicherheitsnetz, description: "Eine Automation stellt die Heizung zurück, falls Steward es nicht kann."}
+  model:
+    name: Sprachmodell
+    description: Optional. Es wird nur zu Wünschen befragt, für die Steward keine Worte hat, und schlägt nur vor.
+    fields:
+      url: {name: Adresse, description: "Ein OpenAI-kompatibler Server, mit /v1 am Ende."}
+      name: {name: Modell, description: Der Name des Modells auf diesem Server.}
+      token: {name: Schlüssel, description: Falls der Server einen braucht.}
+  communities:
+    name: Gemeinschaften
+    description: Optional. Räume und Häuser an einem MQTT-Broker lernen Pläne voneinander.
+    fields:
+      join: {name: Beitreten, description: "Die Namen von Gemeinschaften, oder * für jede passende."}
+      share_signifiers: {name: Einzelne Schritte teilen, description: Sie enthalten keine Namen und keine Entitäts-IDs.}
+      share_plans: {name: Ganze Pläne teilen, description: Sie enthalten keine Namen und keine Entitäts-IDs.}
+      from_rooms: {name: Gemeinschaften gründen, description: Eine für die Geräte jedes Raums.}

@@ -18,3 +18,18 @@ configuration:
     description: How reductions and increases are held.
     fields:
       safety_net: {name: Safety net, description: Leave an automation that puts heating back if Steward can't.}
+  model:
+    name: Language model
+    description: Optional. It is asked only about wishes that Steward has no words for, and only proposes.
+    fields:
+      url: {name: Address, description: "An OpenAI-compatible server, ending in /v1."}
+      name: {name: Model, description: The model's name on that server.}
+      token: {name: Key, description: If the server needs one.}
+  communities:
+    name: Communities
+    description: Optional. Rooms and homes on one MQTT broker learn plans from one another.
+    fields:
+      join: {name: Join, description: "The names of communities, or * for any that fits."}
+      share_signifiers: {name: Share single steps, description: They hold no names or entity ids.}
+      share_plans: {name: Share whole plans, description: They hold no names or entity ids.}
+      from_rooms: {name: Found communities, description: One for each room's set of devices.}

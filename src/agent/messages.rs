@@ -3,7 +3,8 @@
 use super::executor::Dispatch;
 use crate::command::Outcome;
 use crate::demand::{Experience, Ledger, Net, Notice, Refusal, Report, Request, Rules, Touch};
-use crate::home::{EntityId, Layout, Selection, State};
+use crate::goals::{Advice, Change, Consultation, Wisdom};
+use crate::home::{EntityId, Layout, Selection, Setting, State};
 use crate::units::Time;
 
 /// A sentence, and what is known of where it was said.
@@ -76,6 +77,18 @@ pub enum Input {
     Rules(Box<Rules>),
     /// The safety net put its loads back at this time.
     Rescued(Time),
+    /// Sets one exposed entity. It is answered as a sentence is.
+    Act {
+        ticket: u64,
+        entity: EntityId,
+        setting: Setting,
+    },
+    /// `None` if the model failed, or made no sense.
+    Advised {
+        ticket: u64,
+        advice: Option<Advice>,
+    },
+    Wisdom(Change),
     NetSet {
         worked: bool,
     },
@@ -100,6 +113,13 @@ pub enum Output {
     Learned(Box<Experience>),
     /// To be left with Home Assistant. `Input::NetSet` must follow.
     Net(Net),
+    /// To be stored.
+    Wisdom(Box<Wisdom>),
+    /// For the language model. `Input::Advised` must follow.
+    Consult {
+        ticket: u64,
+        consultation: Box<Consultation>,
+    },
     Notice {
         notice: Notice,
         report: Report,
@@ -123,4 +143,5 @@ pub enum Output {
 pub struct Memory {
     pub ledger: Ledger,
     pub experience: Experience,
+    pub wisdom: Wisdom,
 }

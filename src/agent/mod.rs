@@ -21,7 +21,8 @@ use view::View;
 
 use crate::command::{Command, Fate};
 use crate::demand::{Keeper, Overview, Plan, Refusal, Report, Rules, Shift, Situation};
-use crate::dialogue::Voice;
+use crate::dialogue::{Listener, Voice};
+use crate::goals::Sharing;
 use crate::home::{EntityId, Home, Kind, Selection, State, Survey};
 use crate::language::Languages;
 use crate::units::{Time, Watts, seconds};
@@ -36,6 +37,8 @@ pub struct Household {
     /// The sensors for a health reading, where they aren't found by themselves.
     pub health: BTreeMap<String, Vec<EntityId>>,
     pub commands_at_once: usize,
+    pub sharing: Sharing,
+    pub has_model: bool,
 }
 
 pub struct Agent {
@@ -51,7 +54,8 @@ pub struct Agent {
 }
 
 impl Agent {
-    pub fn new(household: Household, languages: Arc<Languages>, memory: Memory) -> Self {
+    pub fn new(household: Household, languages: Arc<Languages>, mut memory: Memory) -> Self {
+        memory.wisdom.communities.sharing = household.sharing;
         Self {
             view: View::new(household.rules, memory.experience),
             connected: false,
@@ -62,7 +66,7 @@ impl Agent {
             keeper: Keeper::new(memory.ledger),
             desk: Desk::default(),
             executor: Executor::new(household.commands_at_once),
-            talk: Talk::new(languages, household.health),
+            talk: Talk::new(languages, household.health, memory.wisdom, household.has_model),
         }
     }
 
@@ -87,6 +91,10 @@ impl Agent {
         self.connected.then(|| self.keeper.overview(&self.view.at(now)))
     }
 
+    pub fn is_connected(&self) -> bool {
+        self.connected
+    }
+
     pub fn meter(&self) -> Option<Watts> {
         self.view.survey.meter(self.home()).filter(|_| self.connected)
     }
@@ -95,6 +103,12 @@ impl Agent {
     pub fn inspect<T>(&mut self, now: Time, read: impl FnOnce(&Keeper, &Situation) -> T) -> T {
         self.survey();
         read(&self.keeper, &self.view.at(now))
+    }
+
+    /// Reads something about rooms and wishes, as a conversation in English would see it.
+    pub fn explore<T>(&mut self, now: Time, read: impl FnOnce(&Listener) -> T) -> T {
+        self.survey();
+        self.talk.listen("", None, &self.keeper, self.view.at(now), |_, listener| read(listener))
     }
 
     pub fn languages(&self) -> &Languages {
@@ -193,7 +207,13 @@ impl Agent {
                 }
                 Err(refusal) => self.desk.refuse(Asker::Caller(ticket), refusal),
             },
-            Input::Say { ticket, utterance } => self.talk.hear(ticket, utterance, &self.view.home, self.connected, now),
+            Input::Say { ticket, utterance } => {
+                self.survey();
+                self.talk.hear(ticket, utterance, self.connected, &self.keeper, self.view.at(now));
+            }
+            Input::Act { ticket, entity, setting } => self.talk.act(ticket, &entity, setting, &self.view.home),
+            Input::Advised { ticket, advice } => self.talk.advised(ticket, advice, &self.keeper, self.view.at(now)),
+            Input::Wisdom(change) => return Vec::from_iter(self.talk.change(change)),
             Input::Sent { id, result } => self.executor.sent(id, result, now),
             Input::Saved { worked } => {
                 if self.keeper.saved(worked, now) {

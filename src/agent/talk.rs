@@ -7,12 +7,12 @@ use super::desk::{Asker, Desk};
 use super::executor::{Executor, Mandate};
 use super::messages::{Output, Pass, Record, Reply, Utterance};
 use super::turn::{Turn, Waiting};
-use crate::command::Outcome;
+use crate::command::{Fate, Outcome};
 use crate::demand::{Keeper, Mode, Report, Situation};
 use crate::dialogue::{Conversations, LONGEST_SENTENCE, Listener, Part, Response, Voice};
-use crate::home::{EntityId, Home};
+use crate::goals::{Advice, Change, Wisdom};
+use crate::home::{EntityId, Home, RoomId, Setting};
 use crate::language::{Language, Languages, Names};
-use crate::units::Time;
 
 pub struct Talk {
     pub languages: Arc<Languages>,
@@ -22,6 +22,8 @@ pub struct Talk {
     names: HashMap<String, (u64, Names)>,
     conversations: Conversations,
     turns: BTreeMap<u64, Turn>,
+    pub wisdom: Wisdom,
+    has_model: bool,
 }
 
 /// Where a turn's parts go.
@@ -33,14 +35,78 @@ pub struct Hands<'a> {
 }
 
 impl Talk {
-    pub fn new(languages: Arc<Languages>, chosen: BTreeMap<String, Vec<EntityId>>) -> Self {
+    pub fn new(
+        languages: Arc<Languages>,
+        chosen: BTreeMap<String, Vec<EntityId>>,
+        wisdom: Wisdom,
+        has_model: bool,
+    ) -> Self {
         Self {
             languages,
             chosen,
             names: HashMap::new(),
             conversations: Conversations::default(),
             turns: BTreeMap::new(),
+            wisdom,
+            has_model,
         }
+    }
+
+    /// Gives `work` all that a turn in this language may look at.
+    pub fn listen<T>(
+        &mut self,
+        language: &str,
+        here: Option<RoomId>,
+        keeper: &Keeper,
+        at: Situation,
+        work: impl FnOnce(&mut Conversations, &Listener) -> T,
+    ) -> T {
+        let languages = self.languages.clone();
+        let language = languages.or_fallback(language);
+        self.index(language, at.home);
+        let names = &self.names[language.pack.code()].1;
+        work(
+            &mut self.conversations,
+            &Listener {
+                home: at.home,
+                language,
+                names,
+                here,
+                at,
+                keeper,
+                wisdom: &self.wisdom,
+                has_model: self.has_model,
+            },
+        )
+    }
+
+    pub fn change(&mut self, change: Change) -> Option<Output> {
+        self.wisdom.apply(change).then(|| Output::Wisdom(Box::new(self.wisdom.clone())))
+    }
+
+    pub fn act(&mut self, ticket: u64, id: &EntityId, setting: Setting, home: &Home) {
+        let voice = Voice { pack: &self.languages.or_fallback("").pack, home };
+        let deed = home.get(id).map(|entity| voice.deed(entity, &entity.state.setting, setting, ""));
+        self.turns.insert(
+            ticket,
+            Turn::new(
+                Utterance::default(),
+                Response { parts: Vec::from_iter(deed.map(|deed| Part::Do(vec![deed]))), ..Response::default() },
+            ),
+        );
+    }
+
+    pub fn advised(&mut self, ticket: u64, advice: Option<Advice>, keeper: &Keeper, at: Situation) {
+        let Some(mut turn) = self.turns.remove(&ticket) else { return };
+        if let Waiting::Advice(consultation) = std::mem::replace(&mut turn.waiting, Waiting::Nothing) {
+            let proposal = self.listen(&turn.utterance.language, None, keeper, at, |conversations, listener| {
+                conversations.get(&turn.utterance.conversation)?.wishing.advised(&consultation, &advice?, listener)
+            });
+            if let Some(response) = proposal {
+                turn = Turn::new(turn.utterance, response);
+            }
+        }
+        self.turns.insert(ticket, turn);
     }
 
     /// Brings a language's index up to date, so that a sentence need not wait for it.
@@ -52,7 +118,8 @@ impl Talk {
         }
     }
 
-    pub fn hear(&mut self, ticket: u64, mut utterance: Utterance, home: &Home, connected: bool, now: Time) {
+    pub fn hear(&mut self, ticket: u64, mut utterance: Utterance, connected: bool, keeper: &Keeper, at: Situation) {
+        let home = at.home;
         if utterance.language.is_empty() {
             utterance.language.clone_from(&home.layout.language);
         }
@@ -68,8 +135,7 @@ impl Talk {
                 parts: vec![Part::Pass { text: utterance.text.clone(), otherwise: say("not-understood") }],
                 ..Response::default()
             },
-            Some(language) => {
-                self.index(language, home);
+            Some(_) => {
                 let satellite = utterance
                     .satellite
                     .as_deref()
@@ -79,8 +145,9 @@ impl Talk {
                     home.layout.device_rooms.get(id).or_else(|| Some(home.layout.rooms.get_key_value(id)?.0)).cloned()
                 };
                 let here = satellite.or_else(|| of_device(utterance.device.as_deref()?));
-                let listener = Listener { home, language, names: &self.names[language.pack.code()].1, here, now };
-                self.conversations.hear(&utterance.conversation, &utterance.text, &listener)
+                self.listen(&utterance.language, here, keeper, at, |conversations, listener| {
+                    conversations.hear(&utterance.conversation, &utterance.text, listener)
+                })
             }
         };
         self.turns.insert(ticket, Turn::new(utterance, response));
@@ -89,6 +156,7 @@ impl Talk {
     pub fn acted(&mut self, ticket: u64, outcome: Outcome, home: &Home) {
         let Some(turn) = self.turns.get_mut(&ticket) else { return };
         let Waiting::Deeds(deeds, outcomes) = &mut turn.waiting else { return };
+        turn.failed |= outcome.fate != Fate::Done;
         outcomes.push(outcome);
         if outcomes.len() == deeds.len() {
             if let Some(conversation) = self.conversations.get(&turn.utterance.conversation) {
@@ -128,6 +196,15 @@ impl Talk {
                 match part {
                     Part::Say { text, worked } => turn.say(&text, worked),
                     Part::Undo => {}
+                    Part::Remember(Change::Learn(_)) if turn.failed || hands.keeper.ledger.mode == Mode::Trial => {}
+                    Part::Remember(change) => hands
+                        .outputs
+                        .extend(self.wisdom.apply(change).then(|| Output::Wisdom(Box::new(self.wisdom.clone())))),
+                    Part::Consult(_) if turn.reply.worked => {}
+                    Part::Consult(consultation) => {
+                        hands.outputs.push(Output::Consult { ticket, consultation: consultation.clone() });
+                        turn.waiting = Waiting::Advice(consultation);
+                    }
                     Part::Do(_) | Part::Pass { .. } if hands.keeper.ledger.mode == Mode::Trial => {
                         let voice =
                             Voice { pack: &self.languages.or_fallback(&turn.utterance.language).pack, home: at.home };
@@ -171,6 +248,7 @@ impl Talk {
         }
         for (ticket, turn) in self.turns.extract_if(.., |_, turn| matches!(turn.waiting, Waiting::Nothing)) {
             let Turn { utterance: Utterance { text, language, conversation, .. }, reply, private, .. } = turn;
+            let was_said = !text.is_empty();
             let record = Record::Message {
                 at: at.now,
                 conversation,
@@ -179,7 +257,8 @@ impl Talk {
                 reply: if private { String::new() } else { reply.text.clone() },
                 worked: reply.worked,
             };
-            hands.outputs.extend([Output::Reply { ticket, reply }, Output::Record(record)]);
+            hands.outputs.push(Output::Reply { ticket, reply });
+            hands.outputs.extend(was_said.then_some(Output::Record(record)));
         }
         started
     }

@@ -5,6 +5,7 @@ use std::collections::VecDeque;
 use super::messages::{Reply, Utterance};
 use crate::command::Outcome;
 use crate::dialogue::{Deed, Part, Response};
+use crate::goals::Consultation;
 
 pub enum Waiting {
     Nothing,
@@ -12,6 +13,7 @@ pub enum Waiting {
     Report,
     /// With what to say if the built-in agent has no match.
     Builtin(String),
+    Advice(Box<Consultation>),
 }
 
 pub struct Turn {
@@ -21,12 +23,21 @@ pub struct Turn {
     pub reply: Reply,
     /// The reply holds a health reading.
     pub private: bool,
+    /// A deed of it did not work.
+    pub failed: bool,
 }
 
 impl Turn {
     pub fn new(utterance: Utterance, response: Response) -> Self {
         let reply = Reply { asks: response.asks, reading: response.reading, ..Reply::default() };
-        Self { utterance, parts: response.parts.into(), waiting: Waiting::Nothing, reply, private: response.private }
+        Self {
+            utterance,
+            parts: response.parts.into(),
+            waiting: Waiting::Nothing,
+            reply,
+            private: response.private,
+            failed: false,
+        }
     }
 
     /// Adds a sentence to the reply, and goes on to the next part.

@@ -9,6 +9,7 @@ use anyhow::{Context, Result};
 
 use super::chat;
 use super::table::table;
+use crate::agent::Utterance;
 use crate::demand::{Direction, Request, Shift};
 use crate::service::{self, Shared};
 use crate::settings::Settings;
@@ -26,11 +27,42 @@ pub struct Options {
     /// A home described in TOML or JSON [default: the nine-room house]
     #[arg(long, value_name = "FILE")]
     home: Option<PathBuf>,
+    /// Play the AmI HMAS paper's lab instead: one wish, at night and in the sun
+    #[arg(long, conflicts_with = "home")]
+    lab: bool,
+}
+
+async fn play_lab(shared: &Shared, house: &Mutex<House>) -> Result<()> {
+    let sunny = Description::parse("lab", include_str!("../../homes/paper-lab-sunny.toml"))?;
+    let scenes = [
+        ("Late in the evening: the lights are off and the blinds are down.", None),
+        ("A sunny day at 21 °C: the light is dim and the blinds are half up.", Some(sunny)),
+    ];
+    for (scene, changes) in scenes {
+        writeln!(std::io::stdout(), "{scene}")?;
+        let inputs =
+            changes.map(|changes| house.lock().expect("the house doesn't panic").change(changes, service::now()));
+        for input in inputs.into_iter().flatten() {
+            shared.inbox.tell(input).await;
+        }
+        for text in ["It's dark in here", "Why?", "Yes"] {
+            let reply = shared
+                .inbox
+                .say(Utterance { text: text.into(), device: Some("lab".into()), ..Utterance::default() })
+                .await
+                .await?;
+            writeln!(std::io::stdout(), "> {text}\n{}", reply.text)?;
+        }
+        writeln!(std::io::stdout())?;
+    }
+    Ok(())
 }
 
 async fn visit(options: &Options, panel: SocketAddr, shared: &Shared, house: &Mutex<House>) -> Result<()> {
     let (mut out, watts) = (std::io::stdout(), || house.lock().expect("the house doesn't panic").watts());
-    if options.home.is_none() {
+    if options.lab {
+        play_lab(shared, house).await?;
+    } else if options.home.is_none() {
         writeln!(out, "A simulated nine-room house on a hot evening. Someone is in the kitchen, with the TV on.")?;
         writeln!(out, "An automation asks: reduce consumption by {WATTS} W.\n")?;
         let (before, shift) = (watts(), Shift::new(Direction::Reduce, WATTS).expect("the amount is in range"));
@@ -40,9 +72,12 @@ async fn visit(options: &Options, panel: SocketAddr, shared: &Shared, house: &Mu
         writeln!(out, "{}\nMeter: {before} before, {} after.\n", table(&report), watts())?;
         writeln!(
             out,
-            "Now talk to it. Try \"restore\", \"decrease consumption by 200 watts\", \"which lights are on?\""
+            "Now talk to it. Try \"restore\", \"decrease consumption by 200 watts\", \"which lights are on?\","
         )?;
-        writeln!(out, "or \"turn on the playroom light and set the temperature to 21\".")?;
+        writeln!(
+            out,
+            "\"it's dark in the playroom\" or \"turn on the playroom light and set the temperature to 21\"."
+        )?;
     }
     writeln!(out, "The panel is at http://{panel}/ until Ctrl-D ends the demo.")?;
 
@@ -68,7 +103,11 @@ async fn visit(options: &Options, panel: SocketAddr, shared: &Shared, house: &Mu
 }
 
 pub fn run(options: &Options, settings: Settings) -> Result<()> {
-    let description = options.home.as_deref().map_or_else(|| Ok(Description::paper_house()), Description::read)?;
+    let description = match &options.home {
+        Some(path) => Description::read(path)?,
+        None if options.lab => Description::parse("lab", include_str!("../../homes/paper-lab.toml"))?,
+        None => Description::paper_house(),
+    };
     super::block_on(async {
         // A real Steward may have the port.
         let http = match service::listen(settings.http.listen, "http.listen").await {

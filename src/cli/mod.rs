@@ -5,6 +5,7 @@ mod demo;
 mod doctor;
 mod live;
 mod plan;
+mod simulate;
 mod stories;
 mod table;
 mod train;
@@ -47,6 +48,8 @@ enum Command {
     Backup,
     /// Train the intent classifier, and measure it on held-out templates
     Train(train::Options),
+    /// Let simulated residents talk to Steward, and score the dialogues
+    Simulate(simulate::Options),
     /// Print every dialogue flow in Rasa's story format
     Stories(stories::Options),
 }
@@ -83,6 +86,7 @@ fn run(cli: Cli) -> Result<()> {
         Command::Plan(options) => plan::run(&options, &settings),
         Command::Chat(options) => chat::run(&options, &settings),
         Command::Train(options) => train::run(&options, &settings),
+        Command::Simulate(options) => simulate::run(&options, &settings),
         Command::Stories(options) => stories::run(&options, &settings),
     }
 }

@@ -47,6 +47,10 @@ impl TryFrom<Figures> for Curve {
 }
 
 impl Curve {
+    pub fn up_to(full: Watts) -> Self {
+        Self(vec![Watts::ZERO, full])
+    }
+
     fn points(&self) -> Vec<(f64, Watts)> {
         let last = (self.0.len() - 1) as f64;
         self.0.iter().enumerate().map(|(index, watts)| (index as f64 * 100.0 / last, *watts)).collect()

@@ -1,13 +1,16 @@
 //! Answers the requests that change nothing.
 
 use super::Situation;
+use super::comfort::heats;
 use super::duty::Occasion;
 use super::keeper::Keeper;
+use super::ledger::Hold;
 use super::loads::Load;
 use super::plan::Plan;
 use super::report::{Gist, Reason, Refusal, Report, Status};
 use super::request::{Cap, Direction, Mode, Query, Shift};
-use crate::home::EntityId;
+use crate::goals::Property;
+use crate::home::{EntityId, Kind, RoomId};
 use crate::units::Watts;
 
 /// How demand response stands.
@@ -88,6 +91,27 @@ impl Keeper {
             (_, Some(limit)) if hold.for_limit.is_some() => Reason::Limit(limit.cap.watts),
             _ => Reason::Returning,
         }
+    }
+
+    /// The room's held loads whose return would move the property up, or down.
+    pub fn held_against(&self, room: &RoomId, (property, up): (Property, bool), at: &Situation) -> Vec<EntityId> {
+        let helps = |(id, hold): &(&EntityId, &Hold)| {
+            let Some(load) =
+                at.home.get(id).filter(|load| load.listing.room.as_ref() == Some(room) && !hold.is_released())
+            else {
+                return false;
+            };
+            let is_shed = hold.target_level() < hold.level;
+            match (property, load.kind) {
+                (Property::Brightness, Kind::Light) | (Property::Air, Kind::Fan) => is_shed == up,
+                (Property::Temperature, Kind::Switch | Kind::Climate | Kind::Fan) => {
+                    // A switch that might do either is most likely a heater.
+                    (heats(load, &hold.before).unwrap_or(up || load.kind == Kind::Switch) == is_shed) == up
+                }
+                _ => false,
+            }
+        };
+        self.ledger.holds.iter().filter(helps).map(|(id, _)| id.clone()).collect()
     }
 
     pub fn answer(&self, query: Query, at: &Situation) -> Report {

@@ -38,6 +38,7 @@ pub enum Gist {
     Previewed(Direction),
     Scheduled(Direction),
     Restored,
+    GaveBack,
     Cancelled(usize),
     Limited,
     LimitPreviewed,

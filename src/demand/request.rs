@@ -170,6 +170,8 @@ pub enum Query {
 pub enum Request {
     Shift(Shift),
     Restore,
+    /// A resident misses these, so the watts are to be found elsewhere.
+    GiveBack(Vec<EntityId>),
     /// Drops the scheduled events that fit. With a tag, a running one that fits ends as if its time were up.
     Cancel {
         start: Option<Time>,
@@ -198,7 +200,14 @@ impl Request {
 
     /// Whether it only ends something. Such a request needs no disk, and no flood keeps it out.
     pub fn only_ends(&self) -> bool {
-        matches!(self, Self::Restore | Self::Cancel { .. } | Self::Lift { .. } | Self::Mode(Mode::Paused | Mode::Trial))
+        matches!(
+            self,
+            Self::Restore
+                | Self::GiveBack(_)
+                | Self::Cancel { .. }
+                | Self::Lift { .. }
+                | Self::Mode(Mode::Paused | Mode::Trial)
+        )
     }
 }
 

@@ -5,6 +5,7 @@ use std::time::Duration;
 use super::agenda::{Agenda, Before, Drafter, Gap, Question};
 use super::open::{Open, has_own_verb, skill_of};
 use super::voice::{Deed, Voice};
+use super::wishing::Wishing;
 use super::{Listener, Part, Response};
 use crate::command::{Command, Fate, Outcome};
 use crate::demand::Request;
@@ -29,6 +30,7 @@ pub struct Conversation {
     undo_demand: Option<Request>,
     /// The last turn was about no device, so "it" is none either.
     is_elsewhere: bool,
+    pub wishing: Wishing,
 }
 
 /// How a request comes to be carried out.
@@ -65,11 +67,14 @@ fn reversed(last: &Clause) -> Option<Clause> {
 
 impl Conversation {
     pub fn respond(&mut self, mut clauses: Vec<Clause>, listener: &Listener) -> Response {
-        if listener.now.since(self.heard_at) > MEMORY {
+        if listener.at.now.since(self.heard_at) > MEMORY {
             (self.open, self.last, self.focus, self.is_elsewhere) = Default::default();
         }
-        self.heard_at = listener.now;
+        self.heard_at = listener.at.now;
         let voice = listener.voice();
+        if let Some(response) = self.wishing.answer(&clauses, listener) {
+            return self.after_wish(response);
+        }
         if let Some(open) = self.open.take() {
             let first = clauses.first().map_or(Verdict::Foreign, |clause| clause.verdict);
             let is_confirming = open.gaps[0].question == Question::Confirm;
@@ -232,6 +237,15 @@ impl Conversation {
 
     fn carry_out(&mut self, clauses: Vec<Clause>, listener: &Listener, footing: Footing) -> Response {
         let voice = listener.voice();
+        if let [clause] = &clauses[..] {
+            let there = self.focus.first().and_then(|id| listener.home.get(id)?.listing.room.clone());
+            let is_wish = clause.verdict == Verdict::Wish;
+            if let Some(response) =
+                if is_wish { self.wishing.hear(clause, there, listener) } else { self.wishing.recall(clause, listener) }
+            {
+                return self.after_wish(response);
+            }
+        }
         let mut agenda = Drafter::draft(listener, &clauses, self.before(&clauses, listener, footing));
         let undoes = agenda.parts.contains(&Part::Undo);
         for part in agenda.parts.iter_mut().filter(|part| **part == Part::Undo) {
@@ -252,7 +266,7 @@ impl Conversation {
         {
             agenda.gaps.push(Gap { question: Question::Confirm, text, at: (0, 0) });
         }
-        let Agenda { parts, gaps, focus, settled, private, reading, .. } = agenda;
+        let Agenda { mut parts, gaps, focus, settled, private, reading, .. } = agenda;
         if let Some(first) = gaps.first() {
             let response = Response { asks: true, reading, ..Response::saying(first.text.clone(), true) };
             self.open = Some(Open { clauses, gaps, asked_twice: false });
@@ -273,7 +287,20 @@ impl Conversation {
             self.undo.clear();
             self.undid = undoes;
         }
+        if let ([clause], [Part::Pass { .. }]) = (&clauses[..], &parts[..]) {
+            parts.extend(Wishing::consultation(clause, listener));
+        }
         Response { parts, asks: false, private, reading }
+    }
+
+    /// A plan that is carried out becomes what "it" is, and what an undo takes back.
+    fn after_wish(&mut self, response: Response) -> Response {
+        (self.open, self.last) = Default::default();
+        if let Some(Part::Do(deeds)) = response.parts.first() {
+            self.focus = deeds.iter().flat_map(|deed| deed.command.entities()).cloned().collect();
+            (self.undo, self.undo_demand, self.undid, self.is_elsewhere) = Default::default();
+        }
+        response
     }
 
     /// The slot that the open question is about.

@@ -54,6 +54,8 @@ impl Voice<'_> {
             Gist::Restored if is_empty && is_met => "nothing-to-restore",
             Gist::Restored if is_empty => "",
             Gist::Restored => "restored",
+            Gist::GaveBack if is_empty => "",
+            Gist::GaveBack => "gave-back",
             Gist::Lifted(None, _) => "no-limit",
             Gist::Lifted(_, None) => "lifted",
             Gist::Mode(mode) => mode_key(*mode),

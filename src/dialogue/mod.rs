@@ -9,6 +9,8 @@ mod finder;
 mod open;
 pub mod stories;
 mod voice;
+mod wish_words;
+mod wishing;
 
 use std::collections::HashMap;
 use std::time::Duration;
@@ -16,10 +18,11 @@ use std::time::Duration;
 pub use conversation::Conversation;
 pub use voice::{Deed, Voice};
 
-use crate::demand::Request;
+use crate::demand::{Keeper, Request, Situation};
+use crate::goals::{Change, Consultation, Room, Wisdom};
 use crate::home::{Home, RoomId};
 use crate::language::{Language, Names};
-use crate::units::{Time, minutes};
+use crate::units::minutes;
 
 /// The longest sentence that is read, in characters.
 pub const LONGEST_SENTENCE: usize = 1_000;
@@ -43,6 +46,10 @@ pub enum Part {
     },
     /// Stands for the last turn's reversal until the conversation fills that in.
     Undo,
+    /// A plan is learned only if every deed before it worked.
+    Remember(Change),
+    /// For the language model, if the built-in agent has not taken the sentence.
+    Consult(Box<Consultation>),
 }
 
 #[derive(Clone, Debug, Default, PartialEq)]
@@ -69,10 +76,17 @@ pub struct Listener<'a> {
     pub names: &'a Names,
     /// The satellite's room.
     pub here: Option<RoomId>,
-    pub now: Time,
+    pub at: Situation<'a>,
+    pub keeper: &'a Keeper,
+    pub wisdom: &'a Wisdom,
+    pub has_model: bool,
 }
 
-impl Listener<'_> {
+impl<'a> Listener<'a> {
+    pub fn room(&self, id: &RoomId) -> Room<'a> {
+        Room::new(id.clone(), &self.names.guarded, self.wisdom.preferences(id), self.at)
+    }
+
     pub fn voice(&self) -> Voice<'_> {
         Voice { pack: &self.language.pack, home: self.home }
     }
@@ -83,7 +97,7 @@ pub struct Conversations(HashMap<String, Conversation>);
 
 impl Conversations {
     pub fn hear(&mut self, id: &str, sentence: &str, listener: &Listener) -> Response {
-        self.0.retain(|_, conversation| listener.now.since(conversation.heard_at) < LONGEST_SILENCE);
+        self.0.retain(|_, conversation| listener.at.now.since(conversation.heard_at) < LONGEST_SILENCE);
         if self.0.len() >= MOST_CONVERSATIONS && !self.0.contains_key(id) {
             let stalest = self.0.iter().min_by_key(|(_, conversation)| conversation.heard_at).map(|(id, _)| id.clone());
             self.0.retain(|id, _| Some(id) != stalest.as_ref());

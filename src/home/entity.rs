@@ -229,6 +229,12 @@ impl Entity {
         }
     }
 
+    /// Its reading in watts, degrees Celsius or its own unit, or else 1 for on and 0 for off.
+    pub fn figure(&self) -> Option<f64> {
+        let reading = self.number().or(self.power().map(Watts::get)).or(self.temperature().map(|degrees| degrees.0));
+        reading.or(self.state.setting.on.map(f64::from))
+    }
+
     pub fn number(&self) -> Option<f64> {
         match self.state.reading {
             Some(Reading::Number(value)) => Some(value),

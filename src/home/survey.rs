@@ -28,6 +28,7 @@ struct RoomSensors {
     presence: Vec<EntityId>,
     motion: Vec<EntityId>,
     tvs: Vec<EntityId>,
+    all: Vec<EntityId>,
     thermometers: Vec<EntityId>,
 }
 
@@ -151,6 +152,7 @@ impl Survey {
             }
             let Some(room) = &entity.listing.room else { continue };
             let room = survey.rooms.entry(room.clone()).or_default();
+            room.all.extend((!indicator).then(|| entity.id.clone()));
             match (entity.kind, entity.state.class.as_deref()) {
                 (Kind::BinarySensor, Some("occupancy" | "presence")) => room.presence.push(entity.id.clone()),
                 (Kind::BinarySensor, Some("motion")) => room.motion.push(entity.id.clone()),
@@ -205,7 +207,7 @@ impl Survey {
     pub fn outdoor_lights(&self, home: &Home) -> bool {
         let read = |id: &Option<EntityId>| home.reachable(id.as_ref()?);
         let by_lux = || Some(read(&self.sensors.outdoor_illuminance)?.number()? < DARK_LUX);
-        let by_sun = || Some(!read(&self.sun)?.is_on());
+        let by_sun = || Some(!self.sun_is_up(home)?);
         read(&self.sensors.outdoor_lights).map(Entity::is_on).or_else(by_lux).or_else(by_sun).unwrap_or(false)
     }
 
@@ -217,6 +219,15 @@ impl Survey {
         };
         let wait = if sensors.presence.is_empty() { QUIET } else { Duration::ZERO };
         !(self.is_sensed(room) && sensors.presence.iter().chain(&sensors.motion).all(|id| quiet_for(id, wait)))
+    }
+
+    /// A room's entities, without indicator LEDs.
+    pub fn inside(&self, room: &RoomId) -> &[EntityId] {
+        self.rooms.get(room).map_or(&[], |room| &room.all)
+    }
+
+    pub fn sun_is_up(&self, home: &Home) -> Option<bool> {
+        home.reachable(self.sun.as_ref()?).map(Entity::is_on)
     }
 
     pub fn senses_presence(&self) -> bool {

@@ -4,9 +4,13 @@ mod api;
 mod chart;
 mod fault;
 mod guard;
+mod hypermedia;
 mod loads;
 mod page;
 mod setup;
+mod things;
+mod turtle;
+mod wishes;
 
 use std::sync::Arc;
 use std::time::Duration;
@@ -48,6 +52,9 @@ fn router(shared: &Arc<Shared>) -> Router {
         .merge(chart::routes(shared))
         .merge(loads::routes())
         .merge(setup::routes())
+        .merge(hypermedia::routes())
+        .merge(things::routes())
+        .merge(wishes::routes())
         .fallback(async || Fault::not_found("There is no such route; /api/openapi.json lists them."))
         .method_not_allowed_fallback(async || {
             Fault::new(StatusCode::METHOD_NOT_ALLOWED, "That route doesn't take this method.")

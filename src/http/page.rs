@@ -18,7 +18,7 @@ macro_rules! files {
 const FILES: &[(&str, &str, &str)] = files! {
     "text/css": "panel.css";
     "image/svg+xml": "icon.svg";
-    "text/javascript": "panel.js" "parts.js" "chart.js" "now.js" "plan.js" "loads.js" "chat.js" "history.js" "setup.js";
+    "text/javascript": "panel.js" "parts.js" "chart.js" "now.js" "plan.js" "loads.js" "chat.js" "wishes.js" "history.js" "setup.js";
 };
 
 pub fn has(path: &str) -> bool {

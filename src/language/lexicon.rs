@@ -85,6 +85,8 @@ pub enum Role {
     More,
     Thanks,
     Why,
+    /// Cancels, and drops what was remembered too.
+    Forget,
 }
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]

@@ -1,6 +1,7 @@
 //! From a sentence to clauses, each with its intent, targets and values. It knows the home only by its names.
 
 mod amounts;
+pub mod feelings;
 mod frame;
 mod guards;
 pub mod learn;

@@ -3,6 +3,7 @@
 use std::collections::BTreeSet;
 
 use super::Language;
+use super::feelings;
 use super::frame::Frame;
 use super::guards::{self, is_timed};
 use super::lexicon::{Role, Roles};
@@ -36,6 +37,10 @@ pub enum Verdict {
     No,
     Cancel,
     Thanks,
+    /// Says how the room feels, or how the resident likes it.
+    Wish,
+    /// "Why?" and nothing else.
+    Why,
 }
 
 #[derive(Clone, Debug, PartialEq)]
@@ -66,8 +71,20 @@ impl Reader<'_> {
                 doubtful: false,
             }]
         };
+        if let Some((said, rest)) = feelings::read(self.sentence, &tokens, &self.language.pack) {
+            let frame = Frame { said, ..self.frame(&rest) };
+            return vec![Clause {
+                text: self.sentence.into(),
+                verdict: Verdict::Wish,
+                frame,
+                joint: Joint::Start,
+                doubtful: false,
+            }];
+        }
         if let Some(verdict) = short_answer(&tokens) {
-            return whole(verdict);
+            let mut clauses = whole(verdict);
+            clauses[0].frame.roles = roles_of(&tokens);
+            return clauses;
         }
         let pieces = split::clauses(tokens, &|tokens| self.likelihood(tokens));
         let mut clauses: Vec<Clause> = Vec::new();
@@ -319,9 +336,11 @@ fn short_answer(tokens: &[Token]) -> Option<Verdict> {
                 Role::Correction,
                 Role::Pronoun,
                 Role::Keep,
+                Role::Why,
             ])
     });
     let verdicts = [
+        (Role::Why, Verdict::Why),
         (Role::Cancel, Verdict::Cancel),
         (Role::Keep, Verdict::Cancel),
         (Role::No, Verdict::No),

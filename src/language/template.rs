@@ -135,6 +135,26 @@ impl Template {
         }
     }
 
+    /// What may be left of each of the texts once the template has matched its start. Spaces don't count.
+    #[cfg(test)]
+    pub fn strip<'t>(
+        &self,
+        texts: BTreeSet<&'t str>,
+        parts: &Parts,
+        words: &impl Fn(&Self) -> Vec<String>,
+    ) -> BTreeSet<&'t str> {
+        match self {
+            _ if texts.is_empty() => texts,
+            Self::Text(_) | Self::Slot(_) => words(self)
+                .iter()
+                .flat_map(|word| texts.iter().filter_map(move |text| text.strip_prefix(word.as_str())))
+                .collect(),
+            Self::Part(name) => parts[name].strip(texts, parts, words),
+            Self::Sequence(all) => all.iter().fold(texts, |texts, one| one.strip(texts, parts, words)),
+            Self::Choice(all) => all.iter().flat_map(|one| one.strip(texts.clone(), parts, words)).collect(),
+        }
+    }
+
     /// Every wording of a template that has only choices and options.
     pub fn wordings(&self) -> Result<Vec<String>, String> {
         let too_many = || format!("a phrase stands for at most {MOST_WORDINGS} wordings");

@@ -1,5 +1,6 @@
 //! The adapter for an MQTT broker: Steward's own entities, and requests on a topic.
 
+mod communities;
 mod device;
 
 use std::sync::Arc;
@@ -11,7 +12,7 @@ use rumqttc::v5::mqttbytes::QoS;
 use rumqttc::v5::mqttbytes::v5::{Filter, LastWill, Packet, Publish};
 use rumqttc::v5::{AsyncClient, ConnectionError, Event, EventLoop, MqttOptions};
 use serde_json::{Map, Value};
-use tokio::sync::{Notify, Semaphore};
+use tokio::sync::{Notify, Semaphore, mpsc};
 
 use crate::actions;
 use crate::demand::{Refusal, Request};
@@ -56,6 +57,7 @@ struct Connection<'a> {
     /// The broker or Home Assistant has come back, and knows nothing.
     afresh: Notify,
     open: Arc<Semaphore>,
+    to_communities: mpsc::Sender<(String, Vec<u8>)>,
 }
 
 impl Connection<'_> {
@@ -106,7 +108,12 @@ impl Connection<'_> {
     }
 
     async fn take(&self, message: Publish) {
-        if message.topic != self.topic("request") {
+        let topic = String::from_utf8_lossy(&message.topic);
+        if let Some(rest) = topic.strip_prefix(&format!("{}/", self.settings.communities_topic.0)) {
+            let is_small = rest.len() + message.payload.len() <= communities::LARGEST_MESSAGE;
+            return drop(is_small.then(|| self.to_communities.try_send((rest.into(), message.payload.to_vec()))));
+        }
+        if topic != self.topic("request") {
             return self.afresh.notify_one();
         }
         // A retained request would be carried out again at every start.
@@ -156,14 +163,25 @@ async fn connection(settings: &Mqtt, broker: &Broker, shared: &Shared) -> Connec
         options.set_transport(Transport::tls_with_default_config());
     }
     let (client, mut events) = AsyncClient::new(options, 64);
-    let connection =
-        Connection { settings, shared, client, afresh: Notify::new(), open: Arc::new(Semaphore::new(MOST_OPEN)) };
+    let (to_communities, arrivals) = mpsc::channel(communities::BURST as usize);
+    let connection = Connection {
+        to_communities,
+        settings,
+        shared,
+        client,
+        afresh: Notify::new(),
+        open: Arc::new(Semaphore::new(MOST_OPEN)),
+    };
     let topics = [connection.topic("request"), format!("{}/status", settings.discovery_topic.0)];
-    let filters = topics.map(|topic| Filter { preserve_retain: true, ..Filter::new(topic, QoS::AtLeastOnce) });
+    let joined = (!shared.settings.communities.join.is_empty()).then(|| format!("{}/#", settings.communities_topic.0));
+    let filters = topics
+        .into_iter()
+        .chain(joined)
+        .map(|topic| Filter { preserve_retain: true, ..Filter::new(topic, QoS::AtLeastOnce) });
     let _ = connection.client.subscribe_many(filters).await;
     tokio::select! {
         error = connection.listen(&mut events) => error,
-        () = connection.tell() => ConnectionError::RequestsDone,
+        _ = futures_util::future::join(connection.tell(), connection.commune(arrivals)) => ConnectionError::RequestsDone,
     }
 }
 

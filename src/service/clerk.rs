@@ -9,6 +9,7 @@ use serde_json::Value;
 use super::{Inbox, now};
 use crate::agent::{Input, Record};
 use crate::demand::{Experience, Ledger};
+use crate::goals::Wisdom;
 use crate::store::Store;
 use crate::units::{Time, minutes};
 
@@ -20,6 +21,7 @@ const PRUNE_EVERY: Duration = minutes(60);
 pub enum Chore {
     Save(Box<Ledger>),
     Learned(Box<Experience>),
+    Wisdom(Box<Wisdom>),
     Record(Record),
     Event(Time, Value),
     /// Done once all history before it is written.
@@ -71,6 +73,7 @@ pub fn hire(mut store: Store, inbox: Inbox) -> (Clerk, std::thread::JoinHandle<(
             match next {
                 Ok(Chore::Save(ledger)) => inbox.tell_blocking(Input::Saved { worked: check(store.save(&ledger)) }),
                 Ok(Chore::Learned(experience)) => drop(check(store.save_experience(&experience))),
+                Ok(Chore::Wisdom(wisdom)) => drop(check(store.save_wisdom(&wisdom))),
                 Ok(Chore::Event(started_at, report)) => drop(check(store.record_event(started_at, &report))),
                 Ok(Chore::Record(record)) => records.push(record),
                 Ok(Chore::Other(work)) => work(&mut store),

@@ -9,13 +9,13 @@ use tokio::sync::{mpsc, oneshot};
 
 use super::clerk::Chore;
 use super::{Backend, Letter, Shared, now};
-use crate::actions;
 use crate::agent::{Agent, Input, Output, Reply};
 use crate::checklist::strangers;
 use crate::demand::{Notice, Report};
 use crate::files::printable;
 use crate::hass::News;
 use crate::units::seconds;
+use crate::{actions, model};
 
 /// The clock may jump while the core waits for a deadline.
 const LONGEST_WAIT: Duration = seconds(30);
@@ -80,6 +80,10 @@ impl Driver {
                 self.callers.insert(ticket, answer);
                 self.handle(Input::Demand { ticket, request });
             }
+            Letter::Act(entity, setting, answer) => {
+                self.speakers.insert(ticket, answer);
+                self.handle(Input::Act { ticket, entity, setting });
+            }
             Letter::Say(utterance, answer) => {
                 self.speakers.insert(ticket, answer);
                 self.handle(Input::Say { ticket, utterance });
@@ -99,6 +103,16 @@ impl Driver {
                 Output::Save(ledger) => {
                     changes.send_replace(());
                     clerk.give(Chore::Save(ledger));
+                }
+                Output::Consult { ticket, consultation } => {
+                    let shared = self.shared.clone();
+                    self.spawn(async move {
+                        Input::Advised { ticket, advice: model::advise(&shared.settings.model, &consultation).await }
+                    });
+                }
+                Output::Wisdom(wisdom) => {
+                    changes.send_replace(());
+                    clerk.give(Chore::Wisdom(wisdom));
                 }
                 Output::Learned(experience) => clerk.give(Chore::Learned(experience)),
                 Output::Record(record) => clerk.give(Chore::Record(record)),

@@ -6,6 +6,7 @@ use tokio::sync::{mpsc, oneshot};
 use crate::agent::{Agent, Input, Reply, Utterance};
 use crate::demand::{Refusal, Request};
 use crate::hass::News;
+use crate::home::{EntityId, Setting};
 use crate::units::Time;
 
 /// A full inbox makes the adapters wait, so a flood takes no memory.
@@ -16,6 +17,7 @@ pub enum Letter {
     News(News),
     Demand(Result<Request, Refusal>, oneshot::Sender<Value>),
     Say(Utterance, oneshot::Sender<Reply>),
+    Act(EntityId, Setting, oneshot::Sender<Reply>),
     Look(Look),
 }
 
@@ -62,6 +64,12 @@ impl Inbox {
     ) -> Option<T> {
         let (answer, answered) = oneshot::channel();
         self.post(Letter::Look(Box::new(|agent, now| drop(answer.send(read(agent, now)))))).await;
+        answered.await.ok()
+    }
+
+    pub async fn act(&self, entity: EntityId, setting: Setting) -> Option<Reply> {
+        let (answer, answered) = oneshot::channel();
+        self.post(Letter::Act(entity, setting, answer)).await;
         answered.await.ok()
     }
 

@@ -15,6 +15,8 @@ pub struct Choices {
     pub sensors: Sensors,
     /// Steward has been prepared for uninstalling, and puts nothing into Home Assistant.
     pub retired: bool,
+    /// The random name of this home in communities.
+    pub member: String,
 }
 
 impl Choices {

@@ -20,6 +20,7 @@ pub use values::{Address, Broker, Peers, Token, Topic};
 use crate::agent::Household;
 use crate::demand::{Comfort, Holding, LoadRules, Rules, Weights};
 use crate::files::{self, suggestion};
+use crate::goals::{Sharing, is_label};
 use crate::home::{EntityId, Sensors};
 
 const PREFIX: &str = "STEWARD_";
@@ -74,12 +75,36 @@ pub struct Mqtt {
     pub password: Token,
     pub topic: Topic,
     pub discovery_topic: Topic,
+    pub communities_topic: Topic,
 }
 
 impl Default for Mqtt {
     fn default() -> Self {
         let (topic, discovery_topic) = (Topic("steward".into()), Topic("homeassistant".into()));
-        Self { url: None, username: String::new(), password: Token::default(), topic, discovery_topic }
+        Self {
+            url: None,
+            username: String::new(),
+            password: Token::default(),
+            topic,
+            discovery_topic,
+            communities_topic: Topic("steward-communities".into()),
+        }
+    }
+}
+
+#[derive(Clone, Debug, PartialEq, Deserialize, Serialize)]
+#[serde(default, deny_unknown_fields)]
+pub struct Model {
+    pub url: Option<Address>,
+    pub name: String,
+    pub token: Token,
+    /// Seconds.
+    pub timeout: u8,
+}
+
+impl Default for Model {
+    fn default() -> Self {
+        Self { url: None, name: String::new(), token: Token::default(), timeout: 15 }
     }
 }
 
@@ -120,6 +145,8 @@ pub struct Settings {
     pub wyoming: Wyoming,
     pub http: Http,
     pub mqtt: Mqtt,
+    pub model: Model,
+    pub communities: Sharing,
     pub supervisor: Supervisor,
     pub sensors: Sensors,
     pub health: BTreeMap<String, Entities>,
@@ -140,6 +167,8 @@ impl Default for Settings {
             wyoming: Wyoming::default(),
             http: Http::default(),
             mqtt: Mqtt::default(),
+            model: Model::default(),
+            communities: Sharing::default(),
             supervisor: Supervisor::default(),
             comfort: Comfort::default(),
             events: Holding::default(),
@@ -264,6 +293,15 @@ impl Settings {
         {
             bail!("to serve the panel on {}, set `http.token` to at least 16 characters", self.http.listen);
         }
+        if !(1..=50).contains(&self.model.timeout) {
+            bail!("the setting `model.timeout` must be from 1 to 50 seconds");
+        }
+        let Sharing { join, profiles, .. } = &self.communities;
+        if !join.iter().filter(|name| *name != "*").chain(profiles.keys()).all(|name| is_label(name))
+            || !profiles.values().all(|profile| profile.is_sane())
+        {
+            bail!("under `communities`, a name or a word has up to 64 lower-case letters, digits, `_` and `-`");
+        }
         if !self.comfort.is_sane() {
             bail!(
                 "the settings under `comfort` are in °C, and must rise from `frost` over the two set points to `heat`"
@@ -301,6 +339,8 @@ impl Settings {
             },
             health: self.health.iter().map(|(thing, entities)| (thing.clone(), entities.all().into())).collect(),
             commands_at_once: self.home_assistant.commands_at_once,
+            sharing: self.communities.clone(),
+            has_model: self.model.url.is_some(),
         }
     }
 }

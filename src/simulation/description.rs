@@ -16,9 +16,9 @@ use crate::units::{Scale, Watts};
 #[derive(Clone, Debug, Default, Deserialize)]
 #[serde(default, deny_unknown_fields)]
 pub struct Area {
-    name: Option<String>,
-    floor: Option<String>,
-    aliases: Vec<String>,
+    pub(super) name: Option<String>,
+    pub(super) floor: Option<String>,
+    pub(super) aliases: Vec<String>,
 }
 
 #[derive(Clone, Debug, PartialEq, Deserialize, Serialize)]
@@ -95,10 +95,10 @@ pub enum Units {
 pub struct Description {
     /// What the home draws besides its entities.
     pub base_watts: Watts,
-    units: Units,
-    areas: BTreeMap<String, Area>,
+    pub(super) units: Units,
+    pub(super) areas: BTreeMap<String, Area>,
     pub entities: BTreeMap<EntityId, Device>,
-    sensors: Sensors,
+    pub(super) sensors: Sensors,
 }
 
 impl Description {

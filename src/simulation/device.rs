@@ -20,7 +20,7 @@ impl Device {
         self.state = Some(Value::Text(word.into()));
     }
 
-    fn number(&self) -> Option<f64> {
+    pub fn number(&self) -> Option<f64> {
         match &self.state {
             Some(Value::Number(number)) => Some(*number),
             _ => self.word().trim().parse().ok(),

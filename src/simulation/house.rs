@@ -96,6 +96,13 @@ impl House {
         inputs
     }
 
+    /// Takes over the entities of another description of the same home.
+    pub fn change(&mut self, changes: Description, now: Time) -> Vec<Input> {
+        let ids: Vec<_> = changes.entities.keys().cloned().collect();
+        self.description.entities.extend(changes.entities);
+        self.report(&ids, now)
+    }
+
     /// Actions of a user's pack have nothing here to act on, and succeed.
     pub fn obey(&mut self, command: &Command, now: Time) -> Result<Vec<Input>, String> {
         let Command::Set { entity, setting } = command else { return Ok(Vec::new()) };

@@ -3,6 +3,7 @@
 mod description;
 mod device;
 mod house;
+mod snapshot;
 
 use std::collections::VecDeque;
 use std::time::Duration;
@@ -68,7 +69,8 @@ impl<O: Outside> Sandbox<O> {
                 Output::Report { report, message, .. } => self.report = Some((report, message)),
                 Output::Reply { reply, .. } => self.reply = Some(reply),
                 Output::Net(_) => inputs.push(Input::NetSet { worked: true }),
-                Output::Record(_) | Output::Learned(_) | Output::Notice { .. } => {}
+                Output::Consult { ticket, .. } => inputs.push(Input::Advised { ticket, advice: None }),
+                Output::Record(_) | Output::Wisdom(_) | Output::Learned(_) | Output::Notice { .. } => {}
             }
         }
         inputs

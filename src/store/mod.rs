@@ -13,11 +13,13 @@ use serde::de::DeserializeOwned;
 
 use crate::agent::Memory;
 use crate::demand::{Experience, Ledger};
+use crate::goals::Wisdom;
 use crate::settings::Choices;
 
 const FILE: &str = "steward.db";
 /// A consistent copy, which a backup holds instead of the files that are being written.
 const SNAPSHOT: &str = "backup.sqlite";
+const WISDOM: &str = "wisdom";
 const CHOICES: &str = "choices";
 const LEDGER: &str = "ledger";
 const EXPERIENCE: &str = "experience";
@@ -64,7 +66,11 @@ fn connect(path: &Path) -> Result<(Connection, Memory)> {
         step.commit()?;
     }
     recall::<Choices>(&connection, CHOICES)?;
-    let memory = Memory { ledger: recall(&connection, LEDGER)?, experience: recall(&connection, EXPERIENCE)? };
+    let memory = Memory {
+        ledger: recall(&connection, LEDGER)?,
+        experience: recall(&connection, EXPERIENCE)?,
+        wisdom: recall(&connection, WISDOM)?,
+    };
     Ok((connection, memory))
 }
 
@@ -156,6 +162,10 @@ impl Store {
     /// Returns once the ledger would survive a power cut.
     pub fn save(&mut self, ledger: &Ledger) -> Result<()> {
         self.keep(LEDGER, ledger)
+    }
+
+    pub fn save_wisdom(&mut self, wisdom: &Wisdom) -> Result<()> {
+        self.keep(WISDOM, wisdom)
     }
 
     pub fn save_experience(&mut self, experience: &Experience) -> Result<()> {

@@ -14,6 +14,7 @@ mod scenario;
 mod settings;
 mod stories;
 mod watts;
+mod wishes;
 
 use std::sync::{Arc, LazyLock};
 

@@ -89,7 +89,10 @@ fn german_has_every_message_and_every_intent_that_english_has() {
         let keys = |source: Source| {
             source.text.lines().filter_map(|line| Some(line.split_once(" = ")?.0.to_owned())).collect::<Vec<_>>()
         };
-        texts.flat_map(keys).filter(|key| !key.starts_with("word-")).collect()
+        texts
+            .flat_map(keys)
+            .filter(|key| !["word-", "check-", "    .advice"].iter().any(|own| key.starts_with(own)))
+            .collect()
     };
     assert_eq!(keys("de"), keys("en"));
     let languages = super::languages();

@@ -8,6 +8,7 @@ use serde_json::{Value, json};
 use crate::agent::{Agent, Input, Memory, Output, Pass, Record, Reply, Utterance};
 use crate::command::Command;
 use crate::demand::{Experience, Ledger, Net, Notice, Report};
+use crate::goals::{Advice, Consultation};
 use crate::home::{EntityId, Kind, Setting};
 use crate::language::Languages;
 use crate::settings::Settings;
@@ -26,6 +27,10 @@ pub struct World {
     /// The ledger as it is on disk.
     pub disk: String,
     pub experience: Experience,
+    pub wisdom: String,
+    /// What the language model answers, and what it was asked.
+    pub advice: Option<Advice>,
+    pub consulted: Vec<Consultation>,
     pub disk_is_full: bool,
     /// What Home Assistant has been left with.
     pub net: Net,
@@ -53,6 +58,11 @@ impl Outside for World {
             Output::Save(_) if self.disk_is_full => return Some(vec![Input::Saved { worked: false }]),
             Output::Save(ledger) => self.disk = serde_json::to_string(ledger).unwrap(),
             Output::Learned(experience) => self.experience.clone_from(experience),
+            Output::Wisdom(wisdom) => self.wisdom = serde_json::to_string(wisdom).unwrap(),
+            Output::Consult { ticket, consultation } => {
+                self.consulted.push((**consultation).clone());
+                return Some(vec![Input::Advised { ticket: *ticket, advice: self.advice.clone() }]);
+            }
             Output::Net(net) => self.net.clone_from(net),
             Output::Notice { notice, .. } => self.notices.push(*notice),
             Output::Send(dispatch) => self.sent.push(dispatch.command.clone()),
@@ -193,7 +203,11 @@ impl Scenario {
         self.agent = Agent::new(
             self.house.description.household(&self.settings),
             self.languages.clone(),
-            Memory { ledger: self.outside.ledger(), experience: self.outside.experience.clone() },
+            Memory {
+                ledger: self.outside.ledger(),
+                experience: self.outside.experience.clone(),
+                wisdom: serde_json::from_str(&self.outside.wisdom).unwrap_or_default(),
+            },
         );
         let introduction = self.house.introduction();
         self.feed(introduction);

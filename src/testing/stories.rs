@@ -5,7 +5,7 @@ use serde_json::json;
 use super::Scenario;
 use crate::dialogue::stories::{self, Act, ROOM, Story, Topic};
 use crate::dialogue::{Conversation, Listener, Part};
-use crate::language::{Amount, Clause, Frame, Joint, Measure, Mention, Names, Pack, Role, Said, Sense, Verdict};
+use crate::language::{Amount, Clause, Frame, Joint, Measure, Mention, Pack, Role, Said, Sense, Verdict};
 
 /// A thing that the intent is for, and that the home has in each of two rooms.
 fn thing_for(topic: &Topic, pack: &Pack) -> Option<usize> {
@@ -125,15 +125,16 @@ fn every_story_replays_and_their_count_follows_the_formula() {
             entities[format!("{domain}.{room}")] = json!({"area": room, "device_class": class});
         }
     }
-    let home = Scenario::of(&json!({"areas": {"kitchen": {}, "hall": {}}, "entities": entities}));
-    let languages = super::languages();
-    let language = languages.get("en").unwrap();
-    let names = Names::new(home.agent.home(), &language.pack, &Default::default());
-    let listener = Listener { home: home.agent.home(), language, names: &names, here: None, now: home.now };
-    let topics = stories::topics(&language.pack, None);
+    let mut home = Scenario::of(&json!({"areas": {"kitchen": {}, "hall": {}}, "entities": entities}));
+    let now = home.now;
+    home.agent.explore(now, replay_all);
+}
+
+fn replay_all(listener: &Listener) {
+    let topics = stories::topics(&listener.language.pack, None);
     let mut count = 0;
     let failures: Vec<_> =
-        stories::all(&topics).inspect(|_| count += 1).filter_map(|story| replay(&story, &listener).err()).collect();
+        stories::all(&topics).inspect(|_| count += 1).filter_map(|story| replay(&story, listener).err()).collect();
     assert!(
         failures.is_empty(),
         "{} failures, such as\n{}",

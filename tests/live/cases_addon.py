@@ -26,7 +26,7 @@ async def case_options_settings_translations_and_versions_agree(rig):
     example = tomllib.loads((ROOT / "config.example.toml").read_text())
     options, schema = dict(leaves(ADDON["options"])), dict(leaves(ADDON["schema"]))
     assert options.items() <= dict(leaves(example)).items()
-    assert set(options) == {key for key, kind in schema.items() if not kind.endswith("?")}
+    assert set(options) == {key for key, kind in schema.items() if not str(kind).endswith("?")}
     for key in schema:
         assert key.split(".")[-1] + " = " in (ROOT / "config.example.toml").read_text(), key
     for path in (ROOT / "addon/translations").iterdir():
@@ -109,7 +109,7 @@ async def case_a_backup_taken_while_it_runs_brings_its_choices_back(rig):
         for name in ADDON["backup_exclude"]:
             (data / name).unlink()
         await start(rig)
-        assert (await api(ingress, "GET", "loads"))[1]["items"][0]["flexible"]
+        assert (await api(ingress, "GET", "loads?search=switch.a"))[1]["items"][0]["flexible"]
 
 
 async def case_preparing_to_uninstall_leaves_nothing_behind(rig):

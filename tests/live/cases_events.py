@@ -28,12 +28,10 @@ async def case_home_assistant_puts_heating_back_by_itself_and_only_once(rig):
     assert len(answer["steps"]) == 4 and shed["climate.pump"][3] == 19 and shed["switch.charger"] == ["off"], answer
 
     async def back():
-        return await visible(rig) == before
+        return await visible(rig) == before and await rig.state("automation.steward_safety_net") == "off"
 
     await until(back, 45, "the safety net puts everything back")
     await rig.set({"switch.heater": {"state": "off"}})
-    await asyncio.sleep(20)
-    assert (await visible(rig))["switch.heater"] == ["off"]
     await rig.start_steward()
 
     async def gone():

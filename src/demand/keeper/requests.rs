@@ -5,7 +5,7 @@ use std::time::Duration;
 use super::Keeper;
 use crate::demand::Situation;
 use crate::demand::duty::Occasion;
-use crate::demand::ledger::{Limit, Waiver};
+use crate::demand::ledger::{Excuse, Limit, Waiver};
 use crate::demand::report::{Gist, Notice, Refusal, Report, Status, Step};
 use crate::demand::request::{Cap, Mode, OutOfRange, Query, Request, Shift};
 use crate::units::{Watts, minutes};
@@ -57,6 +57,16 @@ impl Keeper {
             Request::Restore => {
                 self.end_event(at);
                 self.returning(Gist::Restored, Some(Waiver::Times), at)
+            }
+            Request::GiveBack(ids) => {
+                for id in &ids {
+                    self.ledger.holds.entry(id.clone()).and_modify(|hold| {
+                        (hold.for_event, hold.for_limit, hold.waiver) = (None, None, Some(Waiver::Room))
+                    });
+                    self.ledger.excuse(id, Excuse::Taken, at);
+                }
+                self.review_now();
+                self.returning(Gist::GaveBack, None, at)
             }
             Request::Cancel { start, tag } => {
                 let fits =
@@ -220,8 +230,14 @@ impl Keeper {
             Errand::Done(report) => return *report,
             Errand::Return(gist, steps) => (gist, steps),
         };
+        let asked: Vec<_> = steps.iter().map(|step| step.entity.clone()).collect();
         let (mut failed, mut waiting) = (Vec::new(), Vec::new());
-        for (id, hold) in self.ledger.holds.iter().filter(|(_, hold)| hold.for_event.is_none()) {
+        for (id, hold) in self
+            .ledger
+            .holds
+            .iter()
+            .filter(|(id, hold)| hold.for_event.is_none() && (gist != Gist::GaveBack || asked.contains(id)))
+        {
             match at.home.get(id).and_then(|load| at.state(load)) {
                 Some(state) if state.fulfils(&hold.before) => continue,
                 Some(_) if !self.mover.has_failed(id) => waiting.push(id.clone()),

@@ -143,6 +143,13 @@ impl<'a> Drafter<'a> {
             Verdict::Foreign
                 if clause.frame.roles.has(Role::Condition)
                     && self.clauses.iter().any(|other| other.verdict == Verdict::NotNow) => {}
+            Verdict::Why => self.refuse(self.voice.say("no-reason", &[])),
+            // Only a wish that lacks its room gets here.
+            Verdict::Wish => self.agenda.gaps.push(Gap {
+                question: Question::Target(Found::Where),
+                text: self.voice.say("ask-room", &[]),
+                at: (at, 0),
+            }),
             Verdict::Thanks => self.tell(self.voice.say("welcome", &[])),
             // "…, but I need the kitchen" has been taken as an exception.
             Verdict::Foreign | Verdict::Fragment if self.is_an_exception(at) => {}
@@ -424,8 +431,9 @@ impl<'a> Drafter<'a> {
         let mut names: Vec<_> =
             mention.loosened().things.iter().map(|(thing, _)| things[*thing].name.as_str()).collect();
         names.extend(bound.intent.assume.as_deref().filter(|_| !mention.has_device()));
-        let answer = StateQuestion { voice: self.voice, frame, bound, things: names, is_vital, now: self.listener.now }
-            .answer(entities);
+        let answer =
+            StateQuestion { voice: self.voice, frame, bound, things: names, is_vital, now: self.listener.at.now }
+                .answer(entities);
         self.agenda.private |= is_vital;
         self.tell(answer.text);
         answer.about

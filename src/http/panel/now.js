@@ -51,7 +51,7 @@ export function now(page) {
     draw(chart, {
       title: "The meter's watts over time",
       points: [...meter.samples, [to, draws]],
-      from: Math.min(meter.samples[0]?.[0] ?? to, to - 120_000),
+      from: Math.min(meter.samples[0]?.[0] ?? to, to - 10_000),
       to,
       across: clock,
       levels: [[target, "Target"], [limit?.requested_watts ?? false, "Limit"]].filter(([value]) => value !== false).map(([value, name]) => [value, `${name} ${watts(value)}`]),

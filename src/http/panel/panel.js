@@ -5,9 +5,10 @@ import { now } from "./now.js";
 import { api, attempt, card, el, field, fill, update } from "./parts.js";
 import { plan } from "./plan.js";
 import { setup } from "./setup.js";
+import { wishes } from "./wishes.js";
 
 // A page fills its element, and may return a function that is called with each new status.
-const PAGES = { now, plan, loads, chat, history, setup };
+const PAGES = { now, plan, loads, chat, wishes, history, setup };
 const MODES = { paused: "Steward is paused, and changes no loads.", trial: "Trial mode: Steward records what it would do, and changes nothing." };
 const [main, banner] = [document.querySelector("main"), document.getElementById("banner")];
 let refresh;

@@ -8,6 +8,7 @@ use toml::Spanned;
 
 use super::Source;
 use crate::command::Value;
+use crate::goals;
 use crate::home::{Entity, EntityId, Kind};
 use crate::language::lexicon::ThingId;
 
@@ -236,12 +237,15 @@ fn slot_in(text: &str) -> Option<&str> {
 struct File {
     things: BTreeMap<Spanned<String>, Thing>,
     intents: BTreeMap<Spanned<String>, Intent>,
+    wishes: BTreeMap<String, Vec<goals::Intent>>,
 }
 
 #[derive(Debug, Default)]
 pub struct Domains {
     pub things: Vec<Thing>,
     pub intents: Vec<Intent>,
+    /// What each wish asks of a room.
+    pub wishes: BTreeMap<String, Vec<goals::Intent>>,
 }
 
 impl Domains {
@@ -268,6 +272,7 @@ impl Domains {
                     .try_for_each(|name| domains.find_thing(name).map(drop))
                     .map_err(|why| source.fault(key, why))?;
             }
+            domains.wishes.extend(file.wishes);
             for (key, intent) in file.intents {
                 let intent = Intent {
                     name: key.get_ref().clone(),

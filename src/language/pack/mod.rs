@@ -85,6 +85,27 @@ impl Pack {
         Ok(())
     }
 
+    /// Whether some template can give this sentence, with `name` for every name and 40 for every number.
+    #[cfg(test)]
+    pub fn has_template_for(&self, sentence: &str, name: &str) -> bool {
+        use super::template::Template;
+        let Vocabulary { spelling, fillings, sentences, parts, .. } = &self.vocabulary;
+        let plain = |text: &str| spelling.texts(text).concat().replace(|c: char| !c.is_alphanumeric(), "");
+        let words = |leaf: &Template| match leaf {
+            Template::Text(text) => vec![plain(text)],
+            Template::Slot(slot) if slot == "number" => vec!["40".into()],
+            Template::Slot(slot) => fillings
+                .get(slot)
+                .map_or_else(|| vec![name.into()], |all| all.iter().map(|one| one.replace(' ', "")).collect()),
+            _ => Vec::new(),
+        };
+        let sentence = plain(sentence);
+        sentences
+            .iter()
+            .flatten()
+            .any(|template| template.strip([sentence.as_str()].into(), parts, &words).contains(""))
+    }
+
     pub fn code(&self) -> &str {
         &self.vocabulary.spelling.code
     }

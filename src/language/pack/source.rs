@@ -35,7 +35,7 @@ macro_rules! shipped {
 
 impl Source {
     pub fn shipped() -> Vec<Self> {
-        shipped!("core" "energy" "health" "home")
+        shipped!("core" "energy" "health" "home" "wishes")
     }
 
     /// The packs in a folder, in the order of their names.

@@ -9,6 +9,7 @@ use toml::Spanned;
 use super::domains::AMOUNT_SLOTS;
 use super::{Domains, Source};
 use crate::files::suggestion;
+use crate::language::feelings;
 use crate::language::lexicon::{Entry, Lexicon, Numeral, Role, Sense, Unit};
 use crate::language::spelling::Spelling;
 use crate::language::template::{Parts, Template};
@@ -35,6 +36,7 @@ struct File {
     verbs: BTreeMap<String, Table>,
     things: Table,
     single_things: Table,
+    feelings: Table,
     parts: BTreeMap<String, Spanned<String>>,
     sentences: Table,
 }
@@ -43,6 +45,8 @@ struct File {
 pub struct Vocabulary {
     pub spelling: Spelling,
     pub lexicon: Lexicon,
+    /// The words of wishes. They mean something only in a sentence that asks for nothing else.
+    pub feelings: Lexicon,
     /// Rows of names that mean the same, each name as its words.
     pub synonyms: Vec<Vec<Vec<String>>>,
     pub parts: Parts,
@@ -143,6 +147,18 @@ impl Vocabulary {
                     entry.senses.retain(|other| other.slot != sense.slot);
                     entry.senses.push(sense.clone());
                 })?;
+            }
+        }
+        for (name, phrases) in &file.feelings {
+            let known = || domains.wishes.keys().map(String::as_str).chain(feelings::MARKS);
+            if known().all(|own| own != name.get_ref()) {
+                return Err(source.fault(name, format!("unknown wish `{name}`{}", suggestion(name.get_ref(), known()))));
+            }
+            for phrase in phrases {
+                for words in self.wordings(source, phrase)? {
+                    self.feelings.entry(&words).senses =
+                        vec![Sense { slot: feelings::SLOT.into(), value: name.get_ref().as_str().into() }];
+                }
             }
         }
         for (table, single) in [(&file.things, false), (&file.single_things, true)] {

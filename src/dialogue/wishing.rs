@@ -1,0 +1,343 @@
+//! The paper's assistant: hears a wish, proposes a plan, and takes yes, no, a change, "why?" and "forget that".
+
+use std::time::Duration;
+
+use super::finder::{Finder, Surroundings};
+use super::open::has_own_verb;
+use super::{Listener, Part, Response};
+use crate::demand::Request;
+use crate::goals::{
+    Advice, Change, Consultation, Intent, Origin, Outcome, Payload, Plan, Preferences, Room, Signifier,
+};
+use crate::home::{EntityId, Kind, RoomId};
+use crate::language::feelings::{PREFERENCE, SLOT};
+use crate::language::{Amount, Clause, Frame, Measure, Mention, Role, Skill, Verdict};
+use crate::units::{Time, minutes};
+
+/// A later yes belongs to nothing: silence is never consent.
+const PATIENCE: Duration = minutes(5);
+
+#[derive(Clone, Debug)]
+struct Proposal {
+    intents: Vec<Intent>,
+    plan: Plan,
+    /// As the room stood when it was planned.
+    why: String,
+    at: Time,
+    is_open: bool,
+}
+
+/// The last plan of a conversation.
+#[derive(Clone, Debug, Default)]
+pub struct Wishing(Option<Proposal>);
+
+fn feelings(frame: &Frame) -> impl Iterator<Item = &str> {
+    frame.said.iter().flat_map(|said| &said.senses).filter(|sense| &*sense.slot == SLOT).map(|sense| &*sense.value)
+}
+
+fn celsius(amount: &Amount, listener: &Listener) -> f64 {
+    let scale = if let Measure::Degrees(Some(scale)) = amount.measure { scale } else { listener.home.layout.scale };
+    scale.read(amount.value).0
+}
+
+/// The one room that a clause names.
+fn named_room(frame: &Frame) -> Option<RoomId> {
+    frame.targets.iter().flat_map(|mention| mention.loosened().rooms).next()
+}
+
+fn prefer(frame: &Frame, listener: &Listener) -> Response {
+    let is_here = frame.targets.iter().any(|mention| mention.has(Role::Here));
+    let room = named_room(frame).or(listener.here.clone().filter(|_| is_here));
+    let has = |measure: fn(Measure) -> bool| frame.amounts.iter().any(|amount| measure(amount.measure));
+    let (has_degrees, mut new) = (has(|measure| matches!(measure, Measure::Degrees(_))), Preferences::default());
+    let mut degrees = Vec::new();
+    for amount in &frame.amounts {
+        let is_mild = (15.0..=28.0).contains(&celsius(amount, listener));
+        match amount.measure {
+            Measure::Degrees(_) => degrees.push(celsius(amount, listener)),
+            Measure::Bare if has_degrees || is_mild => degrees.push(celsius(amount, listener)),
+            Measure::Bare | Measure::Percent => new.brightness = Some(amount.value),
+            _ => new.brightness = Some(f64::MAX),
+        }
+    }
+    (new.coolest, new.warmest) = match degrees[..] {
+        [] => (None, None),
+        [one] => (Some(one - 1.0), Some(one + 1.0)),
+        [first, .., last] => (Some(first.min(last)), Some(first.max(last))),
+    };
+    let mut response = Response::saying(listener.voice().preference(&new, room.as_ref()), new.is_sane());
+    let all = new.or(listener.wisdom.own_preferences(room.as_ref()));
+    response.parts.extend(new.is_sane().then_some(Part::Remember(Change::Prefer(room, all))));
+    response
+}
+
+impl Wishing {
+    fn propose(&mut self, intents: Vec<Intent>, plan: Plan, room: &Room, listener: &Listener) -> Response {
+        let voice = listener.voice();
+        let steps =
+            plan.steps.iter().map(|step| format!("{} in {}: {} ({})", step.intent, room.id, step.entity, step.reason));
+        let response =
+            Response { asks: true, reading: steps.collect(), ..Response::saying(voice.proposal(&plan), true) };
+        self.0 = Some(Proposal {
+            intents,
+            why: voice.explanation(&plan.steps, room),
+            plan,
+            at: listener.at.now,
+            is_open: true,
+        });
+        response
+    }
+
+    fn plan(&mut self, intents: Vec<Intent>, room: &Room, listener: &Listener) -> Response {
+        let held: Vec<_> = intents
+            .iter()
+            .filter_map(Intent::shift)
+            .flat_map(|wanted| listener.keeper.held_against(&room.id, wanted, &listener.at))
+            .collect();
+        if !held.is_empty() {
+            return Response { parts: vec![Part::Demand(Request::GiveBack(held))], ..Response::default() };
+        }
+        match listener.wisdom.plan(room, &intents) {
+            Outcome::Plan(plan) => self.propose(intents, plan, room, listener),
+            Outcome::AlreadySo => Response::saying(listener.voice().already_so(room), true),
+            Outcome::Impossible => {
+                let mut response = Response::saying(listener.voice().impossible(room), false);
+                let consultation = intents
+                    .into_iter()
+                    .next()
+                    .filter(|_| listener.has_model)
+                    .and_then(|intent| Consultation::new(room, intent, listener.wisdom));
+                response.parts.extend(consultation.map(|consultation| Part::Consult(Box::new(consultation))));
+                response
+            }
+        }
+    }
+
+    /// `None` if the room must be asked for. `there` is the room that was last spoken of.
+    pub fn hear(&mut self, clause: &Clause, there: Option<RoomId>, listener: &Listener) -> Option<Response> {
+        let (frame, voice) = (&clause.frame, listener.voice());
+        if let Some(stranger) = frame.targets.iter().flat_map(|mention| &mention.strangers).next() {
+            return Some(Response::saying(voice.say("unknown", &[("text", stranger.as_str().into())]), false));
+        }
+        if feelings(frame).any(|feeling| feeling == PREFERENCE) {
+            return Some(prefer(frame, listener));
+        }
+        let mut intents: Vec<_> =
+            feelings(frame).filter_map(|name| voice.pack.domains.wishes.get(name)).flatten().cloned().collect();
+        intents.sort();
+        intents.dedup();
+        let is_floor = frame.targets.iter().any(|mention| mention.floor.is_some());
+        let around = if frame.roles.has(Role::There) { there } else { listener.here.clone().filter(|_| !is_floor) };
+        Some(self.plan(intents, &listener.room(&named_room(frame).or(around)?), listener))
+    }
+
+    /// A sentence that Steward has no words for, as a wish: where and what. Whatever guards a command keeps it from the model.
+    fn unknown(clause: &Clause, listener: &Listener) -> Option<(RoomId, Intent)> {
+        let (frame, pack) = (&clause.frame, &listener.language.pack);
+        let is_guarded = frame.roles.any(&[
+            Role::Foreign,
+            Role::Negation,
+            Role::Condition,
+            Role::Time,
+            Role::Hearsay,
+            Role::What,
+            Role::Whether,
+            Role::Musing,
+        ]);
+        let is_vital = frame
+            .targets
+            .iter()
+            .any(|mention| mention.loosened().things.iter().any(|(thing, _)| pack.domains.things[*thing].vital));
+        let mut words = pack.vocabulary.spelling.texts(&clause.text);
+        words.retain(|word| word.chars().any(char::is_alphanumeric));
+        let is_open = matches!(clause.verdict, Verdict::Foreign | Verdict::Remark)
+            && !is_guarded
+            && !is_vital
+            && frame.amounts.is_empty();
+        named_room(frame).or(listener.here.clone()).zip(Intent::said(&words)).filter(|_| is_open)
+    }
+
+    /// The plan that a model once found for this very sentence.
+    pub fn recall(&mut self, clause: &Clause, listener: &Listener) -> Option<Response> {
+        let (id, intent) = Self::unknown(clause, listener)
+            .filter(|(id, intent)| !listener.wisdom.signifiers.of(id, intent).is_empty())?;
+        let (room, intents) = (listener.room(&id), vec![intent]);
+        Some(match listener.wisdom.plan(&room, &intents) {
+            Outcome::Plan(plan) => self.propose(intents, plan, &room, listener),
+            _ => Response::saying(listener.voice().already_so(&room), true),
+        })
+    }
+
+    pub fn consultation(clause: &Clause, listener: &Listener) -> Option<Part> {
+        let (id, intent) = listener.has_model.then(|| Self::unknown(clause, listener))??;
+        Consultation::new(&listener.room(&id), intent, listener.wisdom)
+            .map(|consultation| Part::Consult(Box::new(consultation)))
+    }
+
+    /// `None` if the advice fails its checks.
+    pub fn advised(&mut self, consultation: &Consultation, advice: &Advice, listener: &Listener) -> Option<Response> {
+        let room = listener.room(&consultation.room);
+        Some(self.propose(vec![consultation.intent.clone()], consultation.plan(advice, &room)?, &room, listener))
+    }
+
+    /// `None` if the sentence is not about the last plan, which is then over.
+    pub fn answer(&mut self, clauses: &[Clause], listener: &Listener) -> Option<Response> {
+        let mut last = self.0.take().filter(|last| listener.at.now.since(last.at) <= PATIENCE)?;
+        let (voice, room, first) = (listener.voice(), listener.room(&last.plan.room), clauses.first()?);
+        let more: Vec<_> = clauses.iter().filter(|clause| clause.verdict != Verdict::Yes).collect();
+        let is_own = |signifier: &&Signifier| {
+            last.plan.steps.iter().any(|step| {
+                step.intent == signifier.intent
+                    && step.entity == signifier.entity
+                    && Payload::of(&step.setting) == signifier.payload
+            })
+        };
+        let remembered: Vec<_> = last
+            .intents
+            .iter()
+            .flat_map(|intent| listener.wisdom.signifiers.of(&room.id, intent))
+            .filter(is_own)
+            .map(|own| own.id)
+            .collect();
+        match first.verdict {
+            Verdict::Why | Verdict::Thanks => {
+                let question = if last.is_open { voice.proposal(&last.plan) } else { String::new() };
+                let text = if first.verdict == Verdict::Why { last.why.clone() } else { voice.say("welcome", &[]) };
+                let response = Response {
+                    asks: last.is_open,
+                    ..Response::saying(format!("{text} {question}").trim_end().into(), true)
+                };
+                self.0 = Some(last);
+                return Some(response);
+            }
+            Verdict::Cancel if first.frame.roles.has(Role::Forget) && !remembered.is_empty() => {
+                let mut response = Response::saying(voice.say("forgot-plan", &[]), true);
+                response.parts.push(Part::Remember(Change::Forget(remembered)));
+                return Some(response);
+            }
+            _ if !last.is_open => return None,
+            Verdict::Cancel | Verdict::No | Verdict::Negated if clauses.len() == 1 => {
+                let mut response = Response::saying(voice.say("left-as-is", &[]), true);
+                response.parts.push(Part::Remember(Change::Declined(last.plan)));
+                return Some(response);
+            }
+            _ => {}
+        }
+        let agrees = first.verdict == Verdict::Yes;
+        let echoes = |clause: &Clause| {
+            matches!(clause.verdict, Verdict::Request(Skill::Set))
+                && clause.frame.amounts.is_empty()
+                && is_about(&last.plan, clause, &room, listener)
+        };
+        let is_plain_yes = agrees && more.iter().all(|clause| echoes(clause));
+        if !is_plain_yes {
+            let [change] = more[..] else { return None };
+            if let Some(other) =
+                named_room(&change.frame).filter(|other| *other != room.id && change.verdict == Verdict::Fragment)
+            {
+                return Some(self.plan(last.intents, &listener.room(&other), listener));
+            }
+            last.plan = match amended(&last, change, &room, listener)? {
+                Ok(plan) => plan,
+                Err(why) => {
+                    let response = Response {
+                        asks: true,
+                        ..Response::saying(format!("{why} {}", voice.proposal(&last.plan)), true)
+                    };
+                    self.0 = Some(last);
+                    return Some(response);
+                }
+            };
+            if !agrees || change.frame.amounts.is_empty() {
+                return Some(self.propose(last.intents, last.plan, &room, listener));
+            }
+        }
+        if !last.plan.still_fits(&room) {
+            let mut response = self.plan(last.intents, &room, listener);
+            response.parts.insert(0, Part::Say { text: voice.say("propose-anew", &[]), worked: true });
+            return Some(response);
+        }
+        let parts = vec![Part::Do(voice.deeds_of(&last.plan)), Part::Remember(Change::Learn(last.plan.clone()))];
+        self.0 = Some(Proposal { is_open: false, at: listener.at.now, ..last });
+        Some(Response { parts, ..Response::default() })
+    }
+}
+
+/// The room's devices that a mention names.
+fn devices(mention: &Mention, room: &Room, listener: &Listener) -> Vec<EntityId> {
+    let pack = &listener.language.pack;
+    let (finder, blank) = (
+        Finder { home: listener.home, names: listener.names, pack },
+        Frame { scores: vec![0.0; pack.domains.intents.len()], ..Frame::default() },
+    );
+    let mention = Mention {
+        rooms: if mention.rooms.is_empty() { vec![room.id.clone()] } else { mention.rooms.clone() },
+        ..mention.clone()
+    };
+    let any = (0..pack.domains.intents.len())
+        .filter_map(|index| blank.bind(index, pack))
+        .find(|bound| bound.intent.on.is_empty());
+    let found = any.and_then(|bound| finder.excepted(&mention, &bound, &Surroundings::default())).unwrap_or_default();
+    found.into_iter().filter(|id| room.device(id).is_some()).collect()
+}
+
+/// Whether a clause names nothing but the plan's own devices.
+fn is_about(plan: &Plan, clause: &Clause, room: &Room, listener: &Listener) -> bool {
+    clause.frame.targets.iter().all(|mention| {
+        let is_planned = |id: &EntityId| plan.steps.iter().any(|step| step.entity == *id);
+        (!mention.has_device() && !mention.has_place()) || devices(mention, room, listener).iter().any(is_planned)
+    })
+}
+
+/// The plan with other devices or another amount, or why that can't be. `None` if the clause is no such change.
+fn amended(last: &Proposal, change: &Clause, room: &Room, listener: &Listener) -> Option<Result<Plan, String>> {
+    let (frame, voice, mut steps) = (&change.frame, listener.voice(), last.plan.steps.clone());
+    let is_guarded =
+        frame.roles.any(&[Role::Negation, Role::Condition, Role::Time, Role::Foreign, Role::What, Role::Whether]);
+    let named: Vec<_> = frame
+        .targets
+        .iter()
+        .filter(|mention| mention.has_device())
+        .flat_map(|mention| devices(mention, room, listener))
+        .collect();
+    let swaps = !named.is_empty()
+        && (frame.roles.has(Role::Same)
+            || !frame.except.is_empty()
+            || !frame.has_values()
+            || (!has_own_verb(frame) && change.verdict == Verdict::Fragment));
+    if is_guarded || !(swaps || (!frame.amounts.is_empty() && is_about(&last.plan, change, room, listener))) {
+        return None;
+    }
+    if swaps {
+        let mut narrow = room.clone();
+        narrow.devices.retain(|(_, entity)| named.contains(&entity.id));
+        steps = last.intents.iter().flat_map(|intent| narrow.solve(intent)).collect();
+    }
+    for amount in &frame.amounts {
+        let has_levels = steps.iter().any(|step| step.setting.temperature.is_none());
+        let is_degrees =
+            matches!(amount.measure, Measure::Degrees(_)) || (amount.measure == Measure::Bare && !has_levels);
+        let mut took = false;
+        for step in steps.iter_mut().filter(|step| is_degrees == (Kind::of(step.entity.domain()) == Kind::Climate)) {
+            let payload = match is_degrees {
+                true => Payload { temperature: Some(celsius(amount, listener)), ..Payload::of(&step.setting) },
+                false => Payload { level: Some(amount.value), ..Payload::default() },
+            };
+            if let Ok(setting) = payload.setting(room.device(&step.entity)?.1) {
+                (step.setting, took) =
+                    (setting, amount.slots().iter().any(|slot| ["percent", "degrees"].contains(slot)));
+            }
+        }
+        if !took {
+            return Some(Err(
+                voice.about("cannot", &last.plan.steps.iter().map(|step| step.entity.clone()).collect::<Vec<_>>())
+            ));
+        }
+    }
+    steps.iter_mut().for_each(|step| (step.reason, step.origin) = ("chosen", Origin::Solver));
+    Some(if steps.is_empty() {
+        Err(voice.about("cannot", &named))
+    } else {
+        Ok(Plan { room: room.id.clone(), steps, amended: true })
+    })
+}

@@ -1,0 +1,21 @@
+//! Wishes, after the AmI HMAS paper: from device-free intents to a plan, and from a plan that worked to signifiers.
+
+mod advice;
+mod community;
+mod condition;
+mod intent;
+mod payload;
+mod room;
+mod signifiers;
+mod solver;
+mod wisdom;
+
+pub use advice::{Advice, Consultation};
+pub use community::{Sharing, is_label};
+pub use condition::{Condition, Fact, Operator};
+pub use intent::{Intent, Property};
+pub use payload::Payload;
+pub use room::{Affordance, Room};
+pub use signifiers::{Context, Signifier};
+pub use solver::{Origin, Outcome, Plan, Step};
+pub use wisdom::{Change, Preferences, Wisdom};

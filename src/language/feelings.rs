@@ -1,0 +1,120 @@
+//! Finds a wish in a sentence that gives no command: how a room feels, or how a resident likes it.
+//!
+//! "It's dark in here" is one and "I like dark chocolate" is not, so nearly every other word must be accounted for.
+
+use std::ops::Range;
+
+use super::frame::Said;
+use super::lexicon::{Role, Sense};
+use super::pack::Pack;
+use super::token::Token;
+
+pub const SLOT: &str = "feeling";
+/// Opens a preference, which needs an amount.
+pub const PREFERENCE: &str = "preference";
+/// Makes a plain adjective a complaint.
+const DEGREE: &str = "degree";
+const HARMLESS: &str = "harmless";
+/// What follows only says what for.
+const PURPOSE: &str = "purpose";
+/// The resident is content, or speaks of another time or place.
+const VETO: &str = "veto";
+/// The lists under `[feelings]` that are no wish themselves.
+pub const MARKS: [&str; 5] = [PREFERENCE, DEGREE, HARMLESS, PURPOSE, VETO];
+const LONGEST_PURPOSE: usize = 4;
+
+const STOPS: [Role; 15] = [
+    Role::Verb,
+    Role::Wish,
+    Role::Negation,
+    Role::Keep,
+    Role::Condition,
+    Role::Time,
+    Role::Hearsay,
+    Role::Musing,
+    Role::Foreign,
+    Role::What,
+    Role::Which,
+    Role::HowMany,
+    Role::Whether,
+    Role::Or,
+    Role::Compare,
+];
+
+fn phrases<'p>(sentence: &str, pack: &'p Pack) -> Vec<(Range<usize>, &'p Sense)> {
+    let words = pack.vocabulary.spelling.words(sentence);
+    let (mut found, mut at) = (Vec::new(), 0);
+    while at < words.len() {
+        let phrase = pack.vocabulary.feelings.longest(words[at..].iter().map(|word| word.text.as_str()));
+        found.extend(
+            phrase.map(|(length, entry)| (words[at].span.start..words[at + length - 1].span.end, &entry.senses[0])),
+        );
+        at += phrase.map_or(1, |(length, _)| length);
+    }
+    found
+}
+
+/// The wishes, and the tokens that say where and how much.
+pub fn read(sentence: &str, tokens: &[Token], pack: &Pack) -> Option<(Vec<Said>, Vec<Token>)> {
+    let found = phrases(sentence, pack);
+    let has = |mark: &str| found.iter().any(|(_, sense)| &*sense.value == mark);
+    let is_wish =
+        |sense: &Sense| if has(PREFERENCE) { &*sense.value == PREFERENCE } else { !MARKS.contains(&&*sense.value) };
+    // A question mark after a verb makes "ist es kalt" a question.
+    let asks = tokens.first().is_some_and(|first| first.has(Role::Whether))
+        && (sentence.contains('?') || !has(DEGREE) || !tokens.get(1).is_some_and(|next| next.has(Role::Article)));
+    if asks
+        || !found.iter().any(|(_, sense)| is_wish(sense))
+        || has(VETO)
+        || has(PREFERENCE) != tokens.iter().any(|token| token.amount.is_some())
+    {
+        return None;
+    }
+    let phrase_at =
+        |token: &Token| found.iter().find(|(span, _)| span.start < token.span.end && token.span.start < span.end);
+    let is_felt = |token: &Token| phrase_at(token).is_some_and(|(_, sense)| is_wish(sense));
+    let (mut rest, mut strays, mut purpose_left) = (Vec::new(), 0, 0);
+    // "Bright" alone is a command, and "so bright" or "it's bright" is not.
+    let mut complains = has(DEGREE)
+        || has(PREFERENCE)
+        || found.iter().any(|(span, sense)| is_wish(sense) && sentence[span.clone()].contains(' '));
+    for (at, token) in tokens.iter().enumerate() {
+        complains |= token.has(Role::Report) || (is_felt(token) && token.entry.senses.is_empty());
+        if let Some((_, sense)) = phrase_at(token).filter(|_| token.amount.is_none()) {
+            purpose_left = if &*sense.value == PURPOSE { LONGEST_PURPOSE } else { 0 };
+            continue;
+        }
+        let (before, after) = (tokens[..at].last(), tokens.get(at + 1));
+        let is_step = token.entry.senses.iter().all(|sense| &*sense.slot == "step")
+            || token.has_any(&[Role::Article, Role::Preposition]);
+        let is_about_room = token.entry.thing.is_none_or(|thing| {
+            let thing = &pack.domains.things[thing];
+            !thing.vital && (thing.aspect || thing.like == "light")
+        });
+        if token.rooms.is_some() || token.has_any(&[Role::Here, Role::There]) || token.amount.is_some() {
+            rest.push(token.clone());
+        } else if purpose_left > 0 && !token.has_any(&[Role::Pause, Role::And, Role::But]) && !token.is_value() {
+            purpose_left -= 1;
+        } else if token.has_any(&STOPS) || !is_step || !is_about_room || !token.named.is_empty() {
+            return None;
+        } else if token.has(Role::Room) {
+            rest.push(token.clone());
+        } else if token.is_unknown() || token.is_part {
+            // "My coffee is cold", "cold beer", and a place that is not in the home.
+            let is_noun =
+                before.is_none_or(|before| before.has_any(&[Role::Article, Role::Preposition]) || is_felt(before));
+            if is_noun && !(before.is_none() && after.is_some_and(|after| after.has(Role::Pause))) {
+                return None;
+            }
+            strays += 1;
+        }
+    }
+    let said = found.iter().filter(|(_, sense)| is_wish(sense));
+    let said = said.map(|(span, sense)| Said {
+        senses: vec![(*sense).clone()],
+        text: sentence[span.clone()].into(),
+        soft: false,
+        spare: false,
+    });
+    (complains && strays <= 1).then(|| (said.collect(), rest))
+}

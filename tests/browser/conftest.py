@@ -15,6 +15,10 @@ from playwright.sync_api import sync_playwright
 
 ROOT, PREFIX = Path(__file__).parents[2], "/api/hassio_ingress/abc123"
 HOSTILE = "<script>alert(1)</script><img src=x onerror=alert(2)>"
+LABS = {
+    "STEWARD_COMMUNITIES__PROFILES__LABS__AFFORDANCES": '["light", "blind"]',
+    "STEWARD_COMMUNITIES__PROFILES__LABS__PROPERTIES": '["brightness", "glare"]',
+}
 
 
 class Demo:
@@ -51,6 +55,12 @@ def start():
 @pytest.fixture
 def demo(start):
     return start()
+
+
+@pytest.fixture
+def lab(start):
+    """The paper's lab, which has learned its lights at night and its blinds in the sun."""
+    return start("--lab", STEWARD_COMMUNITIES__JOIN='["*"]', **LABS)
 
 
 @pytest.fixture

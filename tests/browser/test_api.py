@@ -6,7 +6,8 @@ import socket
 
 import jsonschema
 import openapi_spec_validator
-from conftest import ROOT
+import pytest
+from conftest import LABS, ROOT
 
 BODIES = {
     "messages": {"text": "which lights are on?"},
@@ -16,29 +17,50 @@ BODIES = {
     "loads/light.hall": {"watts": 60, "min_off": 5},
     "sensors": {"meter": "sensor.home_power"},
     "mode": {"mode": "trial"},
+    "wishes": {"room": "hall", "intents": ["increase brightness"]},
+    "preferences": {"coolest": 19, "warmest": 24, "brightness": 40},
+    "artifacts/light.hall/set": {"level": 40},
+    "signifiers.ttl": """
+        @prefix c: <https://aimas.cs.pub.ro/ont/cashmere#> .
+        [] a c:Signifier ; c:signifies </api/artifacts/light.hall/set> ; c:recommendsContext [] ;
+            c:hasIntentionDescription [
+                c:hasStructuredDescription '{"intent": "increase brightness", "payload": {"level": 90}}' ] .
+    """,
 }
-PLACES = {"{shelf}": "events", "{entity_id}": "light.hall"}
+PLACES = {
+    "{shelf}": "events",
+    "{entity_id}": "light.hall",
+    "{room}": "hall",
+    "properties/{name}": "properties/level",
+    "communities/{name}": "communities/labs",
+}
 
 
-def test_every_route_is_described_and_answers_as_described(demo):
+def test_every_route_is_described_and_answers_as_described(start):
+    demo = start(**LABS)
     described = demo.api("GET", "openapi.json")[1]
     openapi_spec_validator.validate(described)
     source = "".join(path.read_text() for path in (ROOT / "src/http").glob("*.rs"))
     assert set(re.findall(r'route\(\s*"(/api/[^"]+)"', source)) == set(described["paths"])
 
-    def check(value, holder):
-        jsonschema.validate(
-            value, holder["content"]["application/json"]["schema"] | {"components": described["components"]}
-        )
+    def check(value, content):
+        jsonschema.validate(value, content["schema"] | {"components": described["components"]})
 
+    demo.send("POST", "/api/signifiers.ttl", BODIES["signifiers.ttl"], Content_Type="text/turtle")
+    places = PLACES | {"{id}": str(demo.api("GET", "signifiers")[1]["items"][0]["id"])}
     for path, operations in described["paths"].items():
-        path = re.sub(r"{\w+}", lambda found: PLACES[found[0]], path.removeprefix("/api/"))
+        for place, value in places.items():
+            path = path.replace(place, value)
         for method, operation in operations.items():
-            if body := "requestBody" in operation and BODIES[path]:
-                check(body, operation["requestBody"])
-            status, answer = demo.api(method.upper(), path, body or None)
+            body, headers = None, {}
+            for media, content in operation.get("requestBody", {}).get("content", {}).items():
+                check(body := BODIES[path.removeprefix("/api/")], content)
+                body, headers = json.dumps(body) if media.endswith("json") else body, {"Content_Type": media}
+            status, headers, answer = demo.send(method.upper(), path, body, **headers)
             assert status == 200, (method, path, answer)
-            check(answer, operation["responses"]["200"])
+            media = headers.get_content_type()
+            answer = json.loads(answer) if media.endswith("json") else answer.decode()
+            check(answer, operation["responses"]["200"]["content"][media])
 
 
 def test_bad_input_gets_one_form_of_error_and_leaves_the_event_alone(demo):
@@ -50,10 +72,20 @@ def test_bad_input_gets_one_form_of_error_and_leaves_the_event_alone(demo):
         (400, "PUT", "loads/light.hall", '{"priority": 101}', as_json),
         (400, "PUT", "sensors", '{"meter": "light.hall"}', as_json),
         (400, "GET", "history/events?limit=5000", None, {}),
+        (400, "POST", "wishes", '{"room": "hall", "intents": ["increase happiness"]}', as_json),
+        (400, "POST", "wishes", '{"room": "hall", "intents": []}', as_json),
+        (400, "PUT", "preferences", '{"coolest": 25, "warmest": 20}', as_json),
+        (400, "POST", "artifacts/light.hall/set", '{"level": 101}', as_json),
+        (400, "POST", "artifacts/light.hall/set", '{"locked": false}', as_json),
+        (404, "DELETE", "signifiers/first", None, {}),
         (403, "DELETE", "events/current", None, {"Origin": "http://other.example"}),
         (403, "DELETE", "events/current", None, {"Host": "rebound.example"}),
         (404, "PUT", "loads/light.nowhere", "{}", as_json),
         (404, "GET", "history/secrets", None, {}),
+        (404, "GET", "workspaces/nowhere", None, {}),
+        (404, "GET", "artifacts/light.hall/properties/locked", None, {}),
+        (404, "DELETE", "signifiers/7", None, {}),
+        (404, "DELETE", "communities/nobody", None, {}),
         (404, "GET", "nothing", None, {}),
         (405, "GET", "events/current", None, {}),
         (413, "POST", "messages", " " * 70_000, as_json),
@@ -70,6 +102,14 @@ def test_a_flood_is_refused_and_the_probes_still_answer(demo):
         line.sendall(request % b"" * 1500 + request % b"Connection: close\r\n")
         assert b"429 Too Many" in line.makefile("rb").read()
     assert demo.send("GET", "/health")[0] == 200
+
+
+@pytest.mark.xfail(strict=True, reason="a room's name is lost when it is also a word for a wish")
+def test_a_wish_can_name_a_room_called_snug(start, tmp_path):
+    home = {"areas": {"snug": {"name": "Snug"}}, "entities": {"light.sconce": {"name": "Sconce", "area": "snug"}}}
+    (path := tmp_path / "home.json").write_text(json.dumps(home))
+    answer = start("--home", path).api("POST", "messages", {"text": "it's dark in the snug"})[1]
+    assert answer["text"] == "Shall I set Sconce to 80 percent?"
 
 
 def test_history_comes_in_pages(demo):

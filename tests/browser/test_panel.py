@@ -12,6 +12,7 @@ PAGES = {
     "plan": "I would reduce",
     "loads": "Hall Light",
     "chat": "Said in",
+    "wishes": "Nothing yet",
     "history": "Reduced consumption",
     "setup": "Connected to",
 }
@@ -93,6 +94,21 @@ def test_the_chat_asks_back_and_shows_its_reading(demo, visit):
         page.get_by_label("Your sentence").fill(sentence)
         page.keyboard.press("Enter")
         shows(page, reply)
+
+
+def test_a_signifier_is_listed_and_forgotten_and_a_community_is_left(lab, visit):
+    page = visit(lab, "wishes", viewport={"width": 1200, "height": 760})
+    blinds = page.get_by_role("listitem").filter(has_text="Blinds 75%")
+    expect(blinds).to_contain_text("Lab, increase brightness")
+    shows(page, "Lab · 0 received")
+    if folder := os.environ.get("SCREENSHOTS"):
+        page.screenshot(path=f"{folder}/wishes-remembered.png")
+    blinds.get_by_role("button", name="Forget").click()
+    expect(blinds).to_have_count(0)
+    assert {own["name"] for own in lab.api("GET", "signifiers")[1]["items"]} == {"Ceiling Light", "Desk Lamp"}
+    press(page, "Leave")
+    shows(page, "Join again")
+    assert [(own["left"], own["rooms"]) for own in lab.api("GET", "communities")[1]["items"]] == [(True, [])]
 
 
 def test_a_trial_changes_nothing_and_is_recorded(demo, visit):

@@ -1,10 +1,12 @@
 """Builds a described home out of real Home Assistant entities, and meters its power."""
 
+import asyncio
 from typing import Any
 
 from homeassistant.components import websocket_api as ws
 from homeassistant.components.homeassistant.exposed_entities import async_expose_entity
 from homeassistant.config_entries import ConfigEntry
+from homeassistant.const import EVENT_HOMEASSISTANT_FINAL_WRITE
 from homeassistant.core import HomeAssistant, ServiceCall
 from homeassistant.helpers import area_registry as ar
 from homeassistant.helpers import device_registry as dr
@@ -109,6 +111,11 @@ class House:
         for entity_id, whole in values.items():
             self.devices[entity_id].v = whole
         await self.set(values)
+
+    async def save(self) -> None:
+        """Write what Home Assistant's stores would write later."""
+        self.hass.bus.async_fire(EVENT_HOMEASSISTANT_FINAL_WRITE)
+        await asyncio.sleep(0.5)
 
     async def read(self) -> Json:
         return {"watts": self.watts(), "entities": {k: d.v for k, d in self.devices.items()}}

@@ -1,5 +1,6 @@
 """One entity class per domain. A device's whole state is the flat dictionary `v`."""
 
+import asyncio
 from typing import TYPE_CHECKING, Any
 
 from homeassistant.components import (
@@ -51,6 +52,13 @@ class Device(Entity):
         self.house, self.v = house, self.defaults | spec
         self.entity_id = self._attr_unique_id = entity_id
         self._attr_name = spec["name"]
+
+    async def async_request_call(self, call: Any) -> Any:
+        """With the fault "stalls", a call is held until the fault is lifted."""
+        while self.v.get("fault") == "stalls":
+            self.v["stalled"] = True
+            await asyncio.sleep(0.02)
+        return await super().async_request_call(call)
 
     def change(self, **changes: Any) -> None:
         if self.v.get("fault") == "error":

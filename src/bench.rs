@@ -3,12 +3,16 @@
 use std::net::SocketAddr;
 use std::path::Path;
 use std::sync::Arc;
+use std::time::Duration;
 
 use serde_json::json;
 
-use crate::agent::{Agent, Record, Utterance};
+use crate::agent::{Agent, Input, Record, Utterance};
+use crate::command::Command;
 use crate::demand::planner::{self, Choice};
-use crate::demand::{Direction, Shift};
+use crate::demand::{Direction, Request, Shift};
+use crate::goals::{Change, Condition, Context, Fact, Intent, Operator, Payload, Property, Signifier};
+use crate::home::{EntityId, RoomId, Setting};
 use crate::language::Languages;
 use crate::service;
 use crate::settings::Settings;
@@ -63,11 +67,59 @@ impl Home {
             device: Some(room.into()),
             ..Utterance::default()
         };
-        let outputs = self.0.agent.handle(crate::agent::Input::Say { ticket: 0, utterance }, self.0.now);
+        let outputs = self.0.agent.handle(Input::Say { ticket: 0, utterance }, self.0.now);
         move |home| {
             let inputs = home.0.carry_out(outputs);
             home.0.feed(inputs);
         }
+    }
+}
+
+impl Home {
+    /// Gives each light so many remembered levels for a dark room. Returns how many signifiers that makes.
+    pub fn remember(&mut self, levels: u8) -> usize {
+        let lights = self.0.agent.home().entities().filter(|entity| entity.id.domain() == "light");
+        let lights: Vec<_> = lights.filter_map(|light| Some((light.id.clone(), light.listing.room.clone()?))).collect();
+        let signifier = |((entity, room), level): (&(_, _), u8)| Signifier {
+            id: 0,
+            room: RoomId::clone(room),
+            intent: Intent::Increase(Property::Brightness),
+            entity: EntityId::clone(entity),
+            payload: Payload { level: Some(level.into()), ..Payload::default() },
+            contexts: vec![Context {
+                conditions: vec![Condition {
+                    fact: Fact::OF_ROOMS[2].clone(),
+                    operator: Operator::Equals,
+                    threshold: 0.0,
+                }],
+                amended: false,
+                plan: level.into(),
+            }],
+        };
+        let all: Vec<_> =
+            lights.iter().flat_map(|light| (1..=levels).map(move |level| (light, level))).map(signifier).collect();
+        let count = all.len();
+        self.0.feed([Input::Wisdom(Change::Import(all))]);
+        count
+    }
+
+    /// Switches the light, as someone outside Steward does, a millisecond later.
+    pub fn flick(&mut self, light: &str, on: bool) {
+        let command =
+            Command::Set { entity: EntityId::parse(light).expect("it is an id"), setting: Setting::power(on) };
+        let changes = self.0.house.obey(&command, self.0.now);
+        self.0.feed(changes.unwrap_or_default());
+        self.wait(Duration::from_millis(1));
+    }
+
+    pub fn wait(&mut self, time: Duration) {
+        self.0.advance(time);
+    }
+
+    /// Starts an event, and gives the watts that it planned.
+    pub fn reduce(&mut self, watts: f64) -> f64 {
+        let shift = Shift::new(Direction::Reduce, watts).expect("the request is valid");
+        self.0.demand(Request::Shift(shift)).0.planned().get()
     }
 }
 

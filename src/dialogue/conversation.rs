@@ -72,8 +72,14 @@ impl Conversation {
         }
         self.heard_at = listener.at.now;
         let voice = listener.voice();
+        let regret = self.wishing.regret(&clauses, listener);
         if let Some(response) = self.wishing.answer(&clauses, listener) {
             return self.after_wish(response);
+        }
+        if let Some(regret) = regret {
+            let mut response = self.carry_out(clauses, listener, Footing::Plain);
+            response.parts.push(regret);
+            return response;
         }
         if let Some(open) = self.open.take() {
             let first = clauses.first().map_or(Verdict::Foreign, |clause| clause.verdict);
@@ -106,6 +112,27 @@ impl Conversation {
             return response;
         }
         if let [clause] = &mut clauses[..] {
+            // During an event, "no need to save power" may ask to end it.
+            let reduces = || {
+                clause
+                    .frame
+                    .intents(Skill::Reduce, &listener.language.pack)
+                    .iter()
+                    .any(|bound| bound.left_over.len() < 2)
+            };
+            if clause.verdict == Verdict::Negated
+                && listener.keeper.ledger.event.is_some()
+                && clause.frame.amounts.is_empty()
+                && reduces()
+            {
+                let is_restore = |intent: &crate::language::Intent| f32::from(intent.does == Skill::Restore);
+                let frame = crate::language::Frame {
+                    scores: listener.language.pack.domains.intents.iter().map(is_restore).collect(),
+                    targets: vec![Default::default()],
+                    ..Default::default()
+                };
+                *clause = Clause { verdict: Verdict::Request(Skill::Restore), frame, doubtful: true, ..clause.clone() };
+            }
             let takes_back = clause.verdict == Verdict::Cancel
                 || (clause.verdict == Verdict::Negated && !has_own_verb(&clause.frame));
             if takes_back && !self.undo.is_empty() && self.last.iter().any(|last| skill_of(last) == Some(Skill::Set)) {
@@ -176,7 +203,11 @@ impl Conversation {
         let is_marked = clause.frame.roles.has(Role::Same) || matches!(clause.joint, Joint::And | Joint::Correction);
         let is_short = clause.verdict == Verdict::Fragment
             || (skill_of(clause).is_some() && !has_own_verb(&clause.frame) && (!clause.frame.has_values() || corrects));
-        if !is_marked || !is_short || matches!(skill_of(latest), Some(Skill::Undo | Skill::Restore)) {
+        if !is_marked
+            || !is_short
+            || skill_of(clause) == Some(Skill::Undo)
+            || matches!(skill_of(latest), Some(Skill::Undo | Skill::Restore))
+        {
             return None;
         }
         let only_place = !clause.frame.has_values() && clause.frame.targets.iter().all(|mention| !mention.has_device());
@@ -185,6 +216,8 @@ impl Conversation {
             Some(Clause {
                 text: clause.text.clone(),
                 frame: last.frame.amended(&clause.frame, skill_of(last)?, pack),
+                // What was doubtful in it has been confirmed.
+                doubtful: last.doubtful && !corrects,
                 ..last.clone()
             })
         };

@@ -43,7 +43,11 @@ impl Open {
             let asked = &self.clauses[self.gaps[0].at.0];
             let fits = match answer.verdict {
                 Verdict::Fragment => true,
-                Verdict::Request(skill) => Some(skill) == skill_of(asked) || !has_own_verb(&answer.frame),
+                Verdict::Request(skill) => {
+                    Some(skill) == skill_of(asked)
+                        || !has_own_verb(&answer.frame)
+                        || (skill == Skill::Set && answer.frame.said.is_empty() && !answer.frame.amounts.is_empty())
+                }
                 _ => false,
             };
             // A clause with a verb and a device of its own is a new request.

@@ -71,7 +71,33 @@ fn prefer(frame: &Frame, listener: &Listener) -> Response {
     response
 }
 
+impl Proposal {
+    fn signifiers(&self, listener: &Listener) -> Vec<u64> {
+        let is_own = |signifier: &&Signifier| {
+            self.plan.steps.iter().any(|step| {
+                step.intent == signifier.intent
+                    && step.entity == signifier.entity
+                    && Payload::of(&step.setting) == signifier.payload
+            })
+        };
+        self.intents
+            .iter()
+            .flat_map(|intent| listener.wisdom.signifiers.of(&self.plan.room, intent))
+            .filter(is_own)
+            .map(|own| own.id)
+            .collect()
+    }
+}
+
 impl Wishing {
+    /// A new plan that is undone at once is not one to remember.
+    pub fn regret(&self, clauses: &[Clause], listener: &Listener) -> Option<Part> {
+        let last = self.0.as_ref().filter(|last| !last.is_open && listener.at.now.since(last.at) <= PATIENCE)?;
+        let is_new = !last.plan.steps.iter().any(|step| matches!(step.origin, Origin::Memory(_)));
+        let undoes = matches!(clauses, [clause] if clause.verdict == Verdict::Request(Skill::Undo));
+        (is_new && undoes).then(|| Part::Remember(Change::Forget(last.signifiers(listener))))
+    }
+
     fn propose(&mut self, intents: Vec<Intent>, plan: Plan, room: &Room, listener: &Listener) -> Response {
         let voice = listener.voice();
         let steps =
@@ -185,20 +211,7 @@ impl Wishing {
         let mut last = self.0.take().filter(|last| listener.at.now.since(last.at) <= PATIENCE)?;
         let (voice, room, first) = (listener.voice(), listener.room(&last.plan.room), clauses.first()?);
         let more: Vec<_> = clauses.iter().filter(|clause| clause.verdict != Verdict::Yes).collect();
-        let is_own = |signifier: &&Signifier| {
-            last.plan.steps.iter().any(|step| {
-                step.intent == signifier.intent
-                    && step.entity == signifier.entity
-                    && Payload::of(&step.setting) == signifier.payload
-            })
-        };
-        let remembered: Vec<_> = last
-            .intents
-            .iter()
-            .flat_map(|intent| listener.wisdom.signifiers.of(&room.id, intent))
-            .filter(is_own)
-            .map(|own| own.id)
-            .collect();
+        let remembered = last.signifiers(listener);
         match first.verdict {
             Verdict::Why | Verdict::Thanks => {
                 let question = if last.is_open { voice.proposal(&last.plan) } else { String::new() };
@@ -215,7 +228,7 @@ impl Wishing {
                 response.parts.push(Part::Remember(Change::Forget(remembered)));
                 return Some(response);
             }
-            _ if !last.is_open => return None,
+            verdict if !last.is_open || verdict == Verdict::Wish => return None,
             Verdict::Cancel | Verdict::No | Verdict::Negated if clauses.len() == 1 => {
                 let mut response = Response::saying(voice.say("left-as-is", &[]), true);
                 response.parts.push(Part::Remember(Change::Declined(last.plan)));

@@ -166,7 +166,7 @@ async fn communities(State(shared): App) -> Answer {
         let rooms: Vec<_> = listener.home.layout.rooms.iter().map(|(id, room)| (&room.name, all.of(&listener.room(id)))).collect();
         let mut profiles = all.directory.clone();
         profiles.extend(all.sharing.profiles.clone());
-        all.left.iter().for_each(|name| drop(profiles.entry(name.clone()).or_default()));
+        for name in &all.left { profiles.entry(name.clone()).or_default(); }
         let items = profiles.iter().map(|(name, profile)| {
             let members: Vec<_> = rooms.iter().filter(|(_, joined)| joined.contains(name.as_str())).map(|(room, _)| room).collect();
             let received = all.shared.keys().filter(|key| key[0] == *name).count();

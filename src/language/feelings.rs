@@ -42,7 +42,12 @@ const STOPS: [Role; 15] = [
 ];
 
 fn phrases<'p>(sentence: &str, pack: &'p Pack) -> Vec<(Range<usize>, &'p Sense)> {
-    let words = pack.vocabulary.spelling.words(sentence);
+    let mut words = pack.vocabulary.spelling.words(sentence);
+    for word in &mut words {
+        if let Some(mended) = super::slips::mend(&word.text, pack) {
+            word.text = mended;
+        }
+    }
     let (mut found, mut at) = (Vec::new(), 0);
     while at < words.len() {
         let phrase = pack.vocabulary.feelings.longest(words[at..].iter().map(|word| word.text.as_str()));
@@ -56,7 +61,13 @@ fn phrases<'p>(sentence: &str, pack: &'p Pack) -> Vec<(Range<usize>, &'p Sense)>
 
 /// The wishes, and the tokens that say where and how much.
 pub fn read(sentence: &str, tokens: &[Token], pack: &Pack) -> Option<(Vec<Said>, Vec<Token>)> {
-    let found = phrases(sentence, pack);
+    let mut found = phrases(sentence, pack);
+    // A room may be called the Snug.
+    found.retain(|(span, _)| {
+        !tokens
+            .iter()
+            .any(|token| token.rooms.is_some() && token.span.start <= span.start && span.end <= token.span.end)
+    });
     let has = |mark: &str| found.iter().any(|(_, sense)| &*sense.value == mark);
     let is_wish =
         |sense: &Sense| if has(PREFERENCE) { &*sense.value == PREFERENCE } else { !MARKS.contains(&&*sense.value) };
@@ -80,7 +91,16 @@ pub fn read(sentence: &str, tokens: &[Token], pack: &Pack) -> Option<(Vec<Said>,
         || found.iter().any(|(span, sense)| is_wish(sense) && sentence[span.clone()].contains(' '));
     for (at, token) in tokens.iter().enumerate() {
         complains |= token.has(Role::Report) || (is_felt(token) && token.entry.senses.is_empty());
-        if let Some((_, sense)) = phrase_at(token).filter(|_| token.amount.is_none()) {
+        if let Some((span, sense)) = phrase_at(token).filter(|_| token.amount.is_none()) {
+            // "How warm" asks, and "dim the lights" commands.
+            let has_object = tokens
+                .get(at + 1)
+                .is_some_and(|next| next.has_any(&[Role::Article, Role::Pronoun]) || next.entry.thing.is_some());
+            if (token.has(Role::What) && token.span.start < span.start)
+                || (token.has(Role::Verb) && token.span == *span && has_object)
+            {
+                return None;
+            }
             purpose_left = if &*sense.value == PURPOSE { LONGEST_PURPOSE } else { 0 };
             continue;
         }

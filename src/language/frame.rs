@@ -212,6 +212,10 @@ impl Frame {
         if self.is_one_word && intent.does == Skill::Set && !intent.terse {
             return None;
         }
+        // "Down by 100 watts" is no limit of 100 watts.
+        if intent.does == Skill::Limit && self.amounts.iter().any(|amount| amount.lead.has(Role::By)) {
+            return None;
+        }
         for amount in &self.amounts {
             let free = |slot: &&str| amount.slots().contains(slot) && !bound.has(slot);
             let slot = intent.slots().map(String::as_str).find(free)?;
@@ -241,6 +245,16 @@ impl Frame {
         if contradicts
             || (goes("up") && goes("down"))
             || intent.when.iter().any(|(slot, value)| !bound.word(slot).is_some_and(|own| own == value || value == "*"))
+        {
+            return None;
+        }
+        // "Stop" and "switch off" end an event only if they say what.
+        let switches = self.said.iter().flat_map(|said| &said.senses).any(|sense| &*sense.slot == "power");
+        if intent.does == Skill::Restore
+            && switches
+            && self.said.len() == 1
+            && self.loose.is_empty()
+            && self.targets.iter().all(|mention| mention.text.is_empty())
         {
             return None;
         }

@@ -1,6 +1,6 @@
 //! What a language's words mean: their role in a sentence, the slot values they give, the things they name.
 
-use std::collections::HashMap;
+use std::collections::{HashMap, HashSet};
 use std::sync::Arc;
 
 use serde::Deserialize;
@@ -178,10 +178,12 @@ pub struct Entry {
 pub struct Lexicon {
     /// By words joined with spaces. The start of a longer phrase has `None`.
     phrases: HashMap<Box<str>, Option<Box<Entry>>>,
+    words: HashSet<Box<str>>,
 }
 
 impl Lexicon {
     pub fn entry(&mut self, words: &[String]) -> &mut Entry {
+        self.words.extend(words.iter().map(|word| word.as_str().into()));
         for length in 1..words.len() {
             self.phrases.entry(words[..length].join(" ").into()).or_default();
         }
@@ -190,6 +192,11 @@ impl Lexicon {
 
     pub fn get(&self, phrase: &str) -> Option<&Entry> {
         self.phrases.get(phrase)?.as_deref()
+    }
+
+    /// Whether any phrase has the word.
+    pub fn has_word(&self, word: &str) -> bool {
+        self.words.contains(word)
     }
 
     /// The longest phrase at the start of `words`, and its length.

@@ -11,6 +11,7 @@ mod names;
 mod neighbours;
 mod pack;
 mod reader;
+mod slips;
 mod spelling;
 mod split;
 mod tagger;

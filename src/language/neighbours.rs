@@ -38,6 +38,7 @@ pub fn settle(tokens: &mut [Token]) {
                 token.entry.senses.retain(|_| !is_noun);
             }
         } else if leads_value
+            || (token.has(Role::To) && has_article && after_article.is_some_and(Token::is_place))
             || (token.has(Role::Article)
                 && next.is_some_and(|next| !next.is_place() && (next.is_noun() || next.is_unknown())))
         {
@@ -59,6 +60,27 @@ pub fn settle(tokens: &mut [Token]) {
 
 /// "Is" opens a question at the start of a clause, and reports anywhere else.
 pub fn mark_questions(tokens: &mut [Token]) {
+    // "The door is locked, right?" asks too.
+    let end = tokens.iter().rposition(|token| !token.has(Role::Pause)).unwrap_or(0);
+    if end > 1 && tokens[end].has_any(&[Role::Yes, Role::Or]) && tokens[end - 1].has(Role::Pause) {
+        let mut clause =
+            tokens[..end - 1].iter_mut().rev().take_while(|token| !token.has_any(&[Role::And, Role::Pause]));
+        if let Some(verb) = clause.find(|token| token.has(Role::Auxiliary)) {
+            verb.entry.roles = Role::Whether.into();
+            tokens[end].recast(Role::Filler);
+        }
+    }
+    // So does "the door, is that locked" without its comma.
+    for at in 1..tokens.len().saturating_sub(2) {
+        if tokens[at - 1].is_noun()
+            && tokens[at].has(Role::Auxiliary)
+            && tokens[at + 1].has(Role::Pronoun)
+            && tokens[at + 2].is_value()
+        {
+            tokens[at].entry.roles = Role::Whether.into();
+            tokens[at + 1].recast(Role::Glue);
+        }
+    }
     let mut at_start = true;
     for token in tokens.iter_mut().filter(|token| !token.has(Role::Filler)) {
         if at_start && token.has(Role::Auxiliary) {

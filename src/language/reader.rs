@@ -93,7 +93,8 @@ impl Reader<'_> {
             match clauses.last_mut() {
                 Some(last) if piece.joint == Joint::Correction => *last = self.corrected(last, clause, piece),
                 Some(last) => {
-                    self.lean_on(last, &mut clause);
+                    self.lean_on(last, &mut clause, piece);
+                    take_topic(last, &mut clause);
                     clauses.push(clause);
                 }
                 None => clauses.push(clause),
@@ -168,7 +169,11 @@ impl Reader<'_> {
         let request = self
             .skill(&frame, tokens.iter().any(Token::opens_question))
             .map_or(0.0, |(_, belief)| belief * (1.0 - several));
-        Likelihood { request, several, foreign }
+        let is_vital = tokens
+            .iter()
+            .filter_map(|token| token.entry.thing)
+            .any(|thing| self.language.pack.domains.things[thing].vital);
+        Likelihood { request, several, foreign, is_vital }
     }
 
     fn clause(&self, piece: &Piece) -> Clause {
@@ -202,8 +207,11 @@ impl Reader<'_> {
             is_held = true;
         }
         let answers = skill.is_some_and(|(skill, _)| skill.only_answers());
-        let is_plain =
-            !has_verb && !is_question && !is_held && !roles.any(&[Role::Report, Role::Or, Role::Hearsay, Role::Musing]);
+        // A verb alone may answer "Which mode?"
+        let is_plain = (!has_verb || (tokens.len() == 1 && has_value))
+            && !is_question
+            && !is_held
+            && !roles.any(&[Role::Report, Role::Or, Role::Hearsay, Role::Musing]);
         let names_something =
             tokens.iter().any(|token| token.is_noun() || token.has_any(&[Role::All, Role::Same])) || frame.has_values();
         let keeps = roles.has(Role::Keep) && frame.amounts.is_empty();
@@ -246,8 +254,14 @@ impl Reader<'_> {
             None if is_plain && names_something && frame.loose.is_empty() => Verdict::Fragment,
             None => Verdict::Foreign,
         };
-        // "The single, er, double bedroom" is no list.
-        let stumbles = !roles.has(Role::And) && frame.targets.len() > 1 && !frame.targets[0].parts.is_empty();
+        // "The single, er, double bedroom" is no list, and neither is "in the hall, er, in the kitchen".
+        let is_lone_place = |mention: &super::Mention| {
+            mention.has_place()
+                && tokens.windows(2).any(|pair| pair[0].has(Role::Pause) && pair[1].has(Role::Preposition))
+        };
+        let stumbles = !roles.has(Role::And)
+            && frame.targets.len() > 1
+            && (!frame.targets[0].parts.is_empty() || is_lone_place(&frame.targets[1]));
         let doubtful = stumbles
             || (may_ask && follows_up && tokens.iter().any(Token::is_noun))
             || roles.has(Role::Rest)
@@ -287,7 +301,7 @@ impl Reader<'_> {
     }
 
     /// A clause without a verb takes that of the clause before: "the kitchen to 50 and the hall to 30".
-    fn lean_on(&self, last: &Clause, clause: &mut Clause) {
+    fn lean_on(&self, last: &Clause, clause: &mut Clause, piece: &Piece) {
         let pack = &self.language.pack;
         let has_own_verb = clause.frame.roles.any(&[
             Role::Verb,
@@ -301,7 +315,14 @@ impl Reader<'_> {
         if has_own_verb || !matches!(clause.verdict, Verdict::Fragment | Verdict::Request(Skill::Set | Skill::Report)) {
             return;
         }
+        let asks_on = last.frame.roles.any(&[Role::Whether, Role::Which])
+            && !clause.frame.roles.has(Role::Hedge)
+            && (piece.asked || piece.tokens[0].has(Role::Article));
         match last.verdict {
+            // "Is it warm, and hall lights off" may be a question and a command.
+            Verdict::Request(Skill::Report) if clause.verdict == Verdict::Request(Skill::Set) && !asks_on => {
+                clause.doubtful = true
+            }
             Verdict::Request(skill) if clause.frame.has_values() && !clause.frame.intents(skill, pack).is_empty() => {
                 let asking = [Role::Whether, Role::Which].into_iter().filter(|&role| last.frame.roles.has(role));
                 clause.frame.roles = asking.fold(clause.frame.roles, Roles::with);
@@ -317,6 +338,23 @@ impl Reader<'_> {
             }
             _ => {}
         }
+    }
+}
+
+/// In "we don't need the fan, turn it off", "it" is most likely the fan.
+fn take_topic(last: &mut Clause, clause: &mut Clause) {
+    let is_about_it = clause.frame.targets.iter().all(|own| !own.has_device() && !own.has_place());
+    let is_remark = matches!(last.verdict, Verdict::Foreign | Verdict::Remark | Verdict::Negated)
+        && !last.frame.roles.any(&[Role::Foreign, Role::Hearsay, Role::Condition, Role::Time]);
+    let has_topic = matches!(&last.frame.targets[..], [topic] if topic.has_device());
+    if is_about_it
+        && is_remark
+        && has_topic
+        && clause.joint == Joint::Pause
+        && clause.verdict == Verdict::Request(Skill::Set)
+    {
+        clause.frame.targets.clone_from(&last.frame.targets);
+        (last.verdict, clause.doubtful) = (Verdict::Remark, true);
     }
 }
 

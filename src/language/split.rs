@@ -28,6 +28,8 @@ pub struct Likelihood {
     pub request: f32,
     pub several: f32,
     pub foreign: f32,
+    /// It names a health reading.
+    pub is_vital: bool,
 }
 
 const OPENERS: [Role; 11] = [
@@ -71,7 +73,14 @@ impl Piece {
         });
         starts_as_noun
             && !self.has_value()
-            && !roles_of(&self.tokens).any(&[Role::Verb, Role::Report, Role::Negation, Role::Foreign, Role::Keep])
+            && !roles_of(&self.tokens).any(&[
+                Role::Verb,
+                Role::Report,
+                Role::Negation,
+                Role::Foreign,
+                Role::Keep,
+                Role::What,
+            ])
     }
 
     /// Says when or how long, and nothing else.
@@ -187,6 +196,42 @@ fn mark_exceptions(pieces: &mut [Piece]) {
     }
 }
 
+/// What is named ahead of a comma belongs to what follows: "in the hall, open the blinds", "the fan, is that on".
+fn join_topics(pieces: &mut Vec<Piece>) {
+    let is_device = |token: &Token| token.is_noun() && !token.is_place();
+    for at in (1..pieces.len()).rev() {
+        let (topic, next) = (&pieces[at - 1], &pieces[at]);
+        let is_topic = matches!(topic.joint, Joint::Start | Joint::And)
+            && !topic.has_value()
+            && !roles_of(&topic.tokens).any(&OPENERS)
+            && !roles_of(&topic.tokens).any(&[Role::Report, Role::Condition, Role::Time, Role::Hearsay, Role::Except]);
+        if !is_topic || next.joint != Joint::Pause || next.is_bare() {
+            continue;
+        }
+        let switches = next.tokens.iter().flat_map(|token| &token.entry.senses).any(|sense| &*sense.slot == "power");
+        let asks = next.first().is_some_and(Token::opens_question);
+        let pronoun = next.tokens.iter().position(|token| token.has(Role::Pronoun));
+        let is_place = (asks || topic.first().is_some_and(|first| first.has(Role::Preposition)))
+            && topic.has_noun()
+            && !topic.tokens.iter().any(is_device);
+        match pronoun {
+            // After a list, only a new "on" or "off" shows that the last item is not part of it.
+            Some(pronoun)
+                if !next.has_noun() && topic.tokens.iter().any(is_device) && (at == 1 || switches || asks) =>
+            {
+                pieces[at].tokens.remove(pronoun);
+            }
+            _ if at > 1
+                && is_place
+                && next.tokens.iter().any(is_device)
+                && !next.tokens.iter().any(Token::is_place) => {}
+            _ => continue,
+        }
+        let next = pieces.remove(at);
+        pieces[at - 1].absorb(next);
+    }
+}
+
 /// Finds commands that follow one another without any joining word.
 fn split_run(piece: Piece, judge: &impl Fn(&[Token]) -> Likelihood, into: &mut Vec<Piece>) {
     let tokens = &piece.tokens;
@@ -235,10 +280,24 @@ fn continues(left: &Piece, right: &Piece, later: &[Piece], judge: &impl Fn(&[Tok
         let quotes = left.tokens.iter().any(|token| token.has(Role::Foreign) && token.has(Role::Hearsay));
         return quotes || (!right.leads() && (right.is_bare() || is_foreign(right)));
     }
+    if right.joint == Joint::And
+        && right.has_noun()
+        && judge(&left.tokens).is_vital != judge(&right.tokens).is_vital
+        && (left.has_value() || right.has_value())
+    {
+        return false;
+    }
     // German sets off "um … zu sparen" with a comma.
     if right.joint == Joint::Pause
         && right.first().is_some_and(|first| first.has(Role::By))
         && left.first().is_some_and(Token::opens_question)
+    {
+        return true;
+    }
+    // "Weißt du, ob …"
+    if left.tokens.iter().all(|token| token.has(Role::What))
+        && right.joint == Joint::Pause
+        && right.first().is_some_and(Token::opens_question)
     {
         return true;
     }
@@ -248,7 +307,7 @@ fn continues(left: &Piece, right: &Piece, later: &[Piece], judge: &impl Fn(&[Tok
     }
     if !left.has_value() && left.has_noun() {
         // A verb that comes last is shared: "the hall and the kitchen off". A question is whole without a value.
-        let is_question = left.first().is_some_and(|first| first.has_any(&[Role::What, Role::Which]));
+        let is_question = roles_of(&left.tokens).any(&[Role::What, Role::Which]);
         return right.is_bare() || (!is_question && !is_foreign(right));
     }
     // "Dim the kitchen and the hall lights to 25%": the amount is for both.
@@ -289,6 +348,7 @@ fn continues(left: &Piece, right: &Piece, later: &[Piece], judge: &impl Fn(&[Tok
 pub fn clauses(tokens: Vec<Token>, judge: &impl Fn(&[Token]) -> Likelihood) -> Vec<Piece> {
     let mut cut = pieces(tokens);
     mark_exceptions(&mut cut);
+    join_topics(&mut cut);
     let mut runs = Vec::new();
     cut.into_iter().for_each(|piece| split_run(piece, judge, &mut runs));
     let mut clauses: Vec<Piece> = Vec::new();

@@ -5,6 +5,7 @@ use super::lexicon::{Entry, Role};
 use super::names::{MOST_WORDS, Names};
 use super::neighbours::{mark_questions, settle, settle_references};
 use super::pack::Pack;
+use super::slips;
 use super::spelling::{CLOCK, PAUSE, QUESTION_MARK, Word};
 use super::token::{Amount, Measure, Token};
 
@@ -59,8 +60,11 @@ impl Tagger<'_> {
                     .lexicon
                     .get(&format!("{} {}", tokens[verb].text, tokens[at].text))
                     .filter(|entry| entry.roles.has(Role::Verb))
+                    // In "the power down", the first word is a noun.
+                    .filter(|_| tokens[..verb].last().is_none_or(|before| !before.has(Role::Article)))
             };
-            let nearest_verb = tokens[..at].iter().rposition(|token| token.has(Role::Verb)).unwrap_or(0);
+            let nearest_verb =
+                tokens[..at].iter().rposition(|token| token.has_any(&[Role::Verb, Role::Wish])).unwrap_or(0);
             if let Some((verb, entry)) = (nearest_verb..at).rev().find_map(|verb| Some((verb, phrase(verb)?))) {
                 tokens[verb].entry = entry.clone();
                 tokens[at].recast(Role::Glue);
@@ -109,7 +113,14 @@ impl Tagger<'_> {
     fn tokens(&self, mut words: &[Word], with_entities: bool) -> Vec<Token> {
         let mut tokens = Vec::new();
         while !words.is_empty() {
-            let (length, token) = self.next(words, with_entities);
+            let (mut length, mut token) = self.next(words, with_entities);
+            // In "turn the light up", "light up" is no verb.
+            let starts_as_thing =
+                || self.pack.vocabulary.lexicon.get(&words[0].text).is_some_and(|entry| entry.thing.is_some());
+            let follows = |before: &Token| before.has(Role::Article) || before.rooms.is_some();
+            if length > 1 && token.has(Role::Verb) && tokens.last().is_some_and(follows) && starts_as_thing() {
+                (length, token) = self.next(&words[..1], with_entities);
+            }
             tokens.push(token);
             words = &words[length..];
         }
@@ -199,7 +210,7 @@ impl Tagger<'_> {
             || spelling.endings.iter().any(|ending| self.names.has_word(&format!("{word}{ending}")))
     }
 
-    /// Reads a strange word as a compound, or as a typo of a name. Typos of verbs and of "on", "off" or "not" stay strange.
+    /// Reads a strange word as a compound, a typo of a name, or a slip. Typos of "on", "off" or "not" stay strange.
     fn mend(&self, word: &Word, sentence: &str) -> Option<Vec<Word>> {
         if self.pack.vocabulary.spelt.iter().any(|spelt| spelt.contains(&word.text)) {
             return None;
@@ -238,6 +249,7 @@ impl Tagger<'_> {
         };
         // "Wohn- und Schlafzimmer".
         let cut_short = || Some(vec![piece(self.names.place_starting(&word.text).filter(|_| is_cut_short)?, true)]);
-        compound.or_else(cut_short).or_else(typo).or_else(half_known)
+        let slip = || Some(vec![piece(&slips::mend(&word.text, self.pack)?, false)]);
+        compound.or_else(cut_short).or_else(typo).or_else(slip).or_else(half_known)
     }
 }

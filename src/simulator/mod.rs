@@ -17,7 +17,7 @@ use anyhow::{Result, ensure};
 use fastrand::Rng;
 pub use history::{Dialogue, Transitions};
 use history::{DialogueAct, Turn};
-use model::{Act, Goal};
+use model::Goal;
 pub use model::{Interaction, Wording};
 use need::{Need, Target, put, state};
 use resident::Resident;
@@ -167,6 +167,7 @@ impl<O: Outside + Default> Simulator<O> {
         // The next dialogue finds no event, and no fan or lamp that this one left on.
         if pattern.of.is_empty() {
             home.demand(Request::Restore);
+            home.demand(Request::Lift { spoken: true });
         }
         let touched =
             resident.needs.iter().flat_map(|need| &need.target.devices).chain(home.outside.0.iter().map(|(id, _)| id));

@@ -187,6 +187,9 @@ struct Rooms {
 #[derive(Clone, Debug, Deserialize)]
 #[serde(deny_unknown_fields)]
 pub struct Wording {
+    /// Words for one device, which nobody uses for a room's several.
+    #[serde(default)]
+    pub singular: Vec<String>,
     pub requests: Lists,
     pub answers: Lists,
     pub joints: Lists,

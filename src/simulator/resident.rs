@@ -97,6 +97,7 @@ impl<'a> Resident<'a> {
         let all = &wording.requests[need.name];
         let fits = |phrase: &&String| {
             Slot::Room.is_in(phrase) == says_room
+                && (need.target.devices.len() < 2 || !wording.singular.iter().any(|word| phrase.contains(word)))
                 && need.value.is_none_or(|(slot, _)| slot.is_in(phrase) == says_value.is_some())
         };
         let fitting: Vec<_> = all.iter().filter(fits).collect();
@@ -180,7 +181,11 @@ impl<'a> Resident<'a> {
 
     /// The slot that a question asks for, with a need that has it.
     fn can_answer(&self, reply: &str, pack: &Pack) -> Option<(usize, Slot)> {
-        let slot = asked_for(reply, pack)?;
+        // Devices of one name are told apart by their room.
+        let is_by_room =
+            |need: &Need| need.target.room.as_ref().is_some_and(|room| reply.contains(&format!("({})", room.1)));
+        let slot = asked_for(reply, pack)
+            .map(|slot| if slot == Slot::Name && self.needs.iter().any(is_by_room) { Slot::Room } else { slot })?;
         let has = |need: &Need| match slot {
             Slot::Room => need.target.room.is_some(),
             Slot::Name => need.target.devices.len() == 1,
@@ -205,7 +210,7 @@ impl<'a> Resident<'a> {
         let is_expected = match act {
             _ if matches!(self.last, Act::OffTopic | Act::Stop) => return,
             Act::Elicit => answer.is_some(),
-            Act::Propose => self.agrees(reply, pack) && !self.needs[0].is_withdrawn,
+            Act::Propose => self.last == Act::Undo || (self.agrees(reply, pack) && !self.needs[0].is_withdrawn),
             Act::Done | Act::Answer => is_met || is_correcting,
             _ => is_met,
         };
@@ -233,6 +238,14 @@ impl<'a> Resident<'a> {
                 && slot.is_some()
                 && (is_met || act == Act::Propose || slot == answer.map(|(_, slot)| slot)))
         });
+        // Who has asked for another value doesn't accept the old one.
+        let wish = &self.needs[0];
+        if act == Act::Propose
+            && wish.pattern.is_wish
+            && wish.value.is_some_and(|(_, value)| !has_number(reply, value, pack))
+        {
+            return self.agenda.push((Act::Amend, 0, None));
+        }
         let may_waver = !self.has_wavered && self.needs.len() == 1 && self.needs[0].pattern.goal != Goal::Restore;
         let comes_up = |reaction: &&super::model::Reaction| match reaction.chance {
             _ if reaction.push == Act::Amend && self.amendment.is_none() => false,

@@ -204,6 +204,31 @@ mod tests {
         assert_eq!(texts(&store), ["'); DROP TABLE messages; --"]);
     }
 
+    /// Later formats may add keys, and must lose none.
+    fn holds(new: &serde_json::Value, old: &serde_json::Value) -> bool {
+        match (old.as_object(), old.as_array()) {
+            (Some(old), _) => old.iter().all(|(key, old)| holds(&new[key], old)),
+            (_, Some(old)) => old.iter().enumerate().all(|(at, old)| holds(&new[at], old)),
+            _ => new == old,
+        }
+    }
+
+    #[test]
+    fn the_sample_of_the_first_format_opens_whole() {
+        let folder = tempfile::tempdir().unwrap();
+        let sample = Connection::open(folder.path().join(FILE)).unwrap();
+        sample.execute_batch(include_str!("../../tests/fixtures/format-1.sql")).unwrap();
+        let stored =
+            [LEDGER, EXPERIENCE, WISDOM, CHOICES].map(|name| recall::<serde_json::Value>(&sample, name).unwrap());
+        let (store, Memory { ledger, experience, wisdom }) = Store::open(folder.path(), 30).unwrap();
+        let read = serde_json::json!([ledger, experience, wisdom, store.choices().unwrap()]);
+        for (at, stored) in stored.iter().enumerate() {
+            assert!(stored.is_object() && holds(&read[at], stored), "{stored}");
+        }
+        let rows = |shelf| store.history(shelf, Page { before: i64::MAX, size: 10 }).unwrap().len();
+        assert_eq!([Shelf::Messages, Shelf::Actions, Shelf::Events].map(rows), [3, 5, 2]);
+    }
+
     #[test]
     fn no_history_is_kept_for_zero_days() {
         let folder = tempfile::tempdir().unwrap();

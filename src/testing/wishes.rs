@@ -242,3 +242,21 @@ fn a_community_is_asked_after_a_local_miss_and_its_members_are_ranked_by_accepta
     evening(&mut lab);
     hears(&mut lab, "it's dark", "As last time");
 }
+
+#[test]
+fn a_new_plan_that_is_undone_is_forgotten() {
+    let mut lab = lab();
+    for sentence in ["it's dark", "make it 40 percent", "yes", "undo"] {
+        lab.say(sentence);
+    }
+    assert!(!lab.is_on("light.ceiling"));
+    hears(&mut lab, "it's dark", "80 percent");
+}
+
+#[test]
+fn a_light_is_turned_up_and_not_lit_up() {
+    let mut lab = lab();
+    sunny(&mut lab);
+    lab.say("turn the light up a bit");
+    assert!(lab.device("light.ceiling")["brightness"].as_u64() > Some(51));
+}

@@ -92,6 +92,16 @@ mod tests {
         #![proptest_config(crate::testing::seeded(500))]
 
         #[test]
+        fn a_damaged_frame_is_an_error_or_a_typed_event(length in "-?[0-9]{0,22}", noise in prop::collection::vec(any::<u8>(), 0..40), at in 0..70usize) {
+            let mut bytes = format!("{{\"type\":\"x\",\"data_length\":{length},\"payload_length\":{length}}}\n{{}}").into_bytes();
+            let at = at.min(bytes.len());
+            bytes.splice(at..at, noise);
+            if let Ok(Some(event)) = first(&bytes) {
+                prop_assert!(event.kind.len() < bytes.len());
+            }
+        }
+
+        #[test]
         fn what_is_written_is_read_back_and_no_part_of_it_is(text in ".{0,40}", cut in 1..40usize) {
             let (mut bytes, data) = (Vec::new(), json!({"text": text}));
             write(&mut bytes, "transcript", &data).now_or_never().unwrap().unwrap();

@@ -104,7 +104,6 @@ def test_a_flood_is_refused_and_the_probes_still_answer(demo):
     assert demo.send("GET", "/health")[0] == 200
 
 
-@pytest.mark.xfail(strict=True, reason="a room's name is lost when it is also a word for a wish")
 def test_a_wish_can_name_a_room_called_snug(start, tmp_path):
     home = {"areas": {"snug": {"name": "Snug"}}, "entities": {"light.sconce": {"name": "Sconce", "area": "snug"}}}
     (path := tmp_path / "home.json").write_text(json.dumps(home))

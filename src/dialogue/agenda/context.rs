@@ -34,15 +34,20 @@ impl<'a> Drafter<'a> {
                 .filter(|(other, mention)| *other > at && mention.placed_after)
                 .find_map(|(_, mention)| place(mention))
         };
-        if let Some(rooms) = earlier.or_else(later) {
-            return (rooms, false);
-        }
+
         let remarks = of(|clause| {
             matches!(clause.verdict, Verdict::Remark | Verdict::Foreign)
                 && !clause.frame.roles.has(Role::Foreign)
                 && clause.joint != Joint::But
         });
-        let remarked = remarks.filter_map(|(_, mention)| place(mention)).next_back();
+        let remarked = remarks.filter_map(|((clause, _), mention)| Some((clause, place(mention)?))).next_back();
+        // In "…, and I'm done in the hall, turn off the light", the remark is nearest.
+        let is_nearest =
+            self.clauses[at.0].joint == Joint::Pause && remarked.as_ref().is_some_and(|(clause, _)| clause + 1 == at.0);
+        let remarked = remarked.map(|(_, rooms)| rooms);
+        if let Some(rooms) = earlier.or_else(later).filter(|_| !is_nearest) {
+            return (rooms, false);
+        }
         if self.clauses[at.0].frame.roles.has(Role::There) {
             let focused = || self.agenda.focus.iter().filter_map(|id| self.finder.known(id)?.room.clone()).collect();
             return (remarked.unwrap_or_else(focused), false);

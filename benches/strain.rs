@@ -1,0 +1,70 @@
+//! Wishes among many signifiers, memory over days of events, and state changes as the home grows.
+
+mod homes;
+mod timing;
+
+use std::time::Duration;
+
+use homes::{ENTITIES, large_home};
+use steward::bench::Home;
+use timing::{Times, timed};
+
+fn megabytes() -> f64 {
+    let status = std::fs::read_to_string("/proc/self/status").unwrap_or_default();
+    let kilobytes =
+        status.lines().find_map(|line| line.strip_prefix("VmRSS:")?.split_whitespace().next()?.parse().ok());
+    kilobytes.unwrap_or(f64::NAN) / 1024.0
+}
+
+fn show(what: &str, times: impl IntoIterator<Item = f64>) {
+    let Times { median, mean, p99, max } = Times::of(times);
+    println!("{what}: median {median:.3} ms, mean {mean:.3}, p99 {p99:.3}, max {max:.3}");
+}
+
+/// Every eighth of the added entities is a lamp.
+fn lamp(number: usize, entities: usize) -> String {
+    format!("light.e{}", number % (entities / 10) * 8)
+}
+
+fn days() {
+    let mut home = Home::new(&large_home(200));
+    for hour in 1..=72 {
+        assert!(home.reduce(100.0) > 0.0);
+        for minute in 0..70 {
+            home.flick(&lamp(minute, 200), hour % 2 == 0);
+            home.wait(Duration::from_secs(60));
+        }
+        if [1, 24, 48, 72].contains(&hour) {
+            println!("after {hour} events of an hour: {:.1} MB", megabytes());
+        }
+    }
+}
+
+fn wishes() {
+    let mut home = Home::new(&large_home(ENTITIES));
+    let what = format!("a wish among {} signifiers", home.remember(20));
+    let wish = |number: usize| {
+        let (room, conversation) = (format!("room{}", number % 90), number.to_string());
+        let (finish, took) = timed(|| home.understand("it's too dark in here", &room, &conversation));
+        finish(&mut home);
+        home.wait(Duration::from_secs(1));
+        took
+    };
+    show(&what, (0..5_000).map(wish));
+}
+
+fn changes(entities: usize) {
+    let mut home = Home::new(&large_home(entities));
+    home.reduce(100.0);
+    let change =
+        |number: usize| timed(|| home.flick(&lamp(number, entities), (number / (entities / 10)).is_multiple_of(2))).1;
+    show(&format!("a change among {entities} entities, 1,000 a second in an event"), (0..10_000).map(change));
+    println!("  resident memory, with the simulated house: {:.0} MB", megabytes());
+}
+
+fn main() {
+    days();
+    changes(ENTITIES);
+    wishes();
+    changes(10 * ENTITIES);
+}

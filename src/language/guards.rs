@@ -60,7 +60,7 @@ pub fn spread(clauses: &mut [Clause]) {
         let has_odd_opening = last.is_some_and(|last| {
             last.verdict == Verdict::Foreign
                 && clause.joint == Joint::Pause
-                && !last.frame.roles.any(&[Role::Report, Role::Foreign, Role::Verb])
+                && !last.frame.roles.any(&[Role::Report, Role::Whether, Role::Foreign, Role::Verb])
         });
         let is_retracted = after.iter().any(|later| {
             matches!(later.verdict, Verdict::Foreign | Verdict::Negated)

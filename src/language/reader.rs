@@ -95,6 +95,11 @@ impl Reader<'_> {
                 Some(last) => {
                     self.lean_on(last, &mut clause, piece);
                     take_topic(last, &mut clause);
+                    // In "hab ich dran gedacht, die Tür abzuschließen", the question goes on after the comma.
+                    clause.doubtful |= last.verdict == Verdict::Foreign
+                        && last.frame.roles.has(Role::Whether)
+                        && piece.joint == Joint::Pause
+                        && !piece.tokens[0].has(Role::Verb);
                     clauses.push(clause);
                 }
                 None => clauses.push(clause),
@@ -128,19 +133,26 @@ impl Reader<'_> {
         let negligible = NEGLIGIBLE * (1.0 - self.mass(frame, Skill::Several)).max(NEGLIGIBLE);
         let is_reading =
             |(thing, _): &(usize, String)| pack.domains.things[*thing].aspect || pack.domains.things[*thing].vital;
+        let target = &frame.targets[0];
+        let is_check = frame.roles.has(Role::Whether)
+            && has_values
+            && target.has_device()
+            && frame.loose.is_empty()
+            && target.strangers.is_empty()
+            && target.odd.is_empty();
         let weigh = |skill: Skill| {
             let mass = match skill {
                 _ if frame.roles.has(Role::Why) != (skill == Skill::Why) => return None,
                 Skill::Why if !frame.targets[0].has_device() && !frame.targets[0].has(Role::Pronoun) => return None,
                 Skill::Capacity if !is_question => return None,
                 Skill::Preview if !is_question && !frame.roles.any(&[Role::Musing, Role::Condition]) => return None,
-                Skill::Report if is_question => self.mass(frame, skill) + self.mass(frame, Skill::Set),
+                Skill::Report if is_question => (self.mass(frame, skill) + self.mass(frame, Skill::Set))
+                    .max(if is_check { 2.0 * negligible } else { 0.0 }),
                 Skill::Report if has_values => return None,
                 _ if is_question && !skill.only_answers() && skill != Skill::Action => return None,
                 _ => self.mass(frame, skill),
             };
             let best = (mass > negligible).then(|| frame.intents(skill, pack).into_iter().next())??;
-            let target = &frame.targets[0];
             let says_all = match skill {
                 Skill::Report => target.sort().things.iter().any(is_reading),
                 Skill::Set => has_values && target.has_device(),
@@ -159,7 +171,8 @@ impl Reader<'_> {
                 + self.mass(frame, Skill::Nounderstand)
                 + fragment
                 + negligible);
-        // Where every word is accounted for, the classifier has little left to doubt.
+        // Where every word is accounted for, the classifier has little left to doubt, and answering does no harm.
+        let belief = if is_check && skill == Skill::Report { belief.max(FLOOR) } else { belief };
         (belief >= FLOOR).then_some((skill, if is_whole { belief.max(SURE) } else { belief }))
     }
 
@@ -216,6 +229,13 @@ impl Reader<'_> {
             tokens.iter().any(|token| token.is_noun() || token.has_any(&[Role::All, Role::Same])) || frame.has_values();
         let keeps = roles.has(Role::Keep) && frame.amounts.is_empty();
 
+        // "Lass den Lüfter laufen" may keep it running or start it.
+        let may_start = keeps
+            && piece.joint == Joint::Start
+            && !timed
+            && !roles.any(&[Role::Negation, Role::Condition])
+            && tokens.last().is_some_and(|last| last.has(Role::Auxiliary) && last.is_value());
+
         let verdict = match skill {
             _ if roles.has(Role::Foreign) || (roles.has(Role::Compare) && !is_question) => Verdict::Foreign,
             _ if tokens.iter().all(|token| token.has(Role::Cancel)) => Verdict::Cancel,
@@ -240,6 +260,7 @@ impl Reader<'_> {
                 Verdict::Request(skill)
             }
             Some(_) if answers && timed => Verdict::Foreign,
+            Some((Skill::Set, _)) if may_start => Verdict::Request(Skill::Set),
             Some(_) if !is_question && (roles.has(Role::Negation) || keeps) => Verdict::Negated,
             Some(_)
                 if answers
@@ -250,7 +271,13 @@ impl Reader<'_> {
             }
             Some(_) if timed || roles.has(Role::Condition) || (is_held && !roles.has(Role::Keep)) => Verdict::NotNow,
             Some((skill, _)) => Verdict::Request(skill),
-            None if names_something && (keeps || tokens[0].has(Role::Negation)) => Verdict::Negated,
+            None if names_something
+                && (keeps
+                    || tokens[0].has(Role::Negation)
+                    || (!roles.has(Role::Report) && tokens[tokens.len() - 1].has(Role::Negation))) =>
+            {
+                Verdict::Negated
+            }
             None if is_plain && names_something && frame.loose.is_empty() => Verdict::Fragment,
             None => Verdict::Foreign,
         };
@@ -263,6 +290,7 @@ impl Reader<'_> {
             && frame.targets.len() > 1
             && (!frame.targets[0].parts.is_empty() || is_lone_place(&frame.targets[1]));
         let doubtful = stumbles
+            || may_start
             || (may_ask && follows_up && tokens.iter().any(Token::is_noun))
             || roles.has(Role::Rest)
             || skill.is_some_and(|(skill, belief)| {

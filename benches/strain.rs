@@ -9,6 +9,8 @@ use homes::{ENTITIES, large_home};
 use steward::bench::Home;
 use timing::{Times, timed};
 
+const SMALL: usize = 500;
+
 fn megabytes() -> f64 {
     let status = std::fs::read_to_string("/proc/self/status").unwrap_or_default();
     let kilobytes =
@@ -26,12 +28,17 @@ fn lamp(number: usize, entities: usize) -> String {
     format!("light.e{}", number % (entities / 10) * 8)
 }
 
+fn reduce(home: &mut Home, entities: usize) {
+    (0..40).for_each(|number| home.flick(&lamp(number, entities), true));
+    assert!(home.reduce(100.0) > 0.0);
+}
+
 fn days() {
-    let mut home = Home::new(&large_home(200));
+    let mut home = Home::new(&large_home(SMALL));
     for hour in 1..=72 {
-        assert!(home.reduce(100.0) > 0.0);
+        reduce(&mut home, SMALL);
         for minute in 0..70 {
-            home.flick(&lamp(minute, 200), hour % 2 == 0);
+            home.flick(&lamp(minute % 5, SMALL), minute % 2 == 0);
             home.wait(Duration::from_secs(60));
         }
         if [1, 24, 48, 72].contains(&hour) {
@@ -55,7 +62,7 @@ fn wishes() {
 
 fn changes(entities: usize) {
     let mut home = Home::new(&large_home(entities));
-    home.reduce(100.0);
+    reduce(&mut home, entities);
     let change =
         |number: usize| timed(|| home.flick(&lamp(number, entities), (number / (entities / 10)).is_multiple_of(2))).1;
     show(&format!("a change among {entities} entities, 1,000 a second in an event"), (0..10_000).map(change));

@@ -114,12 +114,10 @@ impl Conversation {
         if let [clause] = &mut clauses[..] {
             // During an event, "no need to save power" may ask to end it.
             let reduces = || {
-                {
-                    let mut frame = clause.frame.clone();
-                    // The "more" of "no more" is no increase.
-                    frame.said.retain(|said| said.senses.iter().all(|sense| &*sense.value != "more"));
-                    frame.intents(Skill::Reduce, &listener.language.pack).iter().any(|bound| bound.left_over.len() < 2)
-                }
+                let mut frame = clause.frame.clone();
+                // The "more" of "no more" is no increase.
+                frame.said.retain(|said| said.senses.iter().all(|sense| &*sense.value != "more"));
+                frame.intents(Skill::Reduce, &listener.language.pack).iter().any(|bound| bound.left_over.len() < 2)
             };
             if clause.verdict == Verdict::Negated
                 && listener.keeper.ledger.event.is_some()

@@ -6,7 +6,6 @@ import socket
 
 import jsonschema
 import openapi_spec_validator
-import pytest
 from conftest import LABS, ROOT
 
 BODIES = {

@@ -73,9 +73,7 @@ impl Home {
             home.0.feed(inputs);
         }
     }
-}
 
-impl Home {
     /// Gives each light so many remembered levels for a dark room. Returns how many signifiers that makes.
     pub fn remember(&mut self, levels: u8) -> usize {
         let lights = self.0.agent.home().entities().filter(|entity| entity.id.domain() == "light");

@@ -10,7 +10,7 @@ use super::{Listener, Part, Response};
 use crate::command::{Command, Fate, Outcome};
 use crate::demand::Request;
 use crate::home::{EntityId, Kind, Setting};
-use crate::language::{Clause, Joint, Role, Skill, Verdict};
+use crate::language::{Clause, Frame, Joint, Role, Skill, Verdict};
 use crate::units::{Time, minutes};
 
 /// A later "yes" or "it" belongs to nothing.
@@ -65,6 +65,23 @@ fn reversed(last: &Clause) -> Option<Clause> {
     (clause.frame.said != last.frame.said).then_some(clause)
 }
 
+/// During an event, "no need to save power" may ask to end it.
+fn as_restore(clause: &Clause, listener: &Listener) -> Option<Clause> {
+    if clause.verdict != Verdict::Negated || listener.keeper.ledger.event.is_none() || !clause.frame.amounts.is_empty()
+    {
+        return None;
+    }
+    let (pack, mut negated) = (&listener.language.pack, clause.frame.clone());
+    // The "more" of "no more" is no increase.
+    negated.said.retain(|said| said.senses.iter().all(|sense| &*sense.value != "more"));
+    if !negated.intents(Skill::Reduce, pack).iter().any(|bound| bound.left_over.len() < 2) {
+        return None;
+    }
+    let scores = pack.domains.intents.iter().map(|intent| f32::from(intent.does == Skill::Restore)).collect();
+    let frame = Frame { scores, targets: vec![Default::default()], ..Frame::default() };
+    Some(Clause { verdict: Verdict::Request(Skill::Restore), frame, doubtful: true, ..clause.clone() })
+}
+
 impl Conversation {
     pub fn respond(&mut self, mut clauses: Vec<Clause>, listener: &Listener) -> Response {
         if listener.at.now.since(self.heard_at) > MEMORY {
@@ -112,25 +129,8 @@ impl Conversation {
             return response;
         }
         if let [clause] = &mut clauses[..] {
-            // During an event, "no need to save power" may ask to end it.
-            let reduces = || {
-                let mut frame = clause.frame.clone();
-                // The "more" of "no more" is no increase.
-                frame.said.retain(|said| said.senses.iter().all(|sense| &*sense.value != "more"));
-                frame.intents(Skill::Reduce, &listener.language.pack).iter().any(|bound| bound.left_over.len() < 2)
-            };
-            if clause.verdict == Verdict::Negated
-                && listener.keeper.ledger.event.is_some()
-                && clause.frame.amounts.is_empty()
-                && reduces()
-            {
-                let is_restore = |intent: &crate::language::Intent| f32::from(intent.does == Skill::Restore);
-                let frame = crate::language::Frame {
-                    scores: listener.language.pack.domains.intents.iter().map(is_restore).collect(),
-                    targets: vec![Default::default()],
-                    ..Default::default()
-                };
-                *clause = Clause { verdict: Verdict::Request(Skill::Restore), frame, doubtful: true, ..clause.clone() };
+            if let Some(restore) = as_restore(clause, listener) {
+                *clause = restore;
             }
             let takes_back = clause.verdict == Verdict::Cancel
                 || (clause.verdict == Verdict::Negated && !has_own_verb(&clause.frame));
@@ -171,7 +171,7 @@ impl Conversation {
         let ([clause], Some(latest)) = (clauses, self.last.last()) else { return None };
         let corrects = clause.joint == Joint::Correction;
         let pack = &listener.language.pack;
-        let names_nothing = clause.frame.targets.iter().all(|mention| !mention.has_device() && !mention.has_place());
+        let names_nothing = clause.frame.names_nothing();
         let is_terse = names_nothing
             && clause.frame.amounts.is_empty()
             && clause.frame.loose.is_empty()

@@ -30,10 +30,7 @@ impl Open {
         let asked = || self.clauses.iter().flat_map(|clause| &clause.frame.said).flat_map(|said| &said.senses);
         let is_same = more.frame.amounts.is_empty()
             && more.frame.said.iter().all(|said| said.senses.iter().any(|sense| asked().any(|own| own == sense)));
-        more.verdict == Verdict::Yes
-            || (skill_of(more).is_some()
-                && is_same
-                && more.frame.targets.iter().all(|mention| !mention.has_device() && !mention.has_place()))
+        more.verdict == Verdict::Yes || (skill_of(more).is_some() && is_same && more.frame.names_nothing())
     }
 
     /// The open request with an answer worked in, if the clauses are one.

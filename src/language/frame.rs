@@ -293,6 +293,11 @@ impl Frame {
         fitting
     }
 
+    /// Whether it names neither a device nor a place.
+    pub fn names_nothing(&self) -> bool {
+        self.targets.iter().all(|mention| !mention.has_device() && !mention.has_place())
+    }
+
     /// Takes another frame's values. Its own stay where the two still make one request.
     pub fn take_values(&mut self, from: &Self, skill: Skill, pack: &Pack) {
         if !from.has_values() {

@@ -371,7 +371,7 @@ impl Reader<'_> {
 
 /// In "we don't need the fan, turn it off", "it" is most likely the fan.
 fn take_topic(last: &mut Clause, clause: &mut Clause) {
-    let is_about_it = clause.frame.targets.iter().all(|own| !own.has_device() && !own.has_place());
+    let is_about_it = clause.frame.names_nothing();
     let is_remark = matches!(last.verdict, Verdict::Foreign | Verdict::Remark | Verdict::Negated)
         && !last.frame.roles.any(&[Role::Foreign, Role::Hearsay, Role::Condition, Role::Time]);
     let has_topic = matches!(&last.frame.targets[..], [topic] if topic.has_device());

@@ -53,8 +53,7 @@ fn main() {
                 std::thread::sleep(Duration::from_millis(25));
                 timed(|| request(address, route, body)).1
             };
-            let Times { median, mean, p99, max } = Times::of((0..ROUNDS).map(round));
-            println!("{route:40} median {median:.1} ms, mean {mean:.1}, p99 {p99:.1}, max {max:.1}");
+            println!("{route:40} {}", Times::of((0..ROUNDS).map(round)));
         }
     };
     steward::bench::with_panel(&home, ROWS, tempfile::tempdir().unwrap().path(), visit).unwrap();

@@ -19,8 +19,7 @@ fn megabytes() -> f64 {
 }
 
 fn show(what: &str, times: impl IntoIterator<Item = f64>) {
-    let Times { median, mean, p99, max } = Times::of(times);
-    println!("{what}: median {median:.3} ms, mean {mean:.3}, p99 {p99:.3}, max {max:.3}");
+    println!("{what}: {}", Times::of(times));
 }
 
 /// Every eighth of the added entities is a lamp.

@@ -22,11 +22,11 @@ fn main() {
                 (turn["say"].as_str().unwrap(), case["room"].as_str().unwrap_or_default(), number.to_string());
             let (finish, took) = timed(|| home.understand(text, room, &conversation));
             finish(&mut home);
-            times.push(took);
+            times.push((took, text));
         }
     }
-    let (count, Times { median, mean, p99, max }) = (times.len(), Times::of(times));
-    println!(
-        "{count} sentences, {ENTITIES} entities: median {median:.3} ms, mean {mean:.3}, p99 {p99:.3}, max {max:.3}"
-    );
+    println!("{} sentences, {ENTITIES} entities: {}", times.len(), Times::of(times.iter().map(|time| time.0)));
+    times.sort_by(|a, b| b.0.total_cmp(&a.0));
+    times.dedup_by_key(|time| time.1);
+    times.iter().take(10).for_each(|(took, text)| println!("{:.3} ms: {text}", took * 1e3));
 }

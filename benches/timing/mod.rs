@@ -23,3 +23,10 @@ impl Times {
         Self { median: at(0.5), mean: all.iter().sum::<f64>() / all.len() as f64, p99: at(0.99), max: at(1.0) }
     }
 }
+
+impl std::fmt::Display for Times {
+    fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
+        let Self { median, mean, p99, max } = self;
+        write!(f, "median {median:.3} ms, mean {mean:.3}, p99 {p99:.3}, max {max:.3}")
+    }
+}

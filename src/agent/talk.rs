@@ -222,7 +222,7 @@ impl Talk {
                         {
                             hands.executor.submit(Mandate::Resident { turn: ticket, step }, deed.command.clone());
                         }
-                        turn.waiting = Waiting::Deeds(steps.concat(), Vec::new());
+                        turn.waiting = Waiting::Deeds(steps.into_iter().flatten().collect(), Vec::new());
                     }
                     Part::Demand(request) => {
                         hands.desk.take(Asker::Turn(ticket), request, hands.keeper, at);

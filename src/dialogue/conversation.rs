@@ -4,7 +4,7 @@ use std::time::Duration;
 
 use super::agenda::{Agenda, Before, Drafter, Gap, Question};
 use super::open::{Open, has_own_verb, skill_of};
-use super::voice::{Deed, Voice};
+use super::voice::{Deed, Voice, Words};
 use super::wishing::Wishing;
 use super::{Listener, Part, Response};
 use crate::command::{Command, Fate, Outcome};
@@ -239,7 +239,7 @@ impl Conversation {
             Some(if opens(&(id.clone(), back.clone())) {
                 deed
             } else {
-                Deed { key: "do-undo".into(), values: Vec::new(), ..deed }
+                Deed { words: Words { key: "do-undo".into(), values: Vec::new() }.into(), ..deed }
             })
         };
         (self.undo.iter().filter_map(deed).collect(), self.undo.iter().any(opens))
@@ -293,6 +293,7 @@ impl Conversation {
             agenda.parts.push(Part::Say { text: voice.say("not-understood", &[]), worked: false });
         }
         if agenda.gaps.is_empty()
+            && !agenda.doubts.is_empty()
             && footing != Footing::Confirmed
             && let Some(text) = confirmation(&agenda, voice)
         {
@@ -362,7 +363,7 @@ impl Conversation {
     }
 }
 
-/// The question to ask if anything about to be done is in doubt.
+/// The question to ask before what is in doubt is done.
 fn confirmation(agenda: &Agenda, voice: Voice) -> Option<String> {
     let deeds = agenda.parts.iter().flat_map(|part| match part {
         Part::Do(deeds) => &deeds[..],
@@ -373,7 +374,7 @@ fn confirmation(agenda: &Agenda, voice: Voice) -> Option<String> {
         Part::Demand(request) => voice.request(request),
         _ => None,
     }));
-    if agenda.doubts.is_empty() || asked.is_empty() {
+    if asked.is_empty() {
         return None;
     }
     let question = voice.say("ask-confirm", &[("deeds", voice.pack.list("list-and", &asked).into())]);

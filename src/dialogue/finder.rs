@@ -127,8 +127,7 @@ impl<'a> Finder<'a> {
         let may_fit = |&(index, known): &(usize, &Known)| {
             let is_sort =
                 |(thing, _): &(ThingId, String)| known.things.contains(thing) || known.stands_for.contains(thing);
-            (part.is_none() && thing.is_none_or(is_sort))
-                || worded.as_ref().is_some_and(|worded| worded.contains(&index))
+            (part.is_none() && thing.is_none_or(is_sort)) || worded.as_ref().is_some_and(|worded| worded[index])
         };
         if mention.named.is_empty() {
             self.names
@@ -356,10 +355,12 @@ impl<'a> Finder<'a> {
             () if is_pointed && !mention.guessed => certainty,
             () => certainty.min(Certainty::Likely),
         };
-        let rooms: BTreeSet<_> = found.iter().map(|(known, _)| &known.room).collect();
+        let in_several_rooms = found.iter().any(|(known, _)| known.room != found[0].0.room);
         let means_one =
             mention.single || is_named || is_vital || (mention.things.is_empty() && !mention.parts.is_empty());
-        let one_each = rooms.len() == found.len() && (mention.rooms.len() > 1 || mention.floor.is_some());
+        let mut rooms = BTreeSet::new();
+        let one_each = (mention.rooms.len() > 1 || mention.floor.is_some())
+            && found.iter().all(|(known, _)| rooms.insert(&known.room));
         match () {
             () if found.len() == 1 && (has_place || certainty != Certainty::Guess || mention.odd.is_empty()) => {
                 Found::These(ids(&found), certainty)
@@ -367,14 +368,14 @@ impl<'a> Finder<'a> {
             () if !has_place && !mention.odd.is_empty() => Found::Unknown,
             () if everywhere || (around.whole_home && !is_vital) || one_each => Found::These(ids(&found), certainty),
             () if !has_place
-                && rooms.len() > 1
+                && in_several_rooms
                 && !is_vital
                 && mention.parts.is_empty()
                 && (!means_one || found.len() > 3) =>
             {
                 Found::Where
             }
-            () if means_one || (!has_place && rooms.len() > 1) => Found::Which(ids(&found)),
+            () if means_one || (!has_place && in_several_rooms) => Found::Which(ids(&found)),
             () => Found::These(ids(&found), certainty),
         }
     }

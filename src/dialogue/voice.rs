@@ -1,5 +1,7 @@
 //! Puts devices, values and outcomes into a language's words.
 
+use std::collections::{HashMap, HashSet};
+use std::sync::Arc;
 use std::time::Duration;
 
 use super::effect::Objection;
@@ -15,6 +17,12 @@ const MOST_NAMES: usize = 4;
 #[derive(Clone, Debug, PartialEq)]
 pub struct Deed {
     pub command: Command,
+    /// Shared, since one sentence may do the same to hundreds of lights.
+    pub words: Arc<Words>,
+}
+
+#[derive(Debug, PartialEq, Eq)]
+pub struct Words {
     /// A message with an `ask` attribute.
     pub key: String,
     pub values: Vec<(String, String)>,
@@ -121,32 +129,28 @@ impl Voice<'_> {
                 .unwrap_or("set"),
         };
         let values = vec![("value".into(), self.pack.list("list-and", &values))];
-        Deed { command: Command::Set { entity: entity.id.clone(), setting }, key: format!("do-{key}"), values }
+        let words = Arc::new(Words { key: format!("do-{key}"), values });
+        Deed { command: Command::Set { entity: entity.id.clone(), setting }, words }
     }
 
     /// One sentence for each set of deeds with the same words. `form` is empty, or `.ask`.
     pub fn deeds<'d>(&self, deeds: impl Iterator<Item = &'d Deed>, form: &str) -> Vec<String> {
-        let mut groups: Vec<(&Deed, Vec<EntityId>)> = Vec::new();
+        let (mut groups, mut seen): (Vec<(&Words, Vec<EntityId>)>, HashSet<_>) = Default::default();
         for deed in deeds {
-            let index = groups
-                .iter()
-                .position(|(first, _)| (&first.key, &first.values) == (&deed.key, &deed.values))
-                .unwrap_or(groups.len());
+            let index = groups.iter().position(|(words, _)| **words == *deed.words).unwrap_or(groups.len());
             if index == groups.len() {
-                groups.push((deed, Vec::new()));
+                groups.push((&deed.words, Vec::new()));
             }
-            let fresh: Vec<_> =
-                deed.command.entities().iter().filter(|id| !groups[index].1.contains(id)).cloned().collect();
-            groups[index].1.extend(fresh);
+            groups[index].1.extend(deed.command.entities().iter().filter(|&id| seen.insert((index, id))).cloned());
         }
         if form.is_empty() && groups.len() > MOST_NAMES {
             let all: Vec<_> = groups.into_iter().flat_map(|group| group.1).collect();
             return vec![self.about("changed", &all)];
         }
-        let words = |(deed, entities): (&Deed, Vec<EntityId>)| {
+        let words = |(Words { key, values }, entities): (&Words, Vec<EntityId>)| {
             let mut args = vec![("what", self.names(&entities).into()), ("count", entities.len().into())];
-            args.extend(deed.values.iter().map(|(name, value)| (name.as_str(), value.as_str().into())));
-            self.pack.find(&format!("{}{form}", deed.key), &args).unwrap_or_else(|| self.say("do-it.ask", &[]))
+            args.extend(values.iter().map(|(name, value)| (name.as_str(), value.as_str().into())));
+            self.pack.find(&format!("{key}{form}"), &args).unwrap_or_else(|| self.say("do-it.ask", &[]))
         };
         groups.into_iter().map(words).collect()
     }
@@ -160,8 +164,12 @@ impl Voice<'_> {
 
     /// What really happened, and whether any of it worked.
     pub fn outcomes(&self, deeds: &[Deed], outcomes: &[Outcome]) -> (String, bool) {
-        let fate =
-            |deed: &Deed| outcomes.iter().find(|outcome| outcome.command == deed.command).map(|outcome| &outcome.fate);
+        let mut by_entities: HashMap<_, Vec<_>> = HashMap::new();
+        outcomes.iter().for_each(|outcome| by_entities.entry(outcome.command.entities()).or_default().push(outcome));
+        let fate = |deed: &Deed| {
+            let own = by_entities.get(deed.command.entities())?.iter().find(|outcome| outcome.command == deed.command);
+            own.map(|outcome| &outcome.fate)
+        };
         let mut sentences = self.deeds(deeds.iter().filter(|deed| fate(deed) == Some(&Fate::Done)), "");
         let worked = !sentences.is_empty();
         let key_of = |deed: &Deed| match fate(deed) {

@@ -5,7 +5,7 @@ mod entity;
 mod setting;
 mod survey;
 
-use std::collections::{BTreeMap, HashMap};
+use std::collections::{BTreeMap, BTreeSet, HashMap, HashSet};
 use std::sync::Arc;
 
 pub use clues::fan_speeds;
@@ -55,13 +55,17 @@ const GROUP_DEPTH: usize = 8;
 #[derive(Clone, Debug, Default)]
 pub struct Home {
     pub layout: Layout,
-    entities: BTreeMap<EntityId, Box<Entity>>,
+    /// In the order of their ids.
+    #[expect(clippy::vec_box, reason = "an entity is large, and they are sorted whenever one comes or goes")]
+    entities: Vec<Box<Entity>>,
+    /// Each one's place among them.
+    places: HashMap<EntityId, usize>,
     shape: u64,
 }
 
 impl Home {
     pub fn get(&self, id: &EntityId) -> Option<&Entity> {
-        self.entities.get(id).map(Box::as_ref)
+        self.places.get(id).map(|&place| &*self.entities[place])
     }
 
     /// The entity, if it is there and available.
@@ -71,7 +75,7 @@ impl Home {
 
     /// In the order of their ids.
     pub fn entities(&self) -> impl Iterator<Item = &Entity> {
-        self.entities.values().map(Box::as_ref)
+        self.entities.iter().map(Box::as_ref)
     }
 
     /// Changes whenever a name, a place or the set of entities does, so that indexes know when to rebuild.
@@ -91,47 +95,60 @@ impl Home {
         if layout == self.layout {
             return;
         }
-        for (id, entity) in &mut self.entities {
-            entity.listing = layout.listings.get(id).cloned().unwrap_or_default();
+        for entity in &mut self.entities {
+            entity.listing = layout.listings.get(&entity.id).cloned().unwrap_or_default();
         }
         self.layout = layout;
         self.shape += 1;
     }
 
     pub fn set_states(&mut self, states: Vec<(EntityId, State)>) {
-        let present: std::collections::HashSet<_> = states.iter().map(|(id, _)| id.clone()).collect();
-        self.entities.retain(|id, _| present.contains(id));
-        self.shape += 1;
+        let present: HashSet<_> = states.iter().map(|(id, _)| id).collect();
+        self.entities.retain(|entity| present.contains(&entity.id));
+        self.rearrange();
         for (id, state) in states {
-            self.set_state(id, Some(state));
+            self.put(id, state);
         }
+        self.rearrange();
     }
 
     /// `None` removes the entity.
     pub fn set_state(&mut self, id: EntityId, state: Option<State>) {
-        match (self.entities.get_mut(&id), state) {
-            (Some(entity), Some(mut state)) => {
-                let old = &mut entity.state;
-                if !state.available && state.members.is_empty() {
-                    // An unavailable group hides its members, and is a group all the same.
-                    state.members.clone_from(&old.members);
-                }
-                if !state.available {
-                    state.measures.clone_from(&old.measures);
-                }
-                let same = (&old.name, &old.class, &old.unit, &old.members, &old.measures)
-                    == (&state.name, &state.class, &state.unit, &state.members, &state.measures);
-                self.shape += u64::from(!same);
-                *old = state;
-            }
-            (None, Some(state)) => {
-                let listing = self.layout.listings.get(&id).cloned().unwrap_or_default();
-                let entity = Entity { kind: Kind::of(id.domain()), id: id.clone(), listing, state };
-                self.entities.insert(id, Box::new(entity));
-                self.shape += 1;
-            }
-            (_, None) => self.shape += u64::from(self.entities.remove(&id).is_some()),
+        let count = self.entities.len();
+        match state {
+            Some(state) => self.put(id, state),
+            None => self.entities.retain(|entity| entity.id != id),
         }
+        if self.entities.len() != count {
+            self.rearrange();
+        }
+    }
+
+    /// A new entity goes to the end, out of order.
+    fn put(&mut self, id: EntityId, mut state: State) {
+        let Some(&place) = self.places.get(&id) else {
+            let listing = self.layout.listings.get(&id).cloned().unwrap_or_default();
+            self.places.insert(id.clone(), self.entities.len());
+            return self.entities.push(Box::new(Entity { kind: Kind::of(id.domain()), id, listing, state }));
+        };
+        let old = &mut self.entities[place].state;
+        if !state.available && state.members.is_empty() {
+            // An unavailable group hides its members, and is a group all the same.
+            state.members.clone_from(&old.members);
+        }
+        if !state.available {
+            state.measures.clone_from(&old.measures);
+        }
+        let same = (&old.name, &old.class, &old.unit, &old.members, &old.measures)
+            == (&state.name, &state.class, &state.unit, &state.members, &state.measures);
+        self.shape += u64::from(!same);
+        *old = state;
+    }
+
+    fn rearrange(&mut self) {
+        self.entities.sort_by(|a, b| a.id.cmp(&b.id));
+        self.places = self.entities.iter().map(|entity| entity.id.clone()).zip(0..).collect();
+        self.shape += 1;
     }
 
     /// The rooms that a room's or a floor's id, name or alias stands for.
@@ -155,7 +172,7 @@ impl Home {
     }
 
     /// What a call to this target reaches: Home Assistant passes over hidden and auxiliary entities unless they are named.
-    pub fn reach(&self, target: &Selection) -> std::collections::BTreeSet<EntityId> {
+    pub fn reach(&self, target: &Selection) -> BTreeSet<EntityId> {
         let mut reached = self.select(target);
         reached.retain(|id| self.get(id).is_some_and(|entity| !entity.listing.hidden && !entity.listing.auxiliary));
         reached.extend(self.select(&Selection { entities: target.entities.clone(), ..Selection::default() }));
@@ -163,8 +180,8 @@ impl Home {
     }
 
     /// The selected entities, with the members of the groups among them.
-    pub fn select(&self, selection: &Selection) -> std::collections::BTreeSet<EntityId> {
-        let mut found: std::collections::BTreeSet<_> = selection.entities.iter().cloned().collect();
+    pub fn select(&self, selection: &Selection) -> BTreeSet<EntityId> {
+        let mut found: BTreeSet<_> = selection.entities.iter().cloned().collect();
         if !(selection.places.is_empty() && selection.devices.is_empty() && selection.labels.is_empty()) {
             let rooms: Vec<_> = selection.places.iter().filter_map(|name| self.rooms_called(name)).flatten().collect();
             let picked = |entity: &&Entity| {

@@ -140,14 +140,16 @@ impl Names {
         self.words.contains_key(word)
     }
 
-    /// The places in `entities` of those that have the word, with or without an ending, in their name or their room's.
-    pub fn with_word(&self, word: &str, pack: &Pack) -> BTreeSet<usize> {
+    /// For each of `entities`, whether it has the word, with or without an ending, in its name or its room's.
+    pub fn with_word(&self, word: &str, pack: &Pack) -> Vec<bool> {
         let spelling = &pack.vocabulary.spelling;
         let forms = spelling
             .stems(word)
             .map(String::from)
             .chain(spelling.endings.iter().map(|ending| format!("{word}{ending}")));
-        forms.filter_map(|form| self.words.get(form.as_str())).flatten().copied().collect()
+        let mut found = vec![false; self.entities.len()];
+        forms.filter_map(|form| self.words.get(form.as_str())).flatten().for_each(|&index| found[index] = true);
+        found
     }
 
     pub fn room_words(&self, room: &RoomId) -> &[Box<str>] {

@@ -10,8 +10,11 @@ import traceback
 from pathlib import Path
 
 import aiohttp
+from flood import flood
 from measure import measure
 from rig import HERE, Rig
+
+BENCHMARKS = {"--measure": measure, "--flood": flood}
 
 
 def cases(wanted):
@@ -44,7 +47,8 @@ async def main():
         rig = Rig(http, folder, binary)
         try:
             await rig.start_home_assistant()
-            return await (measure(rig) if wanted == ["--measure"] else run_cases(rig, wanted))
+            benchmark = BENCHMARKS.get(" ".join(wanted))
+            return await (benchmark(rig) if benchmark else run_cases(rig, wanted))
         finally:
             rig.stop()
             shutil.rmtree(folder, ignore_errors=True)

@@ -6,7 +6,7 @@ import statistics
 import time
 from pathlib import Path
 
-from rig import HERE, STEWARD
+from rig import HERE, STEWARD, Json, Rig
 
 from homes import nine_rooms
 
@@ -18,19 +18,22 @@ KINDS = [
 ]
 
 
-def megabytes(rig, key):
+def megabytes(rig: Rig, key: str) -> float:
     lines = Path(f"/proc/{rig.steward.pid}/status").read_text().splitlines()
     return next(int(line.split()[1]) for line in lines if line.startswith(key)) / 1024
 
 
-async def measure(rig):
+def large_home(entities: int) -> Json:
     home = nine_rooms()
-    for index in range(2000 - len(home["entities"])):
+    for index in range(entities - len(home["entities"])):
         room, (domain, noun, spec) = f"room{index // 20}", KINDS[index % len(KINDS)]
         home["areas"][room] = {"name": f"Cabin {index // 20}"}
         named = {"name": f"{noun} {index}", "area": room, "device": f"device{index // 4}"}
         home["entities"][f"{domain}.e{index}"] = named | spec
-    await rig.move_in(home)
+    return home
+
+
+async def time_starts(rig: Rig) -> None:
     starts = []
     for _ in range(5):
         rig.kill_steward()
@@ -42,6 +45,11 @@ async def measure(rig):
         starts.append(time.monotonic() - began)
     print(f"ready after {statistics.median(starts):.2f} s (median of 5, slowest {max(starts):.2f} s)")
     print(f"resident memory when ready: {megabytes(rig, 'VmRSS'):.1f} MB")
+
+
+async def measure(rig: Rig) -> int:
+    await rig.move_in(large_home(2000))
+    await time_starts(rig)
     for language in ("en", "de"):
         for line in (HERE.parent / f"conversations/{language}-rules.jsonl").read_text().splitlines()[::3]:
             await rig.say(json.loads(line)["turns"][0]["say"], language=language)

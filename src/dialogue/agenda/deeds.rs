@@ -5,13 +5,13 @@ use crate::command::Command;
 use crate::dialogue::effect::{Objection, Wanted};
 use crate::dialogue::finder::Certainty;
 use crate::dialogue::{Deed, Part};
-use crate::home::{EntityId, Setting};
+use crate::home::{Entity, EntityId, Setting};
 use crate::language::{Bound, Measure, Mention, Role};
 
 /// In degrees Celsius.
 const ROOM_TEMPERATURES: std::ops::RangeInclusive<f64> = 15.0..=28.0;
 
-impl Drafter<'_> {
+impl<'a> Drafter<'a> {
     pub(super) fn is_guarded(&self, id: &EntityId) -> bool {
         self.finder.names.guarded.contains(id)
     }
@@ -25,27 +25,33 @@ impl Drafter<'_> {
         }
     }
 
-    pub(super) fn set(&mut self, mention: &Mention, bound: &Bound, entities: &[EntityId], mut certainty: Certainty) {
+    pub(super) fn set(
+        &mut self,
+        at: (usize, usize),
+        mention: &Mention,
+        bound: &Bound,
+        entities: &[EntityId],
+        mut certainty: Certainty,
+    ) {
         let (home, things) = (self.voice.home, &self.voice.pack.domains.things);
         let implied_mode = mention.loosened().things.iter().find_map(|(thing, _)| things[*thing].mode.as_deref());
-        let state_of = |id: &EntityId| {
-            self.expected
-                .get(id)
-                .cloned()
-                .unwrap_or_else(|| home.get(id).map(|entity| entity.state.setting.clone()).unwrap_or_default())
-        };
+        let state_of = |entity: &'a Entity| self.expected.get(&entity.id).unwrap_or(&entity.state.setting);
+        let entities = || entities.iter().filter_map(|id| home.get(id));
         // "Brighter" in a room with some lamps on is about those.
         let is_relative = bound.amounts.iter().all(|(_, amount)| !amount.lead.has(Role::To))
             && ["glow", "direction"].iter().any(|slot| bound.word(slot).is_some());
-        let some_on = is_relative && entities.iter().any(|id| state_of(id).on == Some(true));
+        let some_on = is_relative && entities().any(|entity| state_of(entity).on == Some(true));
         let (mut deeds, mut objections): (Vec<Deed>, Vec<(Objection, Vec<EntityId>)>) = Default::default();
         let mut lets_in = false;
-        for entity in entities.iter().filter_map(|id| home.get(id)) {
-            let state = state_of(&entity.id);
+        let colour = [bound.spoken("colour"), bound.spoken("warmth")].concat();
+        // All that a deed's words depend on, for the last one.
+        let mut last = None;
+        for entity in entities() {
+            let state = state_of(entity);
             if some_on && state.is_off() {
                 continue;
             }
-            let effect = Wanted { bound, entity, state: &state, implied_mode, scale: home.layout.scale }.effect();
+            let effect = Wanted { bound, entity, state, implied_mode, scale: home.layout.scale }.effect();
             match effect
                 .or_else(|objection| if entity.state.available { Err(objection) } else { Ok(Setting::power(true)) })
             {
@@ -55,8 +61,14 @@ impl Drafter<'_> {
                         || setting.on == Some(true)
                         || setting.position > state.position;
                     lets_in |= opens && self.is_guarded(&entity.id);
-                    let colour = [bound.spoken("colour"), bound.spoken("warmth")].concat();
-                    deeds.push(self.voice.deed(entity, &state, setting, &colour));
+                    let own = Some((entity.kind, state.is_off(), setting.clone()));
+                    deeds.push(match deeds.last().filter(|_| own == last) {
+                        Some(Deed { words, .. }) => {
+                            Deed { command: Command::Set { entity: entity.id.clone(), setting }, words: words.clone() }
+                        }
+                        None => self.voice.deed(entity, state, setting, &colour),
+                    });
+                    last = own;
                 }
                 Err(objection) => match objections.iter_mut().find(|(other, _)| *other == objection) {
                     Some((_, same)) => same.push(entity.id.clone()),
@@ -82,7 +94,7 @@ impl Drafter<'_> {
         }
         // "Put the TV on 5" may be a channel.
         let is_channel = |deed: &Deed| {
-            deed.key == "do-volume" && bound.amounts.iter().any(|(_, amount)| amount.measure == Measure::Bare)
+            deed.words.key == "do-volume" && bound.amounts.iter().any(|(_, amount)| amount.measure == Measure::Bare)
         };
         let names_volume = mention.loosened().things.iter().any(|(thing, _)| things[*thing].aspect)
             || bound.words.iter().any(|(slot, ..)| &**slot != "power");
@@ -92,7 +104,8 @@ impl Drafter<'_> {
         if !deeds.is_empty() {
             self.weigh(mention, certainty, lets_in);
             objections.retain(|(objection, _)| !matches!(objection, Objection::IsOff | Objection::AtEnd));
-            for deed in &deeds {
+            let is_last = at == (self.clauses.len() - 1, self.clauses[at.0].frame.targets.len() - 1);
+            for deed in deeds.iter().filter(|_| !is_last) {
                 if let Command::Set { entity, setting } = &deed.command {
                     let before = self
                         .expected

@@ -3,11 +3,11 @@
 mod context;
 mod deeds;
 
-use std::collections::HashMap;
+use std::collections::{HashMap, HashSet};
 
 use super::answers::Question as StateQuestion;
 use super::finder::{Certainty, Finder, Found};
-use super::voice::{Deed, Voice};
+use super::voice::{Deed, Voice, Words};
 use super::{Listener, Part, demand_words};
 use crate::command::{Command, Value};
 use crate::demand::{Query, Request};
@@ -299,7 +299,8 @@ impl<'a> Drafter<'a> {
             entities,
             data: bound.intent.data(value_of),
         };
-        self.agenda.parts.push(Part::Do(vec![Deed { command, key: bound.intent.name.clone(), values }]));
+        let words = Words { key: bound.intent.name.clone(), values }.into();
+        self.agenda.parts.push(Part::Do(vec![Deed { command, words }]));
     }
 
     /// Returns the mention as resolved, and the entities that it was about.
@@ -346,7 +347,10 @@ impl<'a> Drafter<'a> {
         };
         for (exception, is_own) in self.exceptions(at.0) {
             match self.finder.excepted(exception, bound, &around) {
-                Some(left_out) if is_own || mention.named.is_empty() => entities.retain(|id| !left_out.contains(id)),
+                Some(left_out) if is_own || mention.named.is_empty() => {
+                    let left_out: HashSet<_> = left_out.into_iter().collect();
+                    entities.retain(|id| !left_out.contains(id));
+                }
                 None if is_own => {
                     self.refuse_exception(exception, clause);
                     return None;
@@ -370,7 +374,7 @@ impl<'a> Drafter<'a> {
                     self.weigh(&mention, certainty, entities.iter().any(|id| self.is_guarded(id)));
                     self.action(bound, entities.clone());
                 }
-                _ => self.set(&mention, bound, &entities, certainty),
+                _ => self.set(at, &mention, bound, &entities, certainty),
             }
         }
         let has_sort = mention.sort().has_device() || (mention.has_place() && mention.named.is_empty());

@@ -1,13 +1,14 @@
 """Builds a described home out of real Home Assistant entities, and meters its power."""
 
 import asyncio
+import time
 from typing import Any
 
 from homeassistant.components import websocket_api as ws
 from homeassistant.components.homeassistant.exposed_entities import async_expose_entity
 from homeassistant.config_entries import ConfigEntry
-from homeassistant.const import EVENT_HOMEASSISTANT_FINAL_WRITE
-from homeassistant.core import HomeAssistant, ServiceCall
+from homeassistant.const import EVENT_HOMEASSISTANT_FINAL_WRITE, EVENT_STATE_CHANGED
+from homeassistant.core import Event, HomeAssistant, ServiceCall, callback
 from homeassistant.helpers import area_registry as ar
 from homeassistant.helpers import device_registry as dr
 from homeassistant.helpers import entity_registry as er
@@ -101,11 +102,34 @@ class House:
             if entity_id == "base":
                 self.base_watts = changes["watts"]
                 continue
-            device = self.devices[entity_id]
-            device.v.update(changes)
-            device._context = None
-            device.async_write_ha_state()
+            self.touch(entity_id, changes)
         self.meter()
+
+    def touch(self, entity_id: str, changes: Json) -> None:
+        device = self.devices[entity_id]
+        device.v.update(changes)
+        device._context = None
+        device.async_write_ha_state()
+
+    async def flood(self, changes: list[tuple[str, Json]], rate: int) -> Json:
+        """Make `rate` changes a second, and meter once a second. Returns how well Home Assistant kept that up."""
+        fired, late, began = 0, 0.0, time.monotonic()
+
+        @callback
+        def count(_: Event) -> None:
+            nonlocal fired
+            fired += 1
+
+        stop_counting = self.hass.bus.async_listen(EVENT_STATE_CHANGED, count)
+        for number, change in enumerate(changes):
+            due = began + number / rate
+            await asyncio.sleep(due - time.monotonic())
+            late = max(late, time.monotonic() - due)
+            self.touch(*change)
+            if number % rate == 0:
+                self.meter()
+        stop_counting()
+        return {"fired": fired, "seconds": time.monotonic() - began, "late": late}
 
     async def replace(self, values: dict[str, Json]) -> None:
         for entity_id, whole in values.items():

@@ -234,8 +234,8 @@ impl Question<'_> {
             && !self.bound.words.is_empty()
             && (entities.len() > 1 || !roles.has(Role::What));
         if (yes.is_empty() && no.is_empty()) || roles.has(Role::Or) || !(is_list || roles.has(Role::Whether)) {
-            let counted =
-                roles.has(Role::HowMany).then(|| self.voice.say("count", &[("count", entities.len().into())]));
+            let counted = (roles.has(Role::HowMany) && entities.iter().all(|entity| entity.kind != Kind::Sensor))
+                .then(|| self.voice.say("count", &[("count", entities.len().into())]));
             return answer(counted.unwrap_or_else(|| self.describe_all(&entities)), &entities);
         }
         if !roles.has(Role::Whether) {

@@ -10,7 +10,7 @@ use super::{Listener, Part, Response};
 use crate::command::{Command, Fate, Outcome};
 use crate::demand::Request;
 use crate::home::{EntityId, Kind, Setting};
-use crate::language::{Clause, Frame, Joint, Role, Skill, Verdict};
+use crate::language::{Clause, Joint, Reader, Role, Skill, Verdict};
 use crate::units::{Time, minutes};
 
 /// A later "yes" or "it" belongs to nothing.
@@ -34,12 +34,11 @@ pub struct Conversation {
 }
 
 /// How a request comes to be carried out.
-#[derive(Clone, Copy, PartialEq)]
-enum Footing {
-    Plain,
-    Confirmed,
+#[derive(Clone, Copy, Default)]
+struct Footing {
+    is_confirmed: bool,
     /// It corrects the last turn, which is taken back first.
-    Undone,
+    corrects: bool,
 }
 
 /// Whether the clause names its target by a pronoun alone.
@@ -65,73 +64,48 @@ fn reversed(last: &Clause) -> Option<Clause> {
     (clause.frame.said != last.frame.said).then_some(clause)
 }
 
-/// During an event, "no need to save power" may ask to end it.
-fn as_restore(clause: &Clause, listener: &Listener) -> Option<Clause> {
-    if clause.verdict != Verdict::Negated || listener.keeper.ledger.event.is_none() || !clause.frame.amounts.is_empty()
-    {
-        return None;
-    }
-    let (pack, mut negated) = (&listener.language.pack, clause.frame.clone());
-    // The "more" of "no more" is no increase.
-    negated.said.retain(|said| said.senses.iter().all(|sense| &*sense.value != "more"));
-    if !negated.intents(Skill::Reduce, pack).iter().any(|bound| bound.left_over.len() < 2) {
-        return None;
-    }
-    let scores = pack.domains.intents.iter().map(|intent| f32::from(intent.does == Skill::Restore)).collect();
-    let frame = Frame { scores, targets: vec![Default::default()], ..Frame::default() };
-    Some(Clause { verdict: Verdict::Request(Skill::Restore), frame, doubtful: true, ..clause.clone() })
-}
-
 impl Conversation {
-    pub fn respond(&mut self, mut clauses: Vec<Clause>, listener: &Listener) -> Response {
+    /// `reader` is for a second look at the sentence that was heard.
+    pub fn respond(&mut self, mut heard: Vec<Clause>, reader: &Reader, listener: &Listener) -> Response {
         if listener.at.now.since(self.heard_at) > MEMORY {
             (self.open, self.last, self.focus, self.is_elsewhere) = Default::default();
         }
         self.heard_at = listener.at.now;
         let voice = listener.voice();
-        let regret = self.wishing.regret(&clauses, listener);
+        let has_asked = self.open.is_some() || self.wishing.is_open();
+        let answer = (has_asked || !self.last.is_empty()).then(|| reader.as_answer(&heard)).flatten();
+        let mut clauses =
+            answer.filter(|answer| has_asked || answer[0].joint == Joint::Correction).unwrap_or_else(|| heard.clone());
         if let Some(response) = self.wishing.answer(&clauses, listener) {
             return self.after_wish(response);
-        }
-        if let Some(regret) = regret {
-            let mut response = self.carry_out(clauses, listener, Footing::Plain);
-            response.parts.push(regret);
-            return response;
         }
         if let Some(open) = self.open.take() {
             let first = clauses.first().map_or(Verdict::Foreign, |clause| clause.verdict);
             let is_confirming = open.gaps[0].question == Question::Confirm;
+            let footing = Footing { is_confirmed: false, corrects: open.corrects };
             match first {
                 Verdict::Cancel | Verdict::No | Verdict::Negated if clauses.len() == 1 => {
                     return Response::saying(voice.say("left-as-is", &[]), true);
                 }
                 Verdict::Yes if is_confirming && clauses[1..].iter().all(|more| open.is_echoed_by(more)) => {
-                    return self.carry_out(open.clauses, listener, Footing::Confirmed);
+                    return self.carry_out(open.clauses, listener, Footing { is_confirmed: true, ..footing });
                 }
                 _ => {}
             }
             clauses.retain(|clause| clause.verdict != Verdict::Yes);
             if let Some(answered) = open.answered(&clauses, listener) {
-                return self.carry_out(answered, listener, Footing::Plain);
+                return self.carry_out(answered, listener, footing);
             }
             if let Some(response) = self.ask_again(open, &clauses, listener) {
                 return response;
             }
         }
-        if let Some((undo_first, follow_up)) = self.follow_up(&clauses, listener) {
-            let undo =
-                undo_first.then(|| self.undo_deeds(listener)).filter(|(deeds, lets_in)| !deeds.is_empty() && !lets_in);
-            let mut response =
-                self.carry_out(follow_up, listener, if undo.is_some() { Footing::Undone } else { Footing::Plain });
-            if !response.asks && response.parts.iter().any(|part| matches!(part, Part::Do(_))) {
-                response.parts.splice(0..0, undo.map(|(deeds, _)| Part::Do(deeds)));
-            }
-            return response;
+        if let Some((corrects, follow_up)) = self.follow_up(&clauses, listener) {
+            let corrects = corrects && !self.undo_deeds(listener).1;
+            return self.carry_out(follow_up, listener, Footing { is_confirmed: false, corrects });
         }
-        if let [clause] = &mut clauses[..] {
-            if let Some(restore) = as_restore(clause, listener) {
-                *clause = restore;
-            }
+        reader.by_gist(&mut heard);
+        if let [clause] = &mut heard[..] {
             let takes_back = clause.verdict == Verdict::Cancel
                 || (clause.verdict == Verdict::Negated && !has_own_verb(&clause.frame));
             if takes_back && !self.undo.is_empty() && self.last.iter().any(|last| skill_of(last) == Some(Skill::Set)) {
@@ -141,7 +115,7 @@ impl Conversation {
                 clause.verdict = Verdict::Foreign;
             }
         }
-        self.carry_out(clauses, listener, Footing::Plain)
+        self.carry_out(heard, listener, Footing::default())
     }
 
     /// An answer that doesn't help gets the question once more. Anything else ends it.
@@ -216,7 +190,7 @@ impl Conversation {
                 text: clause.text.clone(),
                 frame: last.frame.amended(&clause.frame, skill_of(last)?, pack),
                 // What was doubtful in it has been confirmed.
-                doubtful: last.doubtful && !corrects,
+                doubtful: (last.doubtful && !corrects) || (corrects && clause.doubtful),
                 ..last.clone()
             })
         };
@@ -257,7 +231,7 @@ impl Conversation {
         if clauses.iter().any(|clause| clause.frame.roles.has(Role::Back)) && self.focus.iter().any(was_changed) {
             before.focus.retain(was_changed);
         }
-        if footing == Footing::Undone {
+        if footing.corrects {
             before.expected = self
                 .undo
                 .iter()
@@ -294,7 +268,7 @@ impl Conversation {
         }
         if agenda.gaps.is_empty()
             && !agenda.doubts.is_empty()
-            && footing != Footing::Confirmed
+            && !footing.is_confirmed
             && let Some(text) = confirmation(&agenda, voice)
         {
             agenda.gaps.push(Gap { question: Question::Confirm, text, at: (0, 0) });
@@ -302,9 +276,13 @@ impl Conversation {
         let Agenda { mut parts, gaps, focus, settled, private, reading, .. } = agenda;
         if let Some(first) = gaps.first() {
             let response = Response { asks: true, reading, ..Response::saying(first.text.clone(), true) };
-            self.open = Some(Open { clauses, gaps, asked_twice: false });
+            self.open = Some(Open { clauses, gaps, asked_twice: false, corrects: footing.corrects });
             return response;
         }
+        if footing.corrects && parts.iter().any(|part| matches!(part, Part::Do(_))) {
+            parts.splice(0..0, Some(self.undo_deeds(listener).0).filter(|deeds| !deeds.is_empty()).map(Part::Do));
+        }
+        parts.extend(undoes.then(|| self.wishing.regret(listener)).flatten());
         // "It" never reaches back past something that was not understood or not found.
         let found_nothing = parts.iter().all(|part| matches!(part, Part::Pass { .. }));
         self.focus = if found_nothing { Vec::new() } else { focus };

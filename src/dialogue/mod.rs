@@ -102,8 +102,8 @@ impl Conversations {
             let stalest = self.0.iter().min_by_key(|(_, conversation)| conversation.heard_at).map(|(id, _)| id.clone());
             self.0.retain(|id, _| Some(id) != stalest.as_ref());
         }
-        let clauses = listener.language.read(sentence, listener.names);
-        self.0.entry(id.into()).or_default().respond(clauses, listener)
+        let reader = listener.language.reader(sentence, listener.names);
+        self.0.entry(id.into()).or_default().respond(reader.read(), &reader, listener)
     }
 
     pub fn get(&mut self, id: &str) -> Option<&mut Conversation> {

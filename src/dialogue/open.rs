@@ -11,6 +11,8 @@ pub struct Open {
     /// The first is the one that was asked.
     pub gaps: Vec<Gap>,
     pub asked_twice: bool,
+    /// It corrects the last turn, which is still to be taken back.
+    pub corrects: bool,
 }
 
 pub fn skill_of(clause: &Clause) -> Option<Skill> {
@@ -54,8 +56,9 @@ impl Open {
                 return None;
             }
             self.fill(&mut clauses, &answer.frame, listener)?;
+            clauses[self.gaps[0].at.0].doubtful |= answer.doubtful && answer.verdict == Verdict::Fragment;
         }
-        (clauses != self.clauses).then_some(clauses)
+        clauses.iter().zip(&self.clauses).any(|(new, old)| new.frame != old.frame).then_some(clauses)
     }
 
     fn fill(&self, clauses: &mut [Clause], answer: &Frame, listener: &Listener) -> Option<()> {

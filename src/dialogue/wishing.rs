@@ -29,7 +29,11 @@ struct Proposal {
 
 /// The last plan of a conversation.
 #[derive(Clone, Debug, Default)]
-pub struct Wishing(Option<Proposal>);
+pub struct Wishing {
+    last: Option<Proposal>,
+    /// The plan that this very turn has left behind.
+    ended: Option<Proposal>,
+}
 
 fn feelings(frame: &Frame) -> impl Iterator<Item = &str> {
     frame.said.iter().flat_map(|said| &said.senses).filter(|sense| &*sense.slot == SLOT).map(|sense| &*sense.value)
@@ -48,8 +52,7 @@ fn named_room(frame: &Frame) -> Option<RoomId> {
 fn prefer(frame: &Frame, listener: &Listener) -> Response {
     let is_here = frame.targets.iter().any(|mention| mention.has(Role::Here));
     let room = named_room(frame).or(listener.here.clone().filter(|_| is_here));
-    let has = |measure: fn(Measure) -> bool| frame.amounts.iter().any(|amount| measure(amount.measure));
-    let (has_degrees, mut new) = (has(|measure| matches!(measure, Measure::Degrees(_))), Preferences::default());
+    let (has_degrees, mut new) = (frame.has_degrees(), Preferences::default());
     let mut degrees = Vec::new();
     for amount in &frame.amounts {
         let is_mild = (15.0..=28.0).contains(&celsius(amount, listener));
@@ -91,11 +94,14 @@ impl Proposal {
 
 impl Wishing {
     /// A new plan that is undone at once is not one to remember.
-    pub fn regret(&self, clauses: &[Clause], listener: &Listener) -> Option<Part> {
-        let last = self.0.as_ref().filter(|last| !last.is_open && listener.at.now.since(last.at) <= PATIENCE)?;
+    pub fn regret(&mut self, listener: &Listener) -> Option<Part> {
+        let last = self.ended.take().filter(|last| !last.is_open)?;
         let is_new = !last.plan.steps.iter().any(|step| matches!(step.origin, Origin::Memory(_)));
-        let undoes = matches!(clauses, [clause] if clause.verdict == Verdict::Request(Skill::Undo));
-        (is_new && undoes).then(|| Part::Remember(Change::Forget(last.signifiers(listener))))
+        is_new.then(|| Part::Remember(Change::Forget(last.signifiers(listener))))
+    }
+
+    pub fn is_open(&self) -> bool {
+        self.last.as_ref().is_some_and(|last| last.is_open)
     }
 
     fn propose(&mut self, intents: Vec<Intent>, plan: Plan, room: &Room, listener: &Listener) -> Response {
@@ -104,7 +110,7 @@ impl Wishing {
             plan.steps.iter().map(|step| format!("{} in {}: {} ({})", step.intent, room.id, step.entity, step.reason));
         let response =
             Response { asks: true, reading: steps.collect(), ..Response::saying(voice.proposal(&plan), true) };
-        self.0 = Some(Proposal {
+        self.last = Some(Proposal {
             intents,
             why: voice.explanation(&plan.steps, room),
             plan,
@@ -208,7 +214,8 @@ impl Wishing {
 
     /// `None` if the sentence is not about the last plan, which is then over.
     pub fn answer(&mut self, clauses: &[Clause], listener: &Listener) -> Option<Response> {
-        let mut last = self.0.take().filter(|last| listener.at.now.since(last.at) <= PATIENCE)?;
+        self.ended = self.last.take().filter(|last| listener.at.now.since(last.at) <= PATIENCE);
+        let mut last = self.ended.clone()?;
         let (voice, room, first) = (listener.voice(), listener.room(&last.plan.room), clauses.first()?);
         let more: Vec<_> = clauses.iter().filter(|clause| clause.verdict != Verdict::Yes).collect();
         let remembered = last.signifiers(listener);
@@ -220,7 +227,7 @@ impl Wishing {
                     asks: last.is_open,
                     ..Response::saying(format!("{text} {question}").trim_end().into(), true)
                 };
-                self.0 = Some(last);
+                self.last = Some(last);
                 return Some(response);
             }
             Verdict::Cancel if first.frame.roles.has(Role::Forget) && !remembered.is_empty() => {
@@ -257,7 +264,7 @@ impl Wishing {
                         asks: true,
                         ..Response::saying(format!("{why} {}", voice.proposal(&last.plan)), true)
                     };
-                    self.0 = Some(last);
+                    self.last = Some(last);
                     return Some(response);
                 }
             };
@@ -271,7 +278,7 @@ impl Wishing {
             return Some(response);
         }
         let parts = vec![Part::Do(voice.deeds_of(&last.plan)), Part::Remember(Change::Learn(last.plan.clone()))];
-        self.0 = Some(Proposal { is_open: false, at: listener.at.now, ..last });
+        self.last = Some(Proposal { is_open: false, at: listener.at.now, ..last });
         Some(Response { parts, ..Response::default() })
     }
 }

@@ -63,17 +63,20 @@ fn phrases<'p>(sentence: &str, pack: &'p Pack) -> Vec<(Range<usize>, &'p Sense)>
 pub fn read(sentence: &str, tokens: &[Token], pack: &Pack) -> Option<(Vec<Said>, Vec<Token>)> {
     let mut found = phrases(sentence, pack);
     // A room may be called the Snug.
-    found.retain(|(span, _)| {
-        !tokens
-            .iter()
-            .any(|token| token.rooms.is_some() && token.span.start <= span.start && span.end <= token.span.end)
+    // And "good morning" is no praise.
+    found.retain(|(span, sense)| {
+        let hides = |token: &Token| {
+            token.rooms.is_some() || (&*sense.value == VETO && token.has(Role::Filler) && token.span != *span)
+        };
+        !tokens.iter().any(|token| hides(token) && token.span.start <= span.start && span.end <= token.span.end)
     });
     let has = |mark: &str| found.iter().any(|(_, sense)| &*sense.value == mark);
     let is_wish =
         |sense: &Sense| if has(PREFERENCE) { &*sense.value == PREFERENCE } else { !MARKS.contains(&&*sense.value) };
     // A question mark after a verb makes "ist es kalt" a question.
-    let asks = tokens.first().is_some_and(|first| first.has(Role::Whether))
-        && (sentence.contains('?') || !has(DEGREE) || !tokens.get(1).is_some_and(|next| next.has(Role::Article)));
+    let opening = tokens.iter().position(|token| token.has(Role::Whether));
+    let exclaims = |at: usize| tokens.get(at + 1).is_some_and(|next| next.has_any(&[Role::Article, Role::Filler]));
+    let asks = opening == Some(0) && (sentence.contains('?') || !has(DEGREE) || !exclaims(0));
     if asks
         || !found.iter().any(|(_, sense)| is_wish(sense))
         || has(VETO)
@@ -84,6 +87,9 @@ pub fn read(sentence: &str, tokens: &[Token], pack: &Pack) -> Option<(Vec<Said>,
     let phrase_at =
         |token: &Token| found.iter().find(|(span, _)| span.start < token.span.end && token.span.start < span.end);
     let is_felt = |token: &Token| phrase_at(token).is_some_and(|(_, sense)| is_wish(sense));
+    let has_particle =
+        |token: &Token| pack.vocabulary.lexicon.get(&token.text).is_some_and(|own| own.senses != token.entry.senses);
+    let is_placed = tokens.iter().any(|token| token.rooms.is_some() || token.has(Role::Here));
     let (mut rest, mut strays, mut purpose_left) = (Vec::new(), 0, 0);
     // "Bright" alone is a command, and "so bright" or "it's bright" is not.
     let mut complains = has(DEGREE)
@@ -97,25 +103,36 @@ pub fn read(sentence: &str, tokens: &[Token], pack: &Pack) -> Option<(Vec<Said>,
                 .get(at + 1)
                 .is_some_and(|next| next.has_any(&[Role::Article, Role::Pronoun]) || next.entry.thing.is_some());
             if (token.has(Role::What) && token.span.start < span.start)
-                || (token.has(Role::Verb) && token.span == *span && has_object)
+                || (token.has(Role::Verb)
+                    && token.span.end >= span.end
+                    && token.span.start == span.start
+                    && (has_object || token.span != *span || has_particle(token)))
             {
                 return None;
             }
             purpose_left = if &*sense.value == PURPOSE { LONGEST_PURPOSE } else { 0 };
             continue;
         }
-        let (before, after) = (tokens[..at].last(), tokens.get(at + 1));
+        let before = tokens[..at].last();
         let is_step = token.entry.senses.iter().all(|sense| &*sense.slot == "step")
             || token.has_any(&[Role::Article, Role::Preposition]);
-        let is_about_room = token.entry.thing.is_none_or(|thing| {
+        let is_about_room = token.thing().map_or(token.named.is_empty(), |thing| {
             let thing = &pack.domains.things[thing];
             !thing.vital && (thing.aspect || thing.like == "light")
         });
-        if token.rooms.is_some() || token.has_any(&[Role::Here, Role::There]) || token.amount.is_some() {
+        if token.rooms.is_some()
+            || token.has_any(&[Role::Here, Role::There])
+            || token.amount.is_some()
+            || (is_about_room && token.inner.iter().any(Token::is_place))
+        {
             rest.push(token.clone());
         } else if purpose_left > 0 && !token.has_any(&[Role::Pause, Role::And, Role::But]) && !token.is_value() {
             purpose_left -= 1;
-        } else if token.has_any(&STOPS) || !is_step || !is_about_room || !token.named.is_empty() {
+        } else if (token.has_any(&STOPS) && !token.has(Role::Hedge))
+            || !is_step
+            || !is_about_room
+            || (token.entry.thing.is_none() && !token.named.is_empty())
+        {
             return None;
         } else if token.has(Role::Room) {
             rest.push(token.clone());
@@ -123,7 +140,15 @@ pub fn read(sentence: &str, tokens: &[Token], pack: &Pack) -> Option<(Vec<Said>,
             // "My coffee is cold", "cold beer", and a place that is not in the home.
             let is_noun =
                 before.is_none_or(|before| before.has_any(&[Role::Article, Role::Preposition]) || is_felt(before));
-            if is_noun && !(before.is_none() && after.is_some_and(|after| after.has(Role::Pause))) {
+            let is_aside = match before {
+                None => tokens
+                    .iter()
+                    .find(|token| !token.is_unknown() && !token.has(Role::Filler))
+                    .is_some_and(|next| next.has(Role::Pause)),
+                // "… is giving me a headache"
+                Some(before) => is_placed && before.has(Role::Article) && tokens[..at].iter().any(is_felt),
+            };
+            if is_noun && !is_aside {
                 return None;
             }
             strays += 1;
@@ -136,5 +161,21 @@ pub fn read(sentence: &str, tokens: &[Token], pack: &Pack) -> Option<(Vec<Said>,
         soft: false,
         spare: false,
     });
-    (complains && strays <= 1).then(|| (said.collect(), rest))
+    (complains && strays <= if is_placed { 3 } else { 1 }).then(|| (said.collect(), rest))
+}
+
+/// Makes a pause of each complaint that has a negation, so that "I can't see, make it brighter" needs no comma.
+pub fn set_aside(sentence: &str, tokens: &mut [Token], pack: &Pack) {
+    if !tokens.iter().any(|token| token.has(Role::Negation)) {
+        return;
+    }
+    for (span, _) in phrases(sentence, pack).into_iter().filter(|(_, sense)| !MARKS.contains(&&*sense.value)) {
+        let is_inside = |token: &Token| span.start <= token.span.start && token.span.end <= span.end;
+        let next = tokens.iter().find(|token| token.span.start >= span.end && !token.has(Role::Filler));
+        if next.is_some_and(|next| next.has(Role::Verb))
+            && tokens.iter().any(|token| is_inside(token) && token.has(Role::Negation))
+        {
+            tokens.iter_mut().filter(|token| is_inside(token)).for_each(|token| token.recast(Role::Pause));
+        }
+    }
 }

@@ -6,7 +6,7 @@ use std::sync::Arc;
 use super::lexicon::{Role, Roles, Sense};
 use super::mention::Mention;
 use super::pack::{AMOUNT_SLOTS, Intent, Pack, Skill};
-use super::token::{Amount, Token, roles_of, text_of};
+use super::token::{Amount, Measure, Token, roles_of, text_of};
 
 /// An intent that would have to ask for something ranks this much lower.
 const INCOMPLETE: f32 = 0.02;
@@ -156,8 +156,14 @@ fn mentions(tokens: &[Token], sentence: &str, pack: &Pack, loose: &mut Vec<Strin
 
 impl Frame {
     pub fn read(tokens: &[Token], sentence: &str, pack: &Pack, scores: Vec<f32>) -> Self {
-        let (wanted, unwanted) =
-            tokens.split_at(tokens.iter().position(|token| token.has(Role::Except)).unwrap_or(tokens.len()));
+        let except = tokens.iter().position(|token| token.has(Role::Except)).unwrap_or(tokens.len());
+        // "Except for the hall, turn off all lights."
+        let request =
+            tokens.iter().position(|token| token.has_any(&[Role::Verb, Role::All, Role::Everything, Role::Everywhere]));
+        let (wanted, unwanted) = match request.filter(|&request| except == 0 && request > 1) {
+            Some(request) => (&tokens[request..], &tokens[..request]),
+            None => tokens.split_at(except),
+        };
         let mut loose = Vec::new();
         let mut targets = mentions(wanted, sentence, pack, &mut loose);
         if targets.is_empty() {
@@ -167,7 +173,9 @@ impl Frame {
             senses: token.entry.senses.clone(),
             text: text_of(sentence, std::slice::from_ref(token)).into(),
             soft: token.soft || token.has(Role::Particle),
-            spare: token.soft || token.has_any(&[Role::Particle, Role::Glue, Role::Same]),
+            spare: token.soft
+                || token.has_any(&[Role::Particle, Role::Glue, Role::Same])
+                || token.entry.senses.iter().all(|sense| &*sense.value == "whole"),
         });
         Self {
             scores,
@@ -183,6 +191,15 @@ impl Frame {
 
     pub fn has_values(&self) -> bool {
         !self.amounts.is_empty() || self.said.iter().any(|said| !said.senses.is_empty())
+    }
+
+    /// Whether it has a value that is nothing else.
+    pub fn has_firm_values(&self) -> bool {
+        !self.amounts.is_empty() || self.said.iter().any(|said| !said.soft)
+    }
+
+    pub fn has_degrees(&self) -> bool {
+        self.amounts.iter().any(|amount| matches!(amount.measure, Measure::Degrees(_)))
     }
 
     /// `None` if a value has no slot in the intent, or two values fight over one.
@@ -209,7 +226,7 @@ impl Frame {
         {
             return None;
         }
-        if self.is_one_word && intent.does == Skill::Set && !intent.terse {
+        if self.is_one_word && matches!(intent.does, Skill::Set | Skill::Restore) && !intent.terse {
             return None;
         }
         // "Down by 100 watts" is no limit of 100 watts.
@@ -248,16 +265,6 @@ impl Frame {
         {
             return None;
         }
-        // "Stop" and "switch off" end an event only if they say what.
-        let switches = self.said.iter().flat_map(|said| &said.senses).any(|sense| &*sense.slot == "power");
-        if intent.does == Skill::Restore
-            && switches
-            && self.said.len() == 1
-            && self.loose.is_empty()
-            && self.targets.iter().all(|mention| mention.text.is_empty())
-        {
-            return None;
-        }
         let mut left_over = self.loose.clone();
         if intent.on.is_empty() {
             // With no target to find, a device or a room is one more word to account for.
@@ -282,7 +289,22 @@ impl Frame {
     pub fn intents<'a>(&self, skill: Skill, pack: &'a Pack) -> Vec<Bound<'a>> {
         let of_skill = pack.domains.intents.iter().enumerate().filter(|(_, intent)| intent.does == skill);
         let mut fitting: Vec<_> = of_skill.filter_map(|(index, _)| self.bind(index, pack)).collect();
-        let weight = |bound: &Bound| bound.score * if bound.is_complete() { 1.0 } else { INCOMPLETE };
+        let has_values = self.has_firm_values();
+        let is_named = |slot: &str| {
+            self.targets
+                .iter()
+                .flat_map(|mention| &mention.things)
+                .any(|(thing, _)| pack.domains.things[*thing].name == slot)
+        };
+        let weight = |bound: &Bound| match bound.missing().next() {
+            None => bound.score,
+            Some(_) if has_values && skill == Skill::Set => bound.score * INCOMPLETE.powi(3),
+            Some(slot) if is_named(slot) => bound.score,
+            // "Adjust the thermostat" is best asked "To what temperature?", and not "Warmer or cooler?"
+            Some(slot) if bound.intent.terse || slot == "direction" => bound.score * INCOMPLETE.powi(2),
+            Some(slot) if slot == "power" || AMOUNT_SLOTS.contains(&slot) => bound.score * INCOMPLETE,
+            Some(_) => bound.score * INCOMPLETE / 10.0,
+        };
         fitting.sort_by(|a, b| weight(b).total_cmp(&weight(a)));
         if !matches!(skill, Skill::Set | Skill::Report) {
             // These intents don't stand in for one another.
@@ -291,6 +313,14 @@ impl Frame {
             fitting.retain(Bound::is_complete);
         }
         fitting
+    }
+
+    /// Whether it has no word but a verb, or an "on" or "off".
+    pub fn is_hollow(&self) -> bool {
+        let switches = self.said.iter().flat_map(|said| &said.senses).any(|sense| &*sense.slot == "power");
+        self.said.len() <= usize::from(switches)
+            && self.loose.is_empty()
+            && self.targets.iter().all(|mention| mention.text.is_empty())
     }
 
     /// Whether it names neither a device nor a place.

@@ -64,11 +64,21 @@ pub fn spread(clauses: &mut [Clause]) {
         });
         let is_retracted = after.iter().any(|later| {
             matches!(later.verdict, Verdict::Foreign | Verdict::Negated)
-                && later.frame.roles.has(Role::Negation)
+                && later.frame.roles.any(&[Role::Negation, Role::Keep])
                 && !later.frame.roles.has(Role::Report)
                 && !later.frame.targets[0].has_device()
                 && !later.frame.targets[0].has_place()
         });
+        // What was not understood may have been a second thought about the room.
+        let may_be_moved = clause.frame.targets.iter().any(|mention| mention.loosened().has_place())
+            && after.iter().take_while(|later| later.joint != Joint::And).any(|later| {
+                let mention = &later.frame.targets[0];
+                matches!(later.verdict, Verdict::Foreign | Verdict::Remark)
+                    && is_ours(later)
+                    && later.joint == Joint::Pause
+                    && !mention.rooms.is_empty()
+                    && !mention.has_device()
+            });
         // "I'll go upstairs and turn on the light" tells what the speaker will do.
         let may_share_subject = clause.joint == Joint::And
             && last.is_some_and(|last| {
@@ -76,6 +86,11 @@ pub fn spread(clauses: &mut [Clause]) {
                     && last.frame.roles.has(Role::Report)
                     && !last.frame.roles.any(&[Role::Foreign, Role::What])
             });
-        clause.doubtful |= may_share_subject || may_share_time || may_share_negation || has_odd_opening || is_retracted;
+        clause.doubtful |= may_share_subject
+            || may_share_time
+            || may_share_negation
+            || has_odd_opening
+            || is_retracted
+            || may_be_moved;
     }
 }

@@ -87,6 +87,10 @@ pub enum Role {
     Why,
     /// Cancels, and drops what was remembered too.
     Forget,
+    /// Before a gerund, it asks for that: "mind closing".
+    Invite,
+    /// A filler if it stands before a comma or a verb, and opens a clause: "first", "listen".
+    Opener,
 }
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
@@ -199,16 +203,19 @@ impl Lexicon {
         self.words.contains(word)
     }
 
-    /// The longest phrase at the start of `words`, and its length.
-    pub fn longest<'a>(&self, words: impl Iterator<Item = &'a str>) -> Option<(usize, &Entry)> {
-        let (mut phrase, mut found) = (String::new(), None);
-        for (index, word) in words.enumerate() {
+    /// The phrases at the start of `words`, each with its length, the shortest first.
+    pub fn starting<'a>(&self, words: impl Iterator<Item = &'a str>) -> impl Iterator<Item = (usize, &Entry)> {
+        let longer = words.scan(String::new(), |phrase, word| {
             phrase.push_str(word);
-            let Some(entry) = self.phrases.get(phrase.as_str()) else { break };
-            found = entry.as_deref().map(|entry| (index + 1, entry)).or(found);
+            let entry = self.phrases.get(phrase.as_str())?;
             phrase.push(' ');
-        }
-        found
+            Some(entry.as_deref())
+        });
+        (1..).zip(longer).filter_map(|(length, entry)| Some((length, entry?)))
+    }
+
+    pub fn longest<'a>(&self, words: impl Iterator<Item = &'a str>) -> Option<(usize, &Entry)> {
+        self.starting(words).last()
     }
 
     pub fn iter(&self) -> impl Iterator<Item = (&str, &Entry)> {

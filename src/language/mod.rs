@@ -1,8 +1,10 @@
 //! From a sentence to clauses, each with its intent, targets and values. It knows the home only by its names.
 
 mod amounts;
+mod belief;
 pub mod feelings;
 mod frame;
+mod gist;
 mod guards;
 pub mod learn;
 mod lexicon;
@@ -11,12 +13,14 @@ mod names;
 mod neighbours;
 mod pack;
 mod reader;
+mod second_look;
 mod slips;
 mod spelling;
 mod split;
 mod tagger;
 mod template;
 mod token;
+mod verdict;
 
 use anyhow::Result;
 pub use frame::{Bound, Frame};
@@ -25,7 +29,7 @@ pub use lexicon::{Role, Roles, ThingId};
 pub use mention::Mention;
 pub use names::{Known, Names};
 pub use pack::{Args, Intent, Pack, Selector, Skill, Source};
-pub use reader::{Clause, Verdict};
+pub use reader::{Clause, Reader, Verdict};
 pub use split::Joint;
 pub use token::{Amount, Measure};
 #[cfg(test)]
@@ -43,8 +47,8 @@ pub struct Language {
 }
 
 impl Language {
-    pub fn read(&self, sentence: &str, names: &Names) -> Vec<Clause> {
-        reader::Reader { language: self, names, sentence }.read()
+    pub fn reader<'a>(&'a self, sentence: &'a str, names: &'a Names) -> Reader<'a> {
+        Reader { language: self, names, sentence }
     }
 }
 

@@ -15,7 +15,8 @@ pub fn settle(tokens: &mut [Token]) {
         let after_verb = before.is_none_or(|before| before.has_any(&[Role::Verb, Role::And, Role::Pause]));
         let has_article = next.is_some_and(|next| next.has(Role::Article) && next.entry.senses.is_empty());
         let leads_value = token.has(Role::To)
-            && next.is_some_and(|next| next.amount.is_some() || next.has(Role::Glue) || !next.entry.senses.is_empty());
+            && (after_article.is_some_and(|next| next.has(Role::Glue))
+                || next.is_some_and(|next| next.amount.is_some() || !next.entry.senses.is_empty()));
         let leads_noun = after_article.is_some_and(|noun| noun.is_noun() || noun.is_unknown());
         let before_place = next.is_some_and(|next| next.named.is_empty() || next.is_place());
 
@@ -38,7 +39,9 @@ pub fn settle(tokens: &mut [Token]) {
                 token.entry.senses.retain(|_| !is_noun);
             }
         } else if leads_value
-            || (token.has(Role::To) && has_article && after_article.is_some_and(Token::is_place))
+            || (token.has(Role::To)
+                && has_article
+                && after_article.is_some_and(|noun| noun.inner.first().unwrap_or(noun).is_place()))
             || (token.has(Role::Article)
                 && next.is_some_and(|next| !next.is_place() && (next.is_noun() || next.is_unknown())))
         {
@@ -62,10 +65,13 @@ pub fn settle(tokens: &mut [Token]) {
 pub fn mark_questions(tokens: &mut [Token]) {
     // "The door is locked, right?" asks too.
     let end = tokens.iter().rposition(|token| !token.has(Role::Pause)).unwrap_or(0);
-    if end > 1 && tokens[end].has_any(&[Role::Yes, Role::Or]) && tokens[end - 1].has(Role::Pause) {
-        let mut clause =
-            tokens[..end - 1].iter_mut().rev().take_while(|token| !token.has_any(&[Role::And, Role::Pause]));
-        if let Some(verb) = clause.find(|token| token.has(Role::Auxiliary)) {
+    let is_set_off = end > 1 && tokens[end - 1].has(Role::Pause);
+    if end > 1 && (tokens[end].has(Role::Or) || (is_set_off && tokens[end].has(Role::Yes))) {
+        let mut clause = tokens[..end - usize::from(is_set_off)]
+            .iter_mut()
+            .rev()
+            .take_while(|token| !token.has_any(&[Role::And, Role::Pause]));
+        if let Some(verb) = clause.find(|token| token.has(Role::Auxiliary) && !token.has(Role::Negation)) {
             verb.entry.roles = Role::Whether.into();
             tokens[end].recast(Role::Filler);
         }
@@ -81,10 +87,24 @@ pub fn mark_questions(tokens: &mut [Token]) {
             tokens[at + 1].recast(Role::Glue);
         }
     }
+    // "I want to" before a verb is only a way of asking.
+    for at in 1..tokens.len() {
+        let wish = &tokens[at - 1];
+        if wish.entry.roles == Role::Wish.into()
+            && wish.text.contains(' ')
+            && tokens[at].has(Role::Verb)
+            && tokens[at].entry.thing.is_none()
+        {
+            tokens[at - 1].recast(Role::Filler);
+        }
+    }
     let mut at_start = true;
     for token in tokens.iter_mut().filter(|token| !token.has(Role::Filler)) {
         if at_start && token.has(Role::Auxiliary) {
             token.entry.roles = Role::Whether.into();
+        } else if at_start && token.has(Role::Any) {
+            // "Any lights on?"
+            token.entry.roles = token.entry.roles.with(Role::Whether);
         }
         at_start = token.has_any(&[Role::And, Role::Pause, Role::But]);
     }
@@ -107,5 +127,28 @@ pub fn settle_references(tokens: &mut [Token]) {
         if is_empty {
             *roles = roles.without(Role::There);
         }
+    }
+}
+
+/// Words that mean something else when they stand alone.
+pub fn settle_openers(tokens: &mut [Token], is_negation: impl Fn(&str) -> bool) {
+    let is_joint = |token: &Token| token.has_any(&[Role::Pause, Role::And, Role::But]);
+    for at in 0..tokens.len() {
+        let is_first = tokens[..at].iter().rfind(|token| !token.has(Role::Filler)).is_none_or(is_joint);
+        let next = tokens[at + 1..].iter().find(|token| !token.has(Role::Filler));
+        let opens = is_first
+            && next.is_some_and(|next| next.has_any(&[Role::Pause, Role::Verb, Role::Wish]) || next.opens_question());
+        let goes_on = next.is_some_and(|next| !is_joint(next));
+        let token = &mut tokens[at];
+        if opens && token.has(Role::Opener) {
+            token.recast(Role::Filler);
+        } else if goes_on
+            && token.has_any(&[Role::No, Role::Cancel])
+            && token.text.rsplit_once(' ').is_some_and(|(_, last)| is_negation(last))
+        {
+            // "Lieber nicht" declines, and "lieber nicht das Licht an" negates.
+            token.recast(Role::Negation);
+        }
+        token.entry.roles = token.entry.roles.without(Role::Opener).without(Role::Invite);
     }
 }

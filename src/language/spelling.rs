@@ -3,6 +3,7 @@
 use std::borrow::Cow;
 use std::collections::BTreeMap;
 use std::ops::Range;
+use std::sync::Arc;
 
 use serde::Deserialize;
 use unicode_normalization::UnicodeNormalization;
@@ -15,7 +16,7 @@ pub const CLOCK: &str = ":";
 pub const QUESTION_MARK: &str = "?";
 
 /// How a language is written.
-#[derive(Clone, Debug, Default, Deserialize)]
+#[derive(Clone, Default, Deserialize)]
 #[serde(default, deny_unknown_fields)]
 pub struct Spelling {
     /// Whether one and a half is written 1,5.
@@ -28,8 +29,15 @@ pub struct Spelling {
     pub links: Vec<String>,
     /// Whether a verb's particle goes to the end of the clause.
     pub separable: bool,
+    /// The ending of a verb after the role `invite`.
+    pub gerund: Option<String>,
+    /// Short forms, in lower case and with their apostrophes, and the words that they stand for.
+    pub written_out: BTreeMap<String, String>,
     #[serde(skip)]
     pub code: String,
+    /// Costly to build.
+    #[serde(skip)]
+    numbers: Option<Arc<text2num::Language>>,
 }
 
 #[derive(Clone, Debug, PartialEq)]
@@ -67,6 +75,10 @@ fn is_apostrophe(c: char) -> bool {
 }
 
 impl Spelling {
+    pub fn of(self, code: &str) -> Self {
+        Self { code: code.into(), numbers: text2num::get_interpreter_for(code).map(Arc::new), ..self }
+    }
+
     pub fn words(&self, text: &str) -> Vec<Word> {
         let mut words = self.spoken_numbers(self.cut(text));
         for word in &mut words {
@@ -129,9 +141,10 @@ impl Spelling {
                 length = rest
                     .find(|c: char| !(c.is_alphabetic() || is_apostrophe(c) || is_combining_mark(c)))
                     .unwrap_or(rest.len());
-                let letters: String =
-                    rest[..length].nfc().filter(|&c| !is_apostrophe(c)).flat_map(char::to_lowercase).collect();
-                words.push(Word::plain(letters, at..at + length));
+                let plain = |c| if is_apostrophe(c) { '\'' } else { c };
+                let letters: String = rest[..length].nfc().map(plain).flat_map(char::to_lowercase).collect();
+                let whole = self.written_out.get(&letters).unwrap_or(&letters);
+                words.extend(whole.split(' ').map(|word| Word::plain(word.replace('\'', ""), at..at + length)));
                 // The dots of an abbreviation end no sentence.
                 length += usize::from(length == 1 && rest[1..].starts_with('.'));
             } else {
@@ -162,9 +175,9 @@ impl Spelling {
     }
 
     fn spoken_numbers(&self, mut words: Vec<Word>) -> Vec<Word> {
-        let Some(reader) = text2num::get_interpreter_for(&self.code) else { return words };
+        let Some(reader) = self.numbers.as_deref() else { return words };
         for found in
-            text2num::find_numbers(words.iter(), &reader, 0.0).into_iter().rev().filter(|found| !found.is_ordinal)
+            text2num::find_numbers(words.iter(), reader, 0.0).into_iter().rev().filter(|found| !found.is_ordinal)
         {
             let said = &words[found.start..found.end];
             let span = said[0].span.start..said[said.len() - 1].span.end;
@@ -197,7 +210,7 @@ mod tests {
 
     fn read(code: &str, text: &str) -> String {
         let letters = [('ü', "ue".into()), ('ß', "ss".into())].into();
-        let spelling = Spelling { code: code.into(), decimal_comma: code == "de", letters, ..Spelling::default() };
+        let spelling = Spelling { decimal_comma: code == "de", letters, ..Spelling::default() }.of(code);
         spelling.words(text).into_iter().map(|word| word.text).collect::<Vec<_>>().join(" ")
     }
 

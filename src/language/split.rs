@@ -19,6 +19,8 @@ pub struct Piece {
     pub tokens: Vec<Token>,
     /// A question mark followed it.
     pub asked: bool,
+    /// Its joint is a guess.
+    pub is_unsure: bool,
 }
 
 /// The classifier's view of a stretch of tokens.
@@ -49,6 +51,10 @@ const OPENERS: [Role; 11] = [
 const LONGEST_RUN: usize = 60;
 
 impl Piece {
+    fn new(joint: Joint, tokens: Vec<Token>) -> Self {
+        Self { joint, tokens, asked: false, is_unsure: false }
+    }
+
     fn first(&self) -> Option<&Token> {
         self.tokens.first()
     }
@@ -104,7 +110,7 @@ impl Piece {
 
 /// Cuts at every joining word, and drops fillers and reasons.
 fn pieces(tokens: Vec<Token>) -> Vec<Piece> {
-    let mut pieces = vec![Piece { joint: Joint::Start, tokens: Vec::new(), asked: false }];
+    let mut pieces = vec![Piece::new(Joint::Start, Vec::new())];
     let mut in_reason = false;
     for (at, token) in tokens.iter().enumerate() {
         let has_said = pieces.iter().flat_map(|piece| &piece.tokens).any(|token| token.is_noun() || token.is_value());
@@ -114,7 +120,28 @@ fn pieces(tokens: Vec<Token>) -> Vec<Piece> {
         let retracts = token.has(Role::No)
             && (!token.has(Role::Negation) || next.is_none_or(|next| next.entry.thing.is_none() && !next.is_unknown()));
         let joint = match () {
+            // "Fahr lieber das Rollo runter" has nothing to correct.
+            () if token.has(Role::Correction)
+                && !has_said
+                && piece.tokens.last().is_some_and(|last| last.has(Role::Verb)) =>
+            {
+                continue;
+            }
             () if token.has(Role::Correction) || (retracts && (has_said || next.is_some())) => Joint::Correction,
+            // "Schalte außerdem den Lüfter an."
+            () if token.has(Role::And)
+                && matches!(&piece.tokens[..], [verb] if verb.has(Role::Verb) && !verb.is_value()) =>
+            {
+                continue;
+            }
+            // German puts it after the verb: "die Lampe soll aber an bleiben".
+            () if token.has(Role::But)
+                && piece.joint == Joint::Pause
+                && piece.tokens.last().is_some_and(|last| last.has_any(&[Role::Wish, Role::Keep])) =>
+            {
+                piece.joint = Joint::But;
+                continue;
+            }
             () if token.has(Role::But) => Joint::But,
             () if token.has(Role::And) => Joint::And,
             () if token.has(Role::Pause) => Joint::Pause,
@@ -125,11 +152,11 @@ fn pieces(tokens: Vec<Token>) -> Vec<Piece> {
                 if token.has(Role::Cancel) && ends_piece && !has_said && next.is_some() {
                     // "Never mind, turn on the fan" is a new request.
                 } else if token.has(Role::Cancel) && ends_piece && has_said {
-                    pieces.push(Piece { joint: Joint::Correction, tokens: vec![token.clone()], asked: false });
+                    pieces.push(Piece::new(Joint::Correction, vec![token.clone()]));
                 } else if !in_reason && !token.has(Role::Filler) {
                     piece.tokens.push(token.clone());
                     if piece.tokens.len() == 1 && token.has(Role::Yes) {
-                        pieces.push(Piece { joint: Joint::Pause, tokens: Vec::new(), asked: false });
+                        pieces.push(Piece::new(Joint::Pause, Vec::new()));
                     }
                 }
                 continue;
@@ -145,7 +172,7 @@ fn pieces(tokens: Vec<Token>) -> Vec<Piece> {
         in_reason = false;
         let is_empty = piece.tokens.is_empty();
         if !is_empty {
-            pieces.push(Piece { joint, tokens: Vec::new(), asked: false });
+            pieces.push(Piece::new(joint, Vec::new()));
         } else if joint != Joint::Pause && piece.joint != Joint::Correction {
             piece.joint = joint;
         }
@@ -153,13 +180,43 @@ fn pieces(tokens: Vec<Token>) -> Vec<Piece> {
             last.asked |= token.text == super::spelling::QUESTION_MARK;
         }
     }
-    // A sentence that ends in "no" or "wait" is taken back; one that ends in "sorry" is not.
+    // A sentence that ends in "no" or "wait" is taken back; one that ends in "sorry" or "I mean" is not.
     let takes_back = tokens
         .iter()
         .rfind(|token| !token.has_any(&[Role::Pause, Role::Filler]))
-        .is_some_and(|last| last.has_any(&[Role::No, Role::Correction]));
+        .is_some_and(|last| last.has_any(&[Role::No, Role::Correction]) && !last.has(Role::Glue));
     pieces.retain(|piece| !piece.tokens.is_empty() || (piece.joint == Joint::Correction && takes_back));
     pieces
+}
+
+/// After a whole request, "…, uh, in the hall" is more likely another room than a second one.
+fn mark_second_thought(pieces: &mut Vec<Piece>) {
+    let is_mutter = |piece: &&Piece| {
+        piece.joint == Joint::Pause
+            && piece.tokens.iter().all(|token| token.is_unknown() || token.has_any(&[Role::Article, Role::Glue]))
+    };
+    let Some((last, before)) = pieces.split_last() else { return };
+    let mutters = before.iter().rev().take_while(is_mutter).count();
+    let follows_request = before.iter().rev().nth(mutters).is_some_and(|request| {
+        request.has_value()
+            && request
+                .tokens
+                .iter()
+                .flat_map(|token| token.inner.iter().chain([token]))
+                .any(|token| token.rooms.is_some())
+    });
+    let is_room = last.is_bare()
+        && last.tokens.iter().any(|token| token.rooms.is_some())
+        && last
+            .tokens
+            .iter()
+            .all(|token| token.is_place() || token.has_any(&[Role::Article, Role::Preposition, Role::Glue]));
+    let is_marked = last.joint == Joint::Correction;
+    if follows_request && is_room && (is_marked || last.joint == Joint::Pause) {
+        let at = before.len() - mutters;
+        pieces.drain(at..at + mutters);
+        (pieces[at].joint, pieces[at].is_unsure) = (Joint::Correction, !is_marked);
+    }
 }
 
 /// "…, not the kitchen" and "all but the kitchen" are exceptions.
@@ -167,7 +224,7 @@ fn mark_exceptions(pieces: &mut [Piece]) {
     for at in 0..pieces.len() {
         let (before, rest) = pieces.split_at_mut(at);
         let piece = &mut rest[0];
-        let is_bare = |tokens: &[Token]| Piece { joint: Joint::And, tokens: tokens.into(), asked: false }.is_bare();
+        let is_bare = |tokens: &[Token]| Piece::new(Joint::And, tokens.into()).is_bare();
         let names_all = before.last().is_some_and(|last| {
             roles_of(&last.tokens).any(&[Role::All, Role::Everything, Role::Everywhere])
                 || last.tokens.iter().any(|token| token.is_floor)
@@ -208,7 +265,7 @@ fn join_topics(pieces: &mut Vec<Piece>) {
         if !is_topic || next.joint != Joint::Pause || next.is_bare() {
             continue;
         }
-        let switches = next.tokens.iter().flat_map(|token| &token.entry.senses).any(|sense| &*sense.slot == "power");
+        let switches = next.tokens.iter().any(|token| token.gives("power"));
         let asks = next.first().is_some_and(Token::opens_question);
         let pronoun = next.tokens.iter().position(|token| token.has(Role::Pronoun));
         let is_place = (asks || topic.first().is_some_and(|first| first.has(Role::Preposition)))
@@ -217,7 +274,9 @@ fn join_topics(pieces: &mut Vec<Piece>) {
         match pronoun {
             // After a list, only a new "on" or "off" shows that the last item is not part of it.
             Some(pronoun)
-                if !next.has_noun() && topic.tokens.iter().any(is_device) && (at == 1 || switches || asks) =>
+                if !next.has_noun()
+                    && topic.tokens.iter().any(is_device)
+                    && (at == 1 || switches || asks || pieces[at - 2].tokens.last().is_some_and(Token::is_value)) =>
             {
                 pieces[at].tokens.remove(pronoun);
             }
@@ -232,6 +291,28 @@ fn join_topics(pieces: &mut Vec<Piece>) {
     }
 }
 
+/// Finds a command that follows a remark without a comma: "we don't need the fan turn it off".
+fn split_remark(piece: Piece, judge: &impl Fn(&[Token]) -> Likelihood) -> Vec<Piece> {
+    let tokens = &piece.tokens;
+    let starts = |&at: &usize| {
+        let (left, right) = tokens.split_at(at);
+        right[0].has(Role::Verb)
+            && (left[at - 1].is_noun() || left[at - 1].is_unknown() || left[at - 1].has(Role::Negation))
+            && left.iter().any(Token::is_noun)
+            && left.iter().any(|token| token.has(Role::Report) && !token.is_value())
+            && !roles_of(left).any(&[Role::Foreign, Role::Verb, Role::Wish])
+            && right.iter().any(|token| token.is_noun() || token.has(Role::Pronoun))
+            && judge(right).request > 0.5
+    };
+    match (1..tokens.len().min(LONGEST_RUN)).find(starts) {
+        Some(at) => vec![
+            Piece::new(piece.joint, tokens[..at].into()),
+            Piece { joint: Joint::Pause, tokens: tokens[at..].into(), is_unsure: true, ..piece },
+        ],
+        None => vec![piece],
+    }
+}
+
 /// Finds commands that follow one another without any joining word.
 fn split_run(piece: Piece, judge: &impl Fn(&[Token]) -> Likelihood, into: &mut Vec<Piece>) {
     let tokens = &piece.tokens;
@@ -243,7 +324,10 @@ fn split_run(piece: Piece, judge: &impl Fn(&[Token]) -> Likelihood, into: &mut V
             && !left[at - 1].has(Role::Verb)
             && (token.is_noun() || token.has(Role::Article))
             && tokens[at..].iter().any(Token::is_value);
-        left.iter().any(Token::is_noun) && (is_verb || after_value)
+        // "Lower" is no verb in "a bit lower".
+        left.iter().any(Token::is_noun)
+            && (is_verb || after_value)
+            && !(left[at - 1].gives("step") && token.gives("direction"))
     };
     let searchable = tokens.len() <= LONGEST_RUN && !roles_of(tokens).any(&[Role::Foreign, Role::Negation]);
     let mut starts = (1..tokens.len()).filter(|_| searchable).filter(may_start).peekable();
@@ -255,8 +339,8 @@ fn split_run(piece: Piece, judge: &impl Fn(&[Token]) -> Likelihood, into: &mut V
         (tokens[..at].iter().any(Token::is_value) || tokens[0].opens_question()) && both > whole.max(0.25)
     };
     let Some(at) = starts.find(is_better) else { return into.push(piece) };
-    into.push(Piece { joint: piece.joint, tokens: tokens[..at].into(), asked: false });
-    split_run(Piece { joint: Joint::And, tokens: tokens[at..].into(), asked: piece.asked }, judge, into);
+    into.push(Piece::new(piece.joint, tokens[..at].into()));
+    split_run(Piece { joint: Joint::And, tokens: tokens[at..].into(), ..piece }, judge, into);
 }
 
 /// Whether `right` goes on with the clause in `left`. `later` are the pieces after it.
@@ -294,6 +378,10 @@ fn continues(left: &Piece, right: &Piece, later: &[Piece], judge: &impl Fn(&[Tok
     {
         return true;
     }
+    // "Hab ich dran gedacht, die Tür abzuschließen?"
+    if left.tokens.iter().all(|token| token.has(Role::Whether)) && right.joint == Joint::Pause {
+        return true;
+    }
     // "Weißt du, ob …"
     if left.tokens.iter().all(|token| token.has(Role::What))
         && right.joint == Joint::Pause
@@ -308,7 +396,8 @@ fn continues(left: &Piece, right: &Piece, later: &[Piece], judge: &impl Fn(&[Tok
     if !left.has_value() && left.has_noun() {
         // A verb that comes last is shared: "the hall and the kitchen off". A question is whole without a value.
         let is_question = roles_of(&left.tokens).any(&[Role::What, Role::Which]);
-        return right.is_bare() || (!is_question && !is_foreign(right));
+        let is_remark = right.joint == Joint::Pause && roles_of(&left.tokens).has(Role::Report);
+        return right.is_bare() || (!is_question && !is_remark && !is_foreign(right));
     }
     // "Dim the kitchen and the hall lights to 25%": the amount is for both.
     let head = |piece: &Piece| {
@@ -347,10 +436,11 @@ fn continues(left: &Piece, right: &Piece, later: &[Piece], judge: &impl Fn(&[Tok
 
 pub fn clauses(tokens: Vec<Token>, judge: &impl Fn(&[Token]) -> Likelihood) -> Vec<Piece> {
     let mut cut = pieces(tokens);
+    mark_second_thought(&mut cut);
     mark_exceptions(&mut cut);
     join_topics(&mut cut);
     let mut runs = Vec::new();
-    cut.into_iter().for_each(|piece| split_run(piece, judge, &mut runs));
+    cut.into_iter().flat_map(|piece| split_remark(piece, judge)).for_each(|piece| split_run(piece, judge, &mut runs));
     let mut clauses: Vec<Piece> = Vec::new();
     for (at, piece) in runs.iter().enumerate() {
         match clauses.last_mut() {

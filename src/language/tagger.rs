@@ -3,7 +3,7 @@
 use super::amounts;
 use super::lexicon::{Entry, Role};
 use super::names::{MOST_WORDS, Names};
-use super::neighbours::{mark_questions, settle, settle_references};
+use super::neighbours::{mark_questions, settle, settle_openers, settle_references};
 use super::pack::Pack;
 use super::slips;
 use super::spelling::{CLOCK, PAUSE, QUESTION_MARK, Word};
@@ -16,7 +16,7 @@ pub struct Tagger<'a> {
 
 impl Tagger<'_> {
     pub fn tag(&self, sentence: &str) -> Vec<Token> {
-        let words = self.pack.vocabulary.spelling.words(sentence);
+        let words = self.without_gerunds(self.pack.vocabulary.spelling.words(sentence));
         let mut tokens = self.tokens(&words, true);
         // Only words that are in no phrase or name as they stand are taken apart or taken for typos.
         let is_strange = |word: &Word| tokens.iter().any(|token| token.span == word.span && token.is_unknown());
@@ -36,6 +36,8 @@ impl Tagger<'_> {
             self.join_particles(&mut tokens);
         }
         let mut tokens = amounts::join(tokens);
+        let lexicon = &self.pack.vocabulary.lexicon;
+        settle_openers(&mut tokens, |word| lexicon.get(word).is_some_and(|entry| entry.roles.has(Role::Negation)));
         mark_questions(&mut tokens);
         self.settle_parts(&mut tokens);
         settle(&mut tokens);
@@ -44,12 +46,48 @@ impl Tagger<'_> {
         tokens
     }
 
+    /// "Mind closing the blinds" is "close the blinds".
+    fn without_gerunds(&self, mut words: Vec<Word>) -> Vec<Word> {
+        let (lexicon, mut at) = (&self.pack.vocabulary.lexicon, 0);
+        let Some(ending) = &self.pack.vocabulary.spelling.gerund else { return words };
+        let has = |word: &str, role| lexicon.get(word).is_some_and(|entry| entry.roles.has(role));
+        let verb_of = |gerund: &str| {
+            let stem =
+                gerund.strip_suffix(ending).filter(|_| lexicon.get(gerund).is_none_or(|own| own.thing.is_none()))?;
+            let mut verbs = lexicon.iter().filter(|(_, entry)| entry.roles.has(Role::Verb)).map(|(verb, _)| verb);
+            // The stem may have gained or lost its last letter.
+            let is_near = |long: &str, short: &str| {
+                long.strip_prefix(short).is_some_and(|more| more == "e" || (more.len() == 1 && short.ends_with(more)))
+            };
+            if has(stem, Role::Verb) {
+                Some(stem.into())
+            } else {
+                verbs.find(|verb| is_near(verb, stem) || is_near(stem, verb)).map(String::from)
+            }
+        };
+        while at < words.len() {
+            let phrase = lexicon.longest(words[at..].iter().map(|word| word.text.as_str()));
+            let end = at + phrase.map_or(1, |(length, _)| length);
+            if phrase.is_some_and(|(_, entry)| entry.roles.has(Role::Invite))
+                && let Some(next) = words[end..].iter_mut().find(|word| !has(&word.text, Role::Filler))
+                && let Some(verb) = verb_of(&next.text)
+            {
+                next.text = verb;
+                words.drain(at..end);
+            } else {
+                at = end;
+            }
+        }
+        words
+    }
+
     /// "Schließ die Tür ab" is the phrase "schließ ab", which is not "schließ".
     fn join_particles(&self, tokens: &mut [Token]) {
         for at in (0..tokens.len()).rev() {
             let ends_clause = tokens[at + 1..].iter().find(|next| !next.has(Role::Filler)).is_none_or(|next| {
                 next.has_any(&[Role::And, Role::Pause, Role::But, Role::Verb])
                     || (next.has(Role::Preposition) && !next.has(Role::To))
+                    || next.gives("step")
             });
             if !ends_clause || tokens[at].entry.senses.is_empty() || tokens[at].has(Role::Verb) {
                 continue;
@@ -59,7 +97,7 @@ impl Tagger<'_> {
                     .vocabulary
                     .lexicon
                     .get(&format!("{} {}", tokens[verb].text, tokens[at].text))
-                    .filter(|entry| entry.roles.has(Role::Verb))
+                    .filter(|entry| entry.roles.any(&[Role::Verb, Role::What]))
                     // In "the power down", the first word is a noun.
                     .filter(|_| tokens[..verb].last().is_none_or(|before| !before.has(Role::Article)))
             };
@@ -74,11 +112,11 @@ impl Tagger<'_> {
 
     /// In "the left one" and "the red lamp", a word of a name is no report and no colour.
     fn settle_parts(&self, tokens: &mut [Token]) {
-        for at in 1..tokens.len().saturating_sub(1) {
-            let (token, next) = (&tokens[at], &tokens[at + 1]);
+        for at in 1..tokens.len() {
+            let (token, next) = (&tokens[at], tokens.get(at + 1));
             let describes = tokens[at - 1].has(Role::Article)
                 && !tokens[at - 1].is_value()
-                && (next.is_noun() || next.has(Role::One));
+                && next.map_or(!token.is_value(), |next| next.is_noun() || next.has(Role::One));
             let is_free = !token.is_noun()
                 && !token.has_any(&[Role::Negation, Role::All, Role::Article, Role::Glue, Role::Preposition]);
             if describes && is_free && token.amount.is_none() && self.names.has_word(&token.text) {
@@ -99,7 +137,7 @@ impl Tagger<'_> {
             let switches = tokens[start..]
                 .iter()
                 .take_while(|token| !is_joint(token))
-                .any(|token| !token.soft && token.entry.senses.iter().any(|sense| &*sense.slot == "power"));
+                .any(|token| !token.soft && token.gives("power"));
             let counts = tokens.get(at + 1).is_some_and(|next| {
                 next.entry.thing.is_some_and(|thing| !self.pack.domains.things[thing].aspect) || next.has(Role::To)
             });

@@ -84,6 +84,11 @@ impl Token {
         self.rooms.is_some() || self.has_any(&[Role::Here, Role::Everywhere, Role::Room])
     }
 
+    /// The sort of device that it is a word for, or that its name ends in.
+    pub fn thing(&self) -> Option<ThingId> {
+        self.entry.thing.or_else(|| self.inner.iter().rev().find_map(|inner| inner.entry.thing))
+    }
+
     /// Whether it says which devices are meant.
     pub fn is_noun(&self) -> bool {
         self.is_place()
@@ -96,6 +101,10 @@ impl Token {
     /// Whether it says what to do with them.
     pub fn is_value(&self) -> bool {
         self.amount.is_some() || (!self.soft && !self.entry.senses.is_empty())
+    }
+
+    pub fn gives(&self, slot: &str) -> bool {
+        self.entry.senses.iter().any(|sense| &*sense.slot == slot)
     }
 
     pub fn is_unknown(&self) -> bool {

@@ -76,7 +76,7 @@ impl Transitions {
             Store::messages_in(path).with_context(|| format!("cannot read the history in {name}"))?
         {
             let (acts, language) = (dialogues.entry(conversation).or_default(), languages.or_fallback(&language));
-            let clause = language.read(&text, &Names::default()).into_iter().next();
+            let clause = language.reader(&text, &Names::default()).read().into_iter().next();
             acts.push(match clause.map(|clause| (clause.verdict, clause.joint)) {
                 Some((Verdict::Yes, _)) => Act::Accept,
                 Some((Verdict::No, _)) => Act::Reject,

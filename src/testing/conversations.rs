@@ -90,7 +90,7 @@ fn play(case: &Value, homes: &Path, languages: &Arc<Languages>) -> Result<(), St
         let mut reply = home.say(turn["say"].as_str().unwrap());
         transcript += &format!("{} -> {:?} {:?}\n    ", turn["say"], reply.text, reply.reading);
         if turn["agree"] == true && reply.asks && devices(&home) == before {
-            reply = home.say("yes");
+            reply = home.say(if home.language == "de" { "ja" } else { "yes" });
         }
         judge(turn, &before, &devices(&home), &reply).map_err(|why| format!("{transcript}{why}"))?;
     }

@@ -57,6 +57,8 @@ fn a_faulty_pack_is_refused_with_its_file_and_line() {
         fault(&[("en.toml", "[sentences]\nturn = [\n'x {powr}']")]),
         fault(&[("en.toml", "[things]\nlihgt = ['x']")]),
         fault(&[("en.toml", "[rolls]")]),
+        fault(&[("en.toml", "[hints]\n'turn off {device}' = ['enuff']")]),
+        fault(&[("en.toml", "[idioms]\n'turn off {thing}' = ['enough']")]),
         fault(&[("en.ftl", "a = b\nc = { $d\n")]),
         fault(&[("domain.toml", "[intents.wave]\ndoes = 'action'")]),
         fault(&[("domain.toml", intent), ("en.toml", "[sentences]\nwave = ['wave']")]),

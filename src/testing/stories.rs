@@ -85,7 +85,7 @@ fn replay(story: &Story, listener: &Listener) -> Result<(), String> {
             _ => Vec::new(),
         };
         if !said.is_empty() {
-            response = conversation.respond(said, listener);
+            response = conversation.respond(said, &listener.language.reader("", listener.names), listener);
         }
         let says = |text: &str| matches!(&response.parts[..], [Part::Say { text: own, .. } | Part::Pass { otherwise: own, .. }] if own == text);
         let holds = match act {

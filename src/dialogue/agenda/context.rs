@@ -62,8 +62,13 @@ impl<'a> Drafter<'a> {
     fn with_last_sort(&self, at: usize, mention: &Mention, bound: &Bound) -> Option<Mention> {
         let has_verb = self.clauses[at].frame.roles.any(&[Role::Verb, Role::What]);
         let is_rest = self.clauses[at].frame.roles.has(Role::Rest);
+        // "Warm the hall and light up the kitchen" is about no second thermostat.
+        let mut senses =
+            self.agenda.settled.last().into_iter().flat_map(|last| &last.frame.said).flat_map(|said| &said.senses);
+        let is_alike = bound.words.is_empty() || senses.any(|sense| bound.word(&sense.slot).is_some());
         let leans = mention.has(Role::Pronoun)
-            || (self.focus_is_fresh && (!has_verb || bound.intent.guesses || bound.intent.assume.is_none()));
+            || (self.focus_is_fresh
+                && (!has_verb || (is_alike && (bound.intent.guesses || bound.intent.assume.is_none()))));
         let known = self
             .finder
             .known(self.agenda.focus.first()?)
@@ -116,11 +121,10 @@ impl<'a> Drafter<'a> {
         // With a pronoun, an intent that fits what "it" is comes before one that assumes something else.
         let fits_focus = |bound: &&Bound| {
             !mention.has_device()
-                && around
-                    .focus
-                    .iter()
-                    .filter_map(|id| self.voice.home.get(id))
-                    .any(|entity| crate::language::Selector::picks(&bound.intent.on, entity))
+                && around.focus.iter().filter_map(|id| self.voice.home.get(id)).any(|entity| {
+                    Selector::picks(&bound.intent.on, entity)
+                        || (entity.temperature().is_some() && bound.intent.takes("degrees"))
+                })
         };
         let own = intents
             .iter()

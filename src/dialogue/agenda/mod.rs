@@ -2,17 +2,16 @@
 
 mod context;
 mod deeds;
+mod targeted;
+mod untargeted;
 
-use std::collections::{HashMap, HashSet};
+use std::collections::HashMap;
 
-use super::answers::Question as StateQuestion;
-use super::finder::{Certainty, Finder, Found};
-use super::voice::{Deed, Voice, Words};
-use super::{Listener, Part, demand_words};
-use crate::command::{Command, Value};
-use crate::demand::{Query, Request};
-use crate::home::{EntityId, Kind, RoomId, Setting};
-use crate::language::{Bound, Clause, Frame, Measure, Mention, Role, Skill, Verdict};
+use super::finder::{Finder, Found};
+use super::voice::Voice;
+use super::{Listener, Part};
+use crate::home::{EntityId, RoomId, Setting};
+use crate::language::{Bound, Clause, Measure, Role, Skill, Verdict};
 
 #[derive(Clone, Debug, PartialEq)]
 pub enum Question {
@@ -231,7 +230,8 @@ impl<'a> Drafter<'a> {
             self.agenda.gaps.push(Gap { question: Question::Slot(slot.into()), text, at });
         }
         let is_doubtful = self.clauses[at.0].doubtful || !bound.left_over.is_empty() || bound.intent.confirm;
-        if is_doubtful && !bound.intent.does.only_answers() {
+        let is_idle = bound.intent.does == Skill::Restore && self.listener.keeper.ledger.event.is_none();
+        if is_doubtful && !is_idle && !bound.intent.does.only_answers() {
             self.agenda.doubts.push(String::new());
         }
         bound.is_complete()
@@ -240,206 +240,5 @@ impl<'a> Drafter<'a> {
     /// A clause with stray words is not worth a string of questions.
     fn is_too_vague(&self, at: usize, bound: &Bound) -> bool {
         !bound.left_over.is_empty() || self.clauses[at].doubtful
-    }
-
-    fn untargeted(&mut self, at: usize, bound: &Bound) {
-        let clause = &self.clauses[at];
-        let has_subject = !clause.frame.loose.is_empty() || !clause.frame.targets[0].strangers.is_empty();
-        let is_unsure = !bound.left_over.is_empty() || (clause.doubtful && !bound.is_complete() && !has_subject);
-        if is_unsure && (bound.amounts.is_empty() || !bound.is_complete()) {
-            return self.pass(clause, "not-understood", &clause.text);
-        }
-        if !self.is_ready((at, 0), bound) {
-            return;
-        }
-        match bound.intent.does {
-            Skill::Say => self.tell(self.voice.say(&bound.intent.name, &[])),
-            Skill::Rooms => {
-                let used =
-                    |room: &&RoomId| self.finder.names.entities.iter().any(|known| known.room.as_ref() == Some(room));
-                let rooms: Vec<_> = self
-                    .voice
-                    .home
-                    .layout
-                    .rooms
-                    .iter()
-                    .filter(|(id, _)| used(id))
-                    .map(|(_, room)| room.name.as_str())
-                    .take(30)
-                    .collect();
-                self.tell(self.voice.say(
-                    "rooms",
-                    &[("count", rooms.len().into()), ("rooms", self.voice.pack.list("list-and", &rooms).into())],
-                ));
-            }
-            Skill::Undo => self.agenda.parts.push(Part::Undo),
-            Skill::Action => self.action(bound, Vec::new()),
-            _ => match self.spared(at, bound).map(|spare| demand_words::request(bound, clause.frame.roles, spare)) {
-                Err(exception) => self.refuse_exception(exception, clause),
-                Ok(Some(Ok(request))) => self.agenda.parts.push(Part::Demand(request)),
-                Ok(Some(Err(refusal))) => self.refuse(self.voice.refusal(&refusal)),
-                Ok(None) => self.refuse(self.voice.say("by-how-much", &[])),
-            },
-        }
-    }
-
-    fn action(&mut self, bound: &Bound, entities: Vec<EntityId>) {
-        let value_of = |slot: &str| {
-            bound
-                .amount(slot)
-                .map(|amount| Value::Number(amount.value))
-                .or_else(|| bound.word(slot).map(|value| Value::Text(value.into())))
-        };
-        let spoken = bound.words.iter().map(|(slot, _, text)| (slot.to_string(), text.clone()));
-        let values = spoken
-            .chain(bound.amounts.iter().map(|(slot, amount)| ((*slot).into(), self.voice.pack.number(amount.value))))
-            .collect();
-        let command = Command::Call {
-            action: bound.intent.action.clone().unwrap_or_default(),
-            entities,
-            data: bound.intent.data(value_of),
-        };
-        let words = Words { key: bound.intent.name.clone(), values }.into();
-        self.agenda.parts.push(Part::Do(vec![Deed { command, words }]));
-    }
-
-    /// Returns the mention as resolved, and the entities that it was about.
-    fn targeted(&mut self, at: (usize, usize), intents: &[Bound]) -> Option<(Mention, Vec<EntityId>)> {
-        let clause = &self.clauses[at.0];
-        let (bound, mention, found, around) = self.find(at, intents);
-        self.agenda.reading.push(format!("\"{}\": {}", clause.text, explain(bound, Some(&found))));
-        let is_vital = mention.loosened().things.iter().any(|(thing, _)| self.voice.pack.domains.things[*thing].vital);
-        let (mut entities, certainty) = match found {
-            Found::These(entities, certainty) if bound.is_complete() || !self.is_too_vague(at.0, bound) => {
-                let is_inferred = around.is_inferred
-                    && !mention.loosened().has_place()
-                    && !mention.has(Role::Pronoun)
-                    && !mention.has(Role::All)
-                    && entities.iter().any(|id| {
-                        self.finder
-                            .known(id)
-                            .is_some_and(|known| known.room.iter().any(|room| around.borrowed.contains(room)))
-                    });
-                let is_guess = is_inferred && mention.named.is_empty() && mention.has_device();
-                (entities, if is_guess { Certainty::Guess } else { certainty })
-            }
-            Found::Unknown | Found::NoneThere | Found::Unfit(_) => {
-                self.excuse(clause, &mention, &found);
-                return None;
-            }
-            _ if self.is_too_vague(at.0, bound) => {
-                self.pass(clause, "not-understood", &clause.text);
-                return None;
-            }
-            _ => {
-                let text = match &found {
-                    Found::Which(choices) => self.voice.say(
-                        if is_vital { "ask-whose" } else { "ask-which" },
-                        &[("choices", self.voice.roll("list-or", choices, 5).into())],
-                    ),
-                    Found::What => self.voice.say("ask-device", &[]),
-                    _ => self.voice.say("ask-room", &[]),
-                };
-                self.agenda.gaps.push(Gap { question: Question::Target(found), text, at });
-                self.is_ready(at, bound);
-                return None;
-            }
-        };
-        for (exception, is_own) in self.exceptions(at.0) {
-            match self.finder.excepted(exception, bound, &around) {
-                Some(left_out) if is_own || mention.named.is_empty() => {
-                    let left_out: HashSet<_> = left_out.into_iter().collect();
-                    entities.retain(|id| !left_out.contains(id));
-                }
-                None if is_own => {
-                    self.refuse_exception(exception, clause);
-                    return None;
-                }
-                None if mention.named.is_empty() && !exception.text.is_empty() => {
-                    self.agenda.doubts.push(self.voice.say("unknown", &[("text", exception.text.as_str().into())]))
-                }
-                _ => {}
-            }
-        }
-        if clause.frame.roles.has(Role::Rest) {
-            entities.retain(|id| !around.focus.is_empty() && !around.focus.contains(id));
-        }
-        if entities.is_empty() {
-            self.refuse(self.voice.say("nothing-left", &[]));
-        } else if self.is_ready(at, bound) {
-            match bound.intent.does {
-                Skill::Report => entities = self.report(&clause.frame, &mention, bound, &entities),
-                Skill::Why => self.agenda.parts.push(Part::Demand(Request::Query(Query::Why(entities.clone())))),
-                Skill::Action => {
-                    self.weigh(&mention, certainty, entities.iter().any(|id| self.is_guarded(id)));
-                    self.action(bound, entities.clone());
-                }
-                _ => self.set(at, &mention, bound, &entities, certainty),
-            }
-        }
-        let has_sort = mention.sort().has_device() || (mention.has_place() && mention.named.is_empty());
-        let resolved = if has_sort { mention } else { self.as_named(&entities) };
-        Some((resolved, entities))
-    }
-
-    /// A mention of exactly these entities, which a follow-up can move to another room.
-    fn as_named(&self, entities: &[EntityId]) -> Mention {
-        let things = &self.voice.pack.domains.things;
-        let known = entities.first().and_then(|id| self.finder.known(id));
-        let thing = known.filter(|known| known.kind != Kind::Switch).and_then(|known| {
-            known.things.iter().find(|&&thing| !things[thing].aspect && things[thing].name == things[thing].like)
-        });
-        let sort = Mention {
-            things: thing.map(|&thing| (thing, String::new())).into_iter().collect(),
-            rooms: known.and_then(|known| known.room.clone()).into_iter().collect(),
-            ..Mention::default()
-        };
-        Mention {
-            named: entities.into(),
-            spelt_out: Some(Box::new(sort)),
-            roles: Role::All.into(),
-            guessed: true,
-            ..Mention::default()
-        }
-    }
-
-    pub(super) fn refuse_exception(&mut self, exception: &Mention, clause: &Clause) {
-        let text = if exception.text.is_empty() { &clause.text } else { &exception.text };
-        self.refuse(self.voice.say("unknown-exception", &[("text", text.as_str().into())]));
-    }
-
-    fn excuse(&mut self, clause: &Clause, mention: &Mention, found: &Found) {
-        let text = if mention.text.is_empty() { &clause.text } else { &mention.text };
-        match found {
-            Found::Unfit(id) if self.voice.home.get(id).is_some_and(|entity| entity.kind != Kind::Other) => {
-                self.refuse(self.voice.about("cannot", std::slice::from_ref(id)))
-            }
-            _ => {
-                let key = if *found == Found::NoneThere { "none-there" } else { "unknown" };
-                if clause.frame.targets.len() == 1 {
-                    self.pass(clause, key, text)
-                } else {
-                    self.refuse(self.voice.say(key, &[("text", text.as_str().into())]))
-                }
-            }
-        }
-    }
-
-    fn report(&mut self, frame: &Frame, mention: &Mention, bound: &Bound, entities: &[EntityId]) -> Vec<EntityId> {
-        let things = &self.voice.pack.domains.things;
-        let is_vital = entities
-            .iter()
-            .filter_map(|id| self.finder.known(id))
-            .flat_map(|known| &known.things)
-            .any(|&thing| things[thing].vital);
-        let mut names: Vec<_> =
-            mention.loosened().things.iter().map(|(thing, _)| things[*thing].name.as_str()).collect();
-        names.extend(bound.intent.assume.as_deref().filter(|_| !mention.has_device()));
-        let answer =
-            StateQuestion { voice: self.voice, frame, bound, things: names, is_vital, now: self.listener.at.now }
-                .answer(entities);
-        self.agenda.private |= is_vital;
-        self.tell(answer.text);
-        answer.about
     }
 }

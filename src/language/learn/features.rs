@@ -18,7 +18,7 @@ fn symbols(token: &Token, domains: &Domains, knows: &impl Fn(&str) -> bool) -> V
     if let Some(amount) = token.amount {
         found.push(format!("#{}", if amount.measure == Measure::Bare { "number" } else { amount.slots()[0] }));
     }
-    if let Some(thing) = token.entry.thing.or_else(|| token.inner.iter().rev().find_map(|inner| inner.entry.thing)) {
+    if let Some(thing) = token.thing() {
         found.extend([format!("is:{}", domains.things[thing].like), "thing".into()]);
     } else if let Some(id) = token.named.first().filter(|_| token.rooms.is_none()) {
         found.extend([format!("is:{}", id.domain()), "thing".into()]);

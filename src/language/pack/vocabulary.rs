@@ -10,6 +10,7 @@ use super::domains::AMOUNT_SLOTS;
 use super::{Domains, Source};
 use crate::files::suggestion;
 use crate::language::feelings;
+use crate::language::gist::Gist;
 use crate::language::lexicon::{Entry, Lexicon, Numeral, Role, Sense, Unit};
 use crate::language::spelling::Spelling;
 use crate::language::template::{Parts, Template};
@@ -37,16 +38,23 @@ struct File {
     things: Table,
     single_things: Table,
     feelings: Table,
+    cues: Table,
+    idioms: Table,
+    hints: Table,
     parts: BTreeMap<String, Spanned<String>>,
     sentences: Table,
 }
 
-#[derive(Debug, Default)]
+#[derive(Default)]
 pub struct Vocabulary {
     pub spelling: Spelling,
     pub lexicon: Lexicon,
     /// The words of wishes. They mean something only in a sentence that asks for nothing else.
     pub feelings: Lexicon,
+    /// The phrases that gists look for. Each sense's value is the name of a list.
+    pub cues: Lexicon,
+    /// The idioms come before the hints.
+    pub gists: Vec<Gist>,
     /// Rows of names that mean the same, each name as its words.
     pub synonyms: Vec<Vec<Vec<String>>>,
     pub parts: Parts,
@@ -63,7 +71,7 @@ impl Vocabulary {
         let files = sources.iter().map(|&source| Ok((source, source.parse::<File>()?))).collect::<Result<Vec<_>>>()?;
         let spelling = files.iter().rev().find_map(|(_, file)| file.spelling.clone()).unwrap_or_default();
         let mut vocabulary = Self {
-            spelling: Spelling { code: code.into(), ..spelling },
+            spelling: spelling.of(code),
             sentences: vec![Vec::new(); domains.intents.len()],
             spelt: vec![HashSet::new(); domains.intents.len()],
             ..Self::default()
@@ -78,7 +86,9 @@ impl Vocabulary {
         }
         for (source, file) in &files {
             vocabulary.add_sentences(source, file, domains)?;
+            vocabulary.add_gists(source, file)?;
         }
+        vocabulary.gists.sort_by_key(|gist| !gist.is_sure);
         for (intent, sentences) in domains.intents.iter().zip(&vocabulary.sentences) {
             let listed = |slot: &str| AMOUNT_SLOTS.contains(&slot) || vocabulary.fillings.contains_key(slot);
             if let Some(slot) = intent.slots().find(|slot| !sentences.is_empty() && !listed(slot)) {
@@ -161,6 +171,14 @@ impl Vocabulary {
                 }
             }
         }
+        for (name, phrases) in &file.cues {
+            let sense = Sense { slot: "cue".into(), value: name.get_ref().as_str().into() };
+            for phrase in phrases {
+                for words in self.wordings(source, phrase)? {
+                    self.cues.entry(&words).senses.push(sense.clone());
+                }
+            }
+        }
         for (table, single) in [(&file.things, false), (&file.single_things, true)] {
             for (name, phrases) in table {
                 let thing = domains.find_thing(name.get_ref()).map_err(|why| source.fault(name, why))?;
@@ -193,6 +211,20 @@ impl Vocabulary {
                 self.spelt[intent]
                     .extend(template.spelt(&self.parts).iter().flat_map(|word| self.spelling.texts(word)));
                 self.sentences[intent].push(template);
+            }
+        }
+        Ok(())
+    }
+
+    fn add_gists(&mut self, source: &Source, file: &File) -> Result<()> {
+        for (table, is_sure) in [(&file.idioms, true), (&file.hints, false)] {
+            // In the order of the file, since the first that fits is taken.
+            let mut rows: Vec<_> =
+                table.iter().flat_map(|(key, rows)| rows.iter().map(move |row| (key, row))).collect();
+            rows.sort_by_key(|(_, row)| row.span().start);
+            for (sentence, row) in rows {
+                let gist = Gist::parse(sentence.get_ref(), row.get_ref(), is_sure, self);
+                self.gists.push(gist.map_err(|why| source.fault(row, why))?);
             }
         }
         Ok(())

@@ -48,7 +48,7 @@ fn days() {
 
 fn wishes() {
     let mut home = Home::new(&large_home(ENTITIES));
-    let what = format!("a wish among {} signifiers", home.remember(20));
+    let what = format!("a wish among {} signifiers", home.remember(21));
     let wish = |number: usize| {
         let (room, conversation) = (format!("room{}", number % 90), number.to_string());
         let (finish, took) = timed(|| home.understand("it's too dark in here", &room, &conversation));

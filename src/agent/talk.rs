@@ -179,7 +179,11 @@ impl Talk {
         let Some(turn) = self.turns.get_mut(&ticket) else { return };
         let Waiting::Builtin(otherwise) = &mut turn.waiting else { return };
         // Its answer may be a health sensor's, which can't be told from here.
-        turn.private |= reply.as_ref().is_some_and(|reply| reply.worked);
+        let worked = reply.as_ref().is_some_and(|reply| reply.worked);
+        turn.private |= worked;
+        if let Some(conversation) = self.conversations.get(&turn.utterance.conversation).filter(|_| worked) {
+            conversation.was_passed_on();
+        }
         let reply = reply.unwrap_or_else(|| Reply { text: std::mem::take(otherwise), ..Reply::default() });
         turn.reply.asks |= reply.asks;
         turn.say(&reply.text, reply.worked);

@@ -30,6 +30,8 @@ pub struct Conversation {
     undo_demand: Option<Request>,
     /// The last turn was about no device, so "it" is none either.
     is_elsewhere: bool,
+    /// The last turn did something itself.
+    has_acted: bool,
     pub wishing: Wishing,
 }
 
@@ -289,7 +291,10 @@ impl Conversation {
         self.last = settled;
         self.is_elsewhere = self.last.iter().filter_map(skill_of).all(Skill::is_demand)
             && parts.iter().all(|part| matches!(part, Part::Pass { .. } | Part::Demand(_)));
-        if parts.iter().any(|part| !matches!(part, Part::Say { .. } | Part::Demand(Request::Query(_)))) {
+        let acts =
+            |part: &Part| !matches!(part, Part::Say { .. } | Part::Pass { .. } | Part::Demand(Request::Query(_)));
+        self.has_acted = parts.iter().any(acts);
+        if self.has_acted {
             self.undo_demand = parts.iter().find_map(|part| match part {
                 Part::Demand(Request::Shift(_)) => Some(Request::Restore),
                 Part::Demand(Request::Limit(_)) => Some(Request::Lift { spoken: true }),
@@ -323,6 +328,13 @@ impl Conversation {
             }
             Question::Slot(slot) => Some(slot),
             _ => None,
+        }
+    }
+
+    /// The built-in agent has done something, so an undo would no longer take back the last change.
+    pub fn was_passed_on(&mut self) {
+        if !self.has_acted {
+            (self.undo, self.undo_demand) = Default::default();
         }
     }
 

@@ -87,11 +87,9 @@ impl Reader<'_> {
         let request = self
             .skill(&frame, tokens.iter().any(Token::opens_question))
             .map_or(0.0, |(_, belief)| belief * (1.0 - several));
-        let is_vital = tokens
-            .iter()
-            .filter_map(|token| token.entry.thing)
-            .any(|thing| self.language.pack.domains.things[thing].vital);
-        Likelihood { request, several, foreign, is_vital }
+        let things = || tokens.iter().filter_map(Token::thing).map(|thing| &self.language.pack.domains.things[thing]);
+        let is_reading = things().next().is_some() && things().all(|thing| thing.aspect);
+        Likelihood { request, several, foreign, is_vital: things().any(|thing| thing.vital), is_reading }
     }
 
     /// A device and a value that fit each other are worth a question, however oddly they are put. Not so for a

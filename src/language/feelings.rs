@@ -63,11 +63,12 @@ fn phrases<'p>(sentence: &str, pack: &'p Pack) -> Vec<(Range<usize>, &'p Sense)>
 pub fn read(sentence: &str, tokens: &[Token], pack: &Pack) -> Option<(Vec<Said>, Vec<Token>)> {
     let mut found = phrases(sentence, pack);
     // A room may be called the Snug.
-    // And "good morning" is no praise.
+    // "Good morning" is no praise, and "more warmth" no complaint about it.
     found.retain(|(span, sense)| {
-        let hides = |token: &Token| {
-            token.rooms.is_some() || (&*sense.value == VETO && token.has(Role::Filler) && token.span != *span)
-        };
+        let is_mark = MARKS.contains(&&*sense.value);
+        let outweighs =
+            |token: &Token| if is_mark { &*sense.value == VETO && token.has(Role::Filler) } else { token.is_value() };
+        let hides = |token: &Token| token.rooms.is_some() || (token.span != *span && outweighs(token));
         !tokens.iter().any(|token| hides(token) && token.span.start <= span.start && span.end <= token.span.end)
     });
     let has = |mark: &str| found.iter().any(|(_, sense)| &*sense.value == mark);

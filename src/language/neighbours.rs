@@ -64,16 +64,19 @@ pub fn settle(tokens: &mut [Token]) {
 /// "Is" opens a question at the start of a clause, and reports anywhere else.
 pub fn mark_questions(tokens: &mut [Token]) {
     // "The door is locked, right?" asks too.
-    let end = tokens.iter().rposition(|token| !token.has(Role::Pause)).unwrap_or(0);
-    let is_set_off = end > 1 && tokens[end - 1].has(Role::Pause);
-    if end > 1 && (tokens[end].has(Role::Or) || (is_set_off && tokens[end].has(Role::Yes))) {
-        let mut clause = tokens[..end - usize::from(is_set_off)]
-            .iter_mut()
-            .rev()
-            .take_while(|token| !token.has_any(&[Role::And, Role::Pause]));
-        if let Some(verb) = clause.find(|token| token.has(Role::Auxiliary) && !token.has(Role::Negation)) {
-            verb.entry.roles = Role::Whether.into();
-            tokens[end].recast(Role::Filler);
+    for end in 2..tokens.len() {
+        let is_last =
+            tokens[end + 1..].iter().find(|token| !token.has(Role::Pause)).is_none_or(|next| next.has(Role::And));
+        let is_set_off = tokens[end - 1].has(Role::Pause);
+        if is_last && (tokens[end].has(Role::Or) || (is_set_off && tokens[end].has(Role::Yes))) {
+            let mut clause = tokens[..end - usize::from(is_set_off)]
+                .iter_mut()
+                .rev()
+                .take_while(|token| !token.has_any(&[Role::And, Role::Pause]));
+            if let Some(verb) = clause.find(|token| token.has(Role::Auxiliary) && !token.has(Role::Negation)) {
+                verb.entry.roles = Role::Whether.into();
+                tokens[end].recast(Role::Filler);
+            }
         }
     }
     // So does "the door, is that locked" without its comma.

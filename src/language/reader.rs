@@ -73,8 +73,12 @@ impl Reader<'_> {
         let mut clauses: Vec<Clause> = Vec::new();
         for piece in &pieces {
             let mut clause = self.clause(piece);
+            let was_interrupted = piece.joint == Joint::Correction && drop_asides(&mut clauses);
             match clauses.last_mut() {
-                Some(last) if piece.joint == Joint::Correction => *last = self.corrected(last, clause, piece),
+                Some(last) if piece.joint == Joint::Correction => {
+                    *last = self.corrected(last, clause, piece);
+                    last.doubtful |= was_interrupted;
+                }
                 Some(last) => {
                     self.lean_on(last, &mut clause, piece);
                     take_topic(last, &mut clause);
@@ -154,7 +158,10 @@ impl Reader<'_> {
             Verdict::Request(skill) if clause.frame.has_values() && !clause.frame.intents(skill, pack).is_empty() => {
                 let asking = [Role::Whether, Role::Which].into_iter().filter(|&role| last.frame.roles.has(role));
                 clause.frame.roles = asking.fold(clause.frame.roles, Roles::with);
-                (clause.verdict, clause.doubtful) = (last.verdict, last.doubtful);
+                // In "…and the lamp, 60 percent", the amount may be for the last item alone.
+                let may_be_for_one =
+                    piece.joint == Joint::Pause && last.frame.targets.len() > 1 && clause.frame.names_nothing();
+                (clause.verdict, clause.doubtful) = (last.verdict, last.doubtful || may_be_for_one);
             }
             Verdict::Request(skill) if clause.verdict == Verdict::Fragment => {
                 clause.frame = last.frame.amended(&clause.frame, skill, pack);
@@ -167,6 +174,18 @@ impl Reader<'_> {
             _ => {}
         }
     }
+}
+
+/// A correction reaches past an apology that was not understood. Returns whether there was one.
+fn drop_asides(clauses: &mut Vec<Clause>) -> bool {
+    let is_aside = |clause: &&Clause| {
+        matches!(clause.verdict, Verdict::Foreign | Verdict::Remark)
+            && clause.joint == Joint::Pause
+            && !clause.frame.roles.any(&[Role::Foreign, Role::Condition, Role::Time, Role::Negation, Role::Hearsay])
+    };
+    let (count, asides) = (clauses.len(), clauses.iter().rev().take_while(is_aside).count());
+    clauses.truncate(count - asides);
+    asides > 0
 }
 
 /// In "we don't need the fan, turn it off", "it" is most likely the fan.

@@ -41,14 +41,16 @@ impl Clause {
         }
     }
 
-    /// Sound, and a request lacks no value and guesses at no device.
+    /// Sound, and a request lacks no value, guesses at no device, and has no "more" that it ignores.
     fn is_clear(&self, pack: &Pack) -> bool {
         let Verdict::Request(skill) = self.verdict else { return self.is_sound(pack) };
         let is_whole = |best: &Bound| {
             best.is_complete()
                 && !(best.intent.guesses && self.frame.targets[0].has_place() && !self.frame.targets[0].has_device())
         };
-        self.is_sound(pack) && self.frame.intents(skill, pack).first().is_some_and(is_whole)
+        self.is_sound(pack)
+            && !self.frame.roles.has(Role::Same)
+            && self.frame.intents(skill, pack).first().is_some_and(is_whole)
     }
 
     /// A question for the missing value is better than a guess at the whole.

@@ -31,6 +31,8 @@ pub struct Spelling {
     pub separable: bool,
     /// The ending of a verb after the role `invite`.
     pub gerund: Option<String>,
+    /// What may stand inside an infinitive, after its particle.
+    pub infix: Option<String>,
     /// Short forms, in lower case and with their apostrophes, and the words that they stand for.
     pub written_out: BTreeMap<String, String>,
     #[serde(skip)]

@@ -32,6 +32,8 @@ pub struct Likelihood {
     pub foreign: f32,
     /// It names a health reading.
     pub is_vital: bool,
+    /// It names something to read, such as the temperature, and no device.
+    pub is_reading: bool,
 }
 
 const OPENERS: [Role; 11] = [
@@ -356,6 +358,10 @@ fn continues(left: &Piece, right: &Piece, later: &[Piece], judge: &impl Fn(&[Tok
     {
         return true;
     }
+    // "Blinds up, all the way."
+    if right.joint == Joint::Pause && right.tokens.iter().all(|token| token.gives("step")) {
+        return true;
+    }
     if left.is_only_a_time() {
         return right.joint == Joint::Pause;
     }
@@ -364,12 +370,18 @@ fn continues(left: &Piece, right: &Piece, later: &[Piece], judge: &impl Fn(&[Tok
         let quotes = left.tokens.iter().any(|token| token.has(Role::Foreign) && token.has(Role::Hearsay));
         return quotes || (!right.leads() && (right.is_bare() || is_foreign(right)));
     }
-    if right.joint == Joint::And
-        && right.has_noun()
-        && judge(&left.tokens).is_vital != judge(&right.tokens).is_vital
-        && (left.has_value() || right.has_value())
-    {
-        return false;
+    if right.joint == Joint::And && right.has_noun() && (left.has_value() || right.has_value()) {
+        // "The fan on, and the hall temperature" is a command and a question.
+        let (first, second) = (judge(&left.tokens), judge(&right.tokens));
+        let has_device = |piece: &Piece| piece.tokens.iter().any(|token| token.thing().is_some());
+        let asks =
+            |piece: &Piece, own: Likelihood, other: Likelihood| own.is_reading && !other.is_reading && piece.is_bare();
+        if first.is_vital != second.is_vital
+            || (asks(left, first, second) && has_device(right))
+            || (asks(right, second, first) && has_device(left))
+        {
+            return false;
+        }
     }
     // German sets off "um … zu sparen" with a comma.
     if right.joint == Joint::Pause

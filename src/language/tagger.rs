@@ -41,6 +41,7 @@ impl Tagger<'_> {
         mark_questions(&mut tokens);
         self.settle_parts(&mut tokens);
         settle(&mut tokens);
+        self.settle_values(&mut tokens);
         settle_references(&mut tokens);
         self.settle_numbers(&mut tokens);
         tokens
@@ -98,8 +99,16 @@ impl Tagger<'_> {
                     .lexicon
                     .get(&format!("{} {}", tokens[verb].text, tokens[at].text))
                     .filter(|entry| entry.roles.any(&[Role::Verb, Role::What]))
-                    // In "the power down", the first word is a noun.
-                    .filter(|_| tokens[..verb].last().is_none_or(|before| !before.has(Role::Article)))
+                    // In "the power down" and "hall light off and blinds up", the first word is a noun.
+                    .filter(|_| {
+                        let may_be_noun = tokens[verb].entry.thing.is_some();
+                        tokens[..verb].last().is_none_or(|before| {
+                            !(before.has(Role::Article)
+                                || (may_be_noun && (before.is_noun() || before.has(Role::Verb))))
+                        }) && !tokens[verb + 1..at].iter().any(|between| {
+                            may_be_noun && between.is_value() && !between.gives("step") && between.amount.is_none()
+                        })
+                    })
             };
             let nearest_verb =
                 tokens[..at].iter().rposition(|token| token.has_any(&[Role::Verb, Role::Wish])).unwrap_or(0);
@@ -121,6 +130,27 @@ impl Tagger<'_> {
                 && !token.has_any(&[Role::Negation, Role::All, Role::Article, Role::Glue, Role::Preposition]);
             if describes && is_free && token.amount.is_none() && self.names.has_word(&token.text) {
                 (tokens[at].entry, tokens[at].is_part) = (Entry::default(), true);
+            }
+        }
+    }
+
+    /// Beside the word for its slot, a word for a thing is a value: "heating mode". Not so in "fan mode high".
+    fn settle_values(&self, tokens: &mut [Token]) {
+        for clause in tokens.split_mut(|token| token.has_any(&[Role::And, Role::Pause])) {
+            let names_slot = |at: usize, value: &Token| {
+                clause
+                    .get(at)
+                    .and_then(|token| token.entry.thing)
+                    .is_some_and(|thing| value.gives(&self.pack.domains.things[thing].name))
+            };
+            let value = (0..clause.len())
+                .find(|&at| names_slot(at + 1, &clause[at]) || names_slot(at.wrapping_sub(1), &clause[at]));
+            let is_asked = clause.iter().any(|token| token.is_value() || token.opens_question());
+            // In "change the heating mode", it is the device after all.
+            if let Some(at) =
+                value.filter(|&at| !is_asked && !clause[..at].last().is_some_and(|before| before.has(Role::Article)))
+            {
+                (clause[at].soft, clause[at].entry.thing) = (false, None);
             }
         }
     }
@@ -171,7 +201,13 @@ impl Tagger<'_> {
         let joined = words.get(1).and_then(|second| lexicon.get(&format!("{}{}", words[0].text, second.text)));
         let joined = joined.filter(|entry| entry.thing.is_some() && words[0].text.len() > 2).map(|entry| (2, entry));
         let phrase = joined.into_iter().chain(lexicon.longest(words.iter().map(|word| word.text.as_str())));
-        let phrase = phrase.max_by_key(|found| found.0);
+        // A way of asking may have a comma in it: "ich möchte, dass".
+        let spoken = || words.iter().enumerate().filter(|(at, word)| *at == 0 || word.text != PAUSE);
+        let across = lexicon
+            .longest(spoken().map(|(_, word)| word.text.as_str()))
+            .filter(|(length, entry)| *length > 2 && entry.roles.any(&[Role::Wish, Role::Filler]));
+        let across = across.and_then(|(length, entry)| Some((spoken().nth(length - 1)?.0 + 1, entry)));
+        let phrase = phrase.chain(across).max_by_key(|found| found.0);
         let (mut key, mut place, mut named) = (String::new(), None, None);
         for (index, word) in words.iter().take(MOST_WORDS).take_while(|word| word.text != PAUSE).enumerate() {
             let counts =
@@ -288,6 +324,15 @@ impl Tagger<'_> {
         // "Wohn- und Schlafzimmer".
         let cut_short = || Some(vec![piece(self.names.place_starting(&word.text).filter(|_| is_cut_short)?, true)]);
         let slip = || Some(vec![piece(&slips::mend(&word.text, self.pack)?, false)]);
-        compound.or_else(cut_short).or_else(typo).or_else(slip).or_else(half_known)
+        // "Anzuschalten".
+        let without_infix = || {
+            let (infix, text) = (spelling.infix.as_deref()?, &word.text);
+            let mut verbs = text
+                .match_indices(infix)
+                .filter(|(at, _)| *at > 0)
+                .map(|(at, _)| format!("{}{}", &text[..at], &text[at + infix.len()..]));
+            Some(vec![piece(&verbs.find(|verb| entry(verb).is_some_and(|entry| entry.roles.has(Role::Verb)))?, false)])
+        };
+        compound.or_else(without_infix).or_else(cut_short).or_else(typo).or_else(slip).or_else(half_known)
     }
 }

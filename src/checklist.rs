@@ -4,10 +4,10 @@ use serde::{Deserialize, Serialize};
 
 use crate::agent::Agent;
 use crate::demand::{Direction, Mode};
-use crate::files::suggestion;
 use crate::home::{Home, Kind};
 use crate::service::{Backend, Status};
 use crate::settings::Settings;
+use crate::text::suggestion;
 use crate::units::Time;
 
 #[derive(Clone, Copy, Debug, Default)]

@@ -28,6 +28,7 @@ mod store;
 mod supervisor;
 #[cfg(test)]
 mod testing;
+mod text;
 mod units;
 mod wyoming;
 

@@ -9,7 +9,6 @@ use serde_json::{Value, json};
 use tokio::sync::Semaphore;
 
 use crate::goals::{Advice, Consultation, Payload};
-use crate::hass::client_for;
 use crate::settings::Model;
 use crate::units::seconds;
 
@@ -33,10 +32,8 @@ async fn ask<T: DeserializeOwned>(model: &Model, prompt: &str, data: Value, sche
         "response_format": {"type": "json_schema", "json_schema": {"name": "answer", "schema": schema}},
         "messages": [{"role": "system", "content": prompt}, {"role": "user", "content": data.to_string()}],
     });
-    let request = client_for(address)?
-        .post(address.0.join("chat/completions")?)
-        .timeout(seconds(model.timeout.into()))
-        .json(&body);
+    let request =
+        address.client()?.post(address.0.join("chat/completions")?).timeout(seconds(model.timeout.into())).json(&body);
     let request = if model.token.reveal().is_empty() { request } else { request.bearer_auth(model.token.reveal()) };
     let (mut response, mut bytes) = (request.send().await?.error_for_status()?, Vec::new());
     while let Some(chunk) = response.chunk().await? {

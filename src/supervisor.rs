@@ -13,7 +13,7 @@ const RETRY: Duration = seconds(5);
 
 async fn call(supervisor: &Supervisor, method: Method, path: &str, body: Option<Value>) -> Result<Value> {
     let token = supervisor.token.as_ref().context("Steward is not an add-on")?;
-    let request = crate::hass::client_for(&supervisor.url)?.request(method, supervisor.url.0.join(path)?);
+    let request = supervisor.url.client()?.request(method, supervisor.url.0.join(path)?);
     let request = body.iter().fold(request.bearer_auth(token.reveal()), reqwest::RequestBuilder::json);
     Ok(request.send().await?.error_for_status()?.json::<Value>().await?["data"].take())
 }

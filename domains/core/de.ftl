@@ -131,3 +131,7 @@ word-medium = mittel
 word-high = hoch
 word-slow = langsam
 word-auto = Automatik
+
+demo-invitation =
+    Sprich jetzt mit Steward, etwa „beende das Stromsparen“, „senke den Verbrauch um 200 Watt“, „welche Lichter sind an?“,
+    „im Spielzimmer ist es dunkel“ oder „mach im Spielzimmer das Licht an und stell die Temperatur auf 21 Grad“.

@@ -164,3 +164,7 @@ check-broker = An MQTT broker shows Steward as a device
     } Everything else works without one.
 check-broker-away = The MQTT broker answers
     .advice = The log says why it doesn't.
+
+demo-invitation =
+    Now talk to it. Try "restore", "decrease consumption by 200 watts", "which lights are on?",
+    "it's dark in the playroom" or "turn on the playroom light and set the temperature to 21".

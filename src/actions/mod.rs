@@ -8,8 +8,8 @@ pub use response::{overview, response};
 use serde_json::{Map, Value};
 
 use crate::demand::{Cap, Direction, Mode, OutOfRange, Query, Refusal, Request, Shift};
-use crate::files::suggestion;
 use crate::home::{EntityId, Selection};
+use crate::text::suggestion;
 
 use crate::units::Time;
 
@@ -120,7 +120,7 @@ impl Fields<'_> {
     }
 
     fn watts(&self) -> Result<f64, Refusal> {
-        self.get("watts").and_then(number).ok_or_else(|| malformed("watts", "given, as a number"))
+        self.get("watts").and_then(number).ok_or_else(|| malformed("watts", "a plain number, such as 1500"))
     }
 
     fn target(&self, name: &str) -> Result<Option<Selection>, Refusal> {

@@ -5,7 +5,7 @@ use std::time::Duration;
 
 use crate::command::{Command, Fate, Outcome};
 use crate::demand::{Direction, Situation};
-use crate::home::{Abilities, Entity, Home, Kind, Setting};
+use crate::home::{Abilities, Entity, EntityId, Home, Kind, Setting};
 use crate::units::{Time, seconds};
 
 /// A call that has no answer by then has failed.
@@ -110,6 +110,15 @@ impl Executor {
         match result {
             Ok(()) => self.confirming.push(Order { deadline: now + patience, ..order }),
             Err(why) => self.finish(order, Fate::Failed(why)),
+        }
+    }
+
+    /// Drops what demand response has not yet sent to an entity that a resident has taken.
+    pub fn withdraw(&mut self, id: &EntityId) {
+        let is_stale =
+            |order: &Order| !matches!(order.mandate, Mandate::Resident { .. }) && order.command.entities().contains(id);
+        while let Some(order) = self.waiting.iter().position(is_stale).and_then(|index| self.waiting.remove(index)) {
+            self.finish(order, Fate::Forbidden);
         }
     }
 

@@ -259,7 +259,10 @@ impl Agent {
             match (mandate, &outcome.command) {
                 (Mandate::Resident { turn, .. }, command) => {
                     let ids = Selection { entities: command.entities().into(), ..Selection::default() };
-                    at.home.select(&ids).iter().filter(|_| worked).for_each(|id| self.keeper.taken(id, &at));
+                    for id in at.home.select(&ids).iter().filter(|_| worked && outcome.takes_over()) {
+                        self.keeper.taken(id, &at);
+                        self.executor.withdraw(id);
+                    }
                     self.talk.acted(turn, outcome, at.home);
                 }
                 // Losing Home Assistant is no fault of the device's.

@@ -5,8 +5,8 @@ use std::io::{BufRead, Read, Write};
 use anyhow::Result;
 
 use crate::agent::{Reply, Utterance};
-use crate::files::printable;
 use crate::settings::Settings;
+use crate::text::printable;
 
 /// More of a line than this is skipped; what is kept is already too long to be read.
 const LONGEST_LINE: u64 = 8_192;
@@ -20,10 +20,10 @@ pub struct Options {
     explain: bool,
     /// The language spoken [default: the home's]
     #[arg(long, value_name = "CODE")]
-    language: Option<String>,
+    pub language: Option<String>,
     /// Where it is said: the id of an area, such as `kitchen`, or of a voice satellite's device
     #[arg(long, value_name = "ID")]
-    device: Option<String>,
+    pub device: Option<String>,
 }
 
 /// Answers each sentence until the input ends.

@@ -5,7 +5,7 @@ use std::net::SocketAddr;
 use std::path::PathBuf;
 use std::sync::Mutex;
 
-use anyhow::{Context, Result};
+use anyhow::{Context, Result, bail, ensure};
 
 use super::chat;
 use super::table::table;
@@ -15,6 +15,7 @@ use crate::service::{self, Shared};
 use crate::settings::Settings;
 use crate::simulation::{Description, House};
 use crate::store::Store;
+use crate::text::suggestion;
 
 /// The request of the paper's first scenario.
 const WATTS: f64 = 475.0;
@@ -70,14 +71,11 @@ async fn visit(options: &Options, panel: SocketAddr, shared: &Shared, house: &Mu
         let report =
             shared.inbox.look(|agent, now| agent.overview(now)?.event).await.flatten().context("no event started")?;
         writeln!(out, "{}\nMeter: {before} before, {} after.\n", table(&report), watts())?;
-        writeln!(
-            out,
-            "Now talk to it. Try \"restore\", \"decrease consumption by 200 watts\", \"which lights are on?\","
-        )?;
-        writeln!(
-            out,
-            "\"it's dark in the playroom\" or \"turn on the playroom light and set the temperature to 21\"."
-        )?;
+        let language = options.chat.language.clone().unwrap_or_default();
+        let invitation = shared
+            .inbox
+            .look(move |agent, _| agent.languages().or_fallback(&language).pack.say("demo-invitation", &[]));
+        writeln!(out, "{}", invitation.await.unwrap_or_default())?;
     }
     writeln!(out, "The panel is at http://{panel}/ until Ctrl-D ends the demo.")?;
 
@@ -108,6 +106,19 @@ pub fn run(options: &Options, settings: Settings) -> Result<()> {
         None if options.lab => Description::parse("lab", include_str!("../../homes/paper-lab.toml"))?,
         None => Description::paper_house(),
     };
+    let rooms = description.layout().rooms;
+    if let Some(room) = options.chat.device.as_deref().filter(|room| !rooms.contains_key(*room)) {
+        bail!("the home has no area `{room}`{}", suggestion(room, rooms.keys().map(|id| &**id)));
+    }
+    if let Some(code) = options.chat.language.as_deref() {
+        let codes: Vec<_> = service::packs::sources(&settings)?
+            .iter()
+            .filter_map(|source| source.language().map(String::from))
+            .collect();
+        let has_pack =
+            codes.iter().any(|own| code.split(['-', '_']).next().is_some_and(|code| own.eq_ignore_ascii_case(code)));
+        ensure!(has_pack, "there is no pack for the language `{code}`; give a code such as `en` or `de`");
+    }
     super::block_on(async {
         // A real Steward may have the port.
         let http = match service::listen(settings.http.listen, "http.listen").await {

@@ -8,11 +8,11 @@ use serde::Deserialize;
 
 use crate::agent::Agent;
 use crate::checklist::{self, Item, Mark};
-use crate::files::printable;
-use crate::hass::{Link, client_for};
+use crate::hass::Link;
 use crate::language::Languages;
 use crate::service::{Status, now};
 use crate::settings::{Address, Settings};
+use crate::text::printable;
 
 #[derive(Deserialize)]
 struct Checklist {
@@ -22,13 +22,17 @@ struct Checklist {
 async fn get(settings: &Settings, path: &str) -> Result<reqwest::Response> {
     let address =
         Address::try_from(format!("http://{}", super::reachable(settings.http.listen))).map_err(anyhow::Error::msg)?;
-    Ok(client_for(&address)?.get(address.0.join(path)?).bearer_auth(settings.http.token.reveal()).send().await?)
+    Ok(address.client()?.get(address.0.join(path)?).bearer_auth(settings.http.token.reveal()).send().await?)
 }
 
 /// For a Steward that is not running, or that as an add-on serves only ingress.
 async fn own_look(settings: &Settings) -> Result<Vec<Item>> {
     let ready = get(settings, "ready").await.map(|response| response.status().is_success());
-    let mut agent = Agent::new(settings.household(), Arc::new(Languages::shipped()?), Default::default());
+    let mut agent = Agent::new(
+        super::live_household(settings).unwrap_or_else(|_| settings.household()),
+        Arc::new(Languages::shipped()?),
+        Default::default(),
+    );
     let visited = super::live::visit(&mut agent, settings, async |link: Option<Link>| Some(link?.assist().await)).await;
     let fault = visited.as_ref().err().map(|error| format!("{error:#}")).unwrap_or_default();
     let status = Status { ready: ready.as_ref().is_ok_and(|&ready| ready), fault, ..Status::default() };

@@ -19,6 +19,7 @@ use anyhow::Result;
 use clap::{Parser, Subcommand};
 use tracing::Level;
 
+use crate::agent::Household;
 use crate::settings::{LogLevel, Settings};
 use crate::store::Store;
 
@@ -65,11 +66,6 @@ fn block_on<T>(work: impl Future<Output = Result<T>>) -> Result<T> {
 }
 
 fn run(cli: Cli) -> Result<()> {
-    if let Command::Demo(options) = &cli.command
-        && cli.config.is_none()
-    {
-        return demo::run(options, Settings::default());
-    }
     let settings = Settings::load(cli.config.as_deref())?;
     let level = match settings.log {
         LogLevel::Error => Level::ERROR,
@@ -77,6 +73,8 @@ fn run(cli: Cli) -> Result<()> {
         LogLevel::Info => Level::INFO,
         LogLevel::Debug => Level::DEBUG,
     };
+    // The demo's terminal is for talking.
+    let level = if matches!(cli.command, Command::Demo(_)) && level == Level::INFO { Level::WARN } else { level };
     tracing_subscriber::fmt().with_max_level(level).with_target(false).with_writer(std::io::stderr).init();
     match cli.command {
         Command::Run => block_on(crate::service::run(settings)),
@@ -89,6 +87,12 @@ fn run(cli: Cli) -> Result<()> {
         Command::Simulate(options) => simulate::run(&options, &settings),
         Command::Stories(options) => stories::run(&options, &settings),
     }
+}
+
+/// The settings with the panel's choices, as the running Steward has them.
+fn live_household(settings: &Settings) -> Result<Household> {
+    let household = settings.household();
+    Ok(Household { rules: Store::choices_in(&settings.data_dir)?.under(household.rules), ..household })
 }
 
 /// Where a program on this machine reaches a listener.

@@ -12,11 +12,11 @@ use crate::actions;
 use crate::agent::Agent;
 use crate::checklist::strangers;
 use crate::demand::{Refusal, Report, Request, pddl};
-use crate::files::printable;
 use crate::language::Languages;
 use crate::service::now;
 use crate::settings::Settings;
 use crate::simulation::{Description, House};
+use crate::text::printable;
 
 #[derive(clap::Args)]
 pub struct Options {
@@ -45,8 +45,9 @@ pub struct Options {
 
 pub fn run(options: &Options, settings: &Settings) -> Result<()> {
     let description = options.home.as_deref().map(Description::read).transpose()?;
-    let household =
-        description.as_ref().map_or_else(|| settings.household(), |description| description.household(settings));
+    let household = description
+        .as_ref()
+        .map_or_else(|| super::live_household(settings), |description| Ok(description.household(settings)))?;
     let mut agent = Agent::new(household, Arc::new(Languages::shipped()?), Default::default());
     let refused = |agent: &Agent, refusal| anyhow!(agent.message(&Report::refused(refusal), now()));
 
@@ -62,11 +63,9 @@ pub fn run(options: &Options, settings: &Settings) -> Result<()> {
         Some(description) => {
             House::new(description, now()).introduction().into_iter().for_each(|input| drop(agent.handle(input, now())))
         }
-        None => {
-            super::block_on(super::live::visit(&mut agent, settings, async |_| {}))?;
-            strangers(settings, agent.home()).iter().for_each(|line| tracing::warn!("{line}"));
-        }
+        None => super::block_on(super::live::visit(&mut agent, settings, async |_| {}))?,
     }
+    strangers(settings, agent.home()).iter().for_each(|line| tracing::warn!("{line}"));
     if let Some(stranger) = agent.home().stranger_in(&shift.spare) {
         return Err(refused(&agent, Refusal::Stranger(stranger.into())));
     }

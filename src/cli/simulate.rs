@@ -9,11 +9,12 @@ use anyhow::{Context, Result, bail};
 use serde_json::Value;
 
 use crate::agent::Agent;
-use crate::files::{self, printable};
+use crate::files;
 use crate::service::packs;
 use crate::settings::Settings;
 use crate::simulation::Description;
 use crate::simulator::{Interaction, Score, Simulator, Transitions, Wording, homes};
+use crate::text::printable;
 
 #[derive(clap::Args)]
 pub struct Options {

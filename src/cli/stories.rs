@@ -5,10 +5,10 @@ use std::io::{BufWriter, Write};
 use anyhow::{Result, bail};
 
 use crate::dialogue::stories;
-use crate::files::suggestion;
 use crate::language::Pack;
 use crate::service::packs;
 use crate::settings::Settings;
+use crate::text::suggestion;
 
 #[derive(clap::Args)]
 pub struct Options {
@@ -22,7 +22,7 @@ pub fn run(options: &Options, settings: &Settings) -> Result<()> {
     let pack = all.iter().find(|pack| pack.code() == "en").expect("English is shipped");
     let domains = || pack.domains.intents.iter().map(|intent| intent.domain.as_str());
     if let Some(name) = options.domain.as_deref().filter(|name| domains().all(|domain| domain != *name)) {
-        bail!("unknown domain `{name}`{}", suggestion(name, domains()));
+        bail!("no domain `{name}` has intents{}", suggestion(name, domains()));
     }
     let (mut out, mut count) = (BufWriter::new(std::io::stdout().lock()), 0);
     let topics = stories::topics(pack, options.domain.as_deref());
@@ -31,6 +31,6 @@ pub fn run(options: &Options, settings: &Settings) -> Result<()> {
         writeln!(out, "{}", story.in_rasa_format(count))?;
     }
     out.flush()?;
-    eprintln!("{count} stories");
+    eprintln!("{count} {}", if count == 1 { "story" } else { "stories" });
     Ok(())
 }

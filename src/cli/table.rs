@@ -1,7 +1,7 @@
 //! A report as a table for the terminal.
 
 use crate::demand::Report;
-use crate::files::printable;
+use crate::text::printable;
 
 pub fn table(report: &Report) -> String {
     if report.steps.is_empty() {

@@ -40,6 +40,6 @@ pub fn run(options: &Options, settings: &Settings) -> Result<()> {
     }
     Ok(write!(
         out,
-        "On held-out templates:\nLanguage  Domain      Sentences  Accuracy  Precision  Recall  F-score  By skill\n{rows}"
+        "On held-out templates:\nLanguage  Domain      Sentences  Accuracy  Precision  Recall  F-score  By skill\n{rows}An intent with fewer than four templates has none to hold out, and is not measured.\n"
     )?)
 }

@@ -149,7 +149,7 @@ impl Ledger {
     ) -> Plan {
         let direction = event.shift.direction;
         let aim = |load: &Load| self.holds.get(&load.id).and_then(|hold| hold.for_event.as_ref());
-        let (mut free, mut fixed) = (Vec::new(), Vec::new());
+        let (mut free, mut fixed) = (Vec::with_capacity(at.survey.loads.len()), Vec::new());
         for load in self.loads(event, occasion, at) {
             let is_doubted = self.holds.get(&load.id).is_some_and(|hold| hold.doubted) && !load.occupied;
             let as_it_is = aim(&load).filter(|aim| is_doubted && load.allows(aim)).map(|aim| Level {
@@ -161,8 +161,9 @@ impl Ledger {
             // An idle heater gives nothing, and is held down so that it can't start.
             let held_down = load
                 .furthest
-                .clone()
-                .filter(|_| load.draw.is_idle && direction == Direction::Reduce && load.kind != Kind::Light);
+                .as_ref()
+                .filter(|_| load.draw.is_idle && direction == Direction::Reduce && load.kind != Kind::Light)
+                .cloned();
             match load.pinned.clone().or(as_it_is).or(held_down) {
                 Some(level) => fixed.push((load, level)),
                 None => free.push(load),

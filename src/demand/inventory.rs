@@ -49,13 +49,17 @@ impl Keeper {
         at.survey.loads.iter().filter_map(|id| at.home.get(id)).map(facts).collect()
     }
 
-    /// The lowest discomfort for at least so many watts, from nothing to the most that there is.
-    pub fn curve(&self, direction: Direction, at: &Situation) -> Vec<(Watts, u64)> {
-        let loads = at
-            .survey
+    /// Those that a request could move.
+    pub(super) fn loads(&self, direction: Direction, at: &Situation) -> impl Iterator<Item = Load> {
+        at.survey
             .loads
             .iter()
-            .filter_map(|id| Load::new(at.home.get(id)?, direction, Occasion::Asked, &self.ledger, at));
+            .filter_map(move |id| Load::new(at.home.get(id)?, direction, Occasion::Asked, &self.ledger, at))
+    }
+
+    /// The lowest discomfort for at least so many watts, from nothing to the most that there is.
+    pub fn curve(&self, direction: Direction, at: &Situation) -> Vec<(Watts, u64)> {
+        let loads = self.loads(direction, at);
         let menus = choices(&loads.collect::<Vec<_>>());
         let most: Watts = menus.iter().filter_map(|menu| menu.iter().map(|choice| choice.watts).max()).sum();
         let point = |index: u32| {

@@ -7,12 +7,13 @@ use std::time::Duration;
 
 use serde::{Deserialize, Serialize};
 
+use super::Situation;
 use super::draw::Draw;
 use super::duty::Duty;
 use super::levels::Ladder;
 use super::report::Status;
 use super::request::{Cap, Mode, Shift};
-use crate::home::{EntityId, Setting};
+use crate::home::{EntityId, Kind, Setting};
 use crate::units::{Time, Watts};
 
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
@@ -171,6 +172,16 @@ impl Hold {
 }
 
 impl Ledger {
+    /// When the event and each limit end.
+    pub fn ends(&self) -> impl Iterator<Item = Time> {
+        self.event.iter().map(|event| event.ends_at).chain(self.limits.iter().filter_map(|limit| limit.ends_at))
+    }
+
+    /// When the load will have been off for as long as it may.
+    pub fn runs_out(&self, id: &EntityId, at: &Situation) -> Option<Time> {
+        self.duties.get(id)?.runs_out(at.rules.of(id).longest_off(Kind::of(id.domain()))?)
+    }
+
     /// Follows a clock that was set back, so that nothing lasts longer for it.
     pub fn rewind(&mut self, span: Duration) {
         let event = self.event.iter_mut().flat_map(|event| [&mut event.started_at, &mut event.ends_at]);

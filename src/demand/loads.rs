@@ -53,12 +53,12 @@ pub struct Load {
 /// What a load draws, and the settings that it could take.
 fn survey(
     entity: &Entity,
+    ladder: &Ladder,
     from: &Setting,
     direction: Direction,
     ledger: &Ledger,
     at: &Situation,
 ) -> (Draw, Vec<Setting>) {
-    let ladder = at.ladder(entity);
     let mut draw = ledger.holds.get(&entity.id).map(|hold| hold.draw.clone()).unwrap_or_else(|| {
         let switched =
             ledger.duties.get(&entity.id).map(|duty| duty.at).filter(|&time| at.now.since(time) < SENSOR_LAG);
@@ -100,7 +100,8 @@ impl Load {
         ledger: &Ledger,
         at: &Situation,
     ) -> Option<Self> {
-        let (rules, hold, ladder) = (at.rules.of(&entity.id), ledger.holds.get(&entity.id), at.ladder(entity));
+        let (rules, hold) = (at.rules.of(&entity.id), ledger.holds.get(&entity.id));
+        let ladder = Ladder::under(entity, rules);
         let switch = rules.pause_switch.as_ref().and_then(|id| at.home.get(id));
         if !at.rules.permit(entity, direction)
             || switch.is_some_and(|switch| at.rules.protects(switch))
@@ -114,13 +115,14 @@ impl Load {
         if at.rules.comfort.bars(entity, &from, direction, ledger.duties.get(&entity.id).is_some_and(is_back), at) {
             return None;
         }
-        let (draw, settings) = survey(entity, &from, direction, ledger, at);
+        let (draw, settings) = survey(entity, &ladder, &from, direction, ledger, at);
         let room = entity.listing.room.as_ref();
+        let is_light = entity.kind == Kind::Light;
         let circumstances = Circumstances {
             occupied: at.survey.occupied(at.home, room, at.now),
-            tv: at.survey.tv_is_on(at.home, room),
-            outdoor_lights: at.survey.outdoor_lights(at.home),
-            extreme_temperature: at.survey.outdoor_temperature(at.home).is_some_and(is_extreme),
+            tv: is_light && at.survey.tv_is_on(at.home, room),
+            outdoor_lights: is_light && at.survey.outdoor_lights(at.home),
+            extreme_temperature: ladder.is_fan() && at.survey.outdoor_temperature(at.home).is_some_and(is_extreme),
         };
         let formula = match entity.kind {
             Kind::Light => Formula::Light,
@@ -129,9 +131,10 @@ impl Load {
         };
         let factor = ledger.overrides.get(&entity.id).map_or(1, |&count| count.clamp(1, MOST_OVERRIDES));
         let from_level = draw.level(&ladder, &from);
+        let from_watts = draw.at(from_level);
         let level = |setting: Setting| {
             let level = draw.level(&ladder, &setting);
-            let watts = direction.count(draw.at(from_level), draw.at(level));
+            let watts = direction.count(from_watts, draw.at(level));
             let cost = if draw.is_idle {
                 0
             } else {

@@ -61,9 +61,15 @@ pub struct Netter {
     set: Option<Net>,
     setting: Option<Net>,
     failed_at: Option<Time>,
+    /// After a lost database, a net in Home Assistant is the only record of what was shed, and is left to do its work.
+    may_be_inherited: bool,
 }
 
 impl Netter {
+    pub fn after(ledger: &Ledger) -> Self {
+        Self { may_be_inherited: *ledger == Ledger::default(), ..Self::default() }
+    }
+
     /// A net that can't be set holds nothing up: Steward itself still restores.
     pub fn covers(&self, id: &EntityId, at: &Situation) -> bool {
         !needs_net(id, at)
@@ -82,15 +88,13 @@ impl Netter {
         }
         let held = || ledger.holds.iter().filter(|(id, _)| needs_net(id, at));
         let rescues: Vec<_> = held().flat_map(|(id, hold)| rescues(id, hold, at)).collect();
-        let ends_at = ledger
-            .event
-            .iter()
-            .map(|event| event.ends_at)
-            .chain(ledger.limits.iter().filter_map(|limit| limit.ends_at));
-        let runs_out = held()
-            .filter_map(|(id, _)| ledger.duties.get(id)?.runs_out(at.rules.of(id).longest_off(Kind::of(id.domain()))?));
+        self.may_be_inherited &= rescues.is_empty();
+        if self.may_be_inherited {
+            return None;
+        }
+        let runs_out = held().filter_map(|(id, _)| ledger.runs_out(id, at));
         let lease = at.now + if held().any(|(_, hold)| hold.is_released()) { OVERDUE_LEASE } else { LEASE };
-        let time = ends_at.chain(runs_out).filter(|&time| time > at.now).fold(lease, Time::min);
+        let time = ledger.ends().chain(runs_out).filter(|&time| time > at.now).fold(lease, Time::min);
         let is_current = self
             .set
             .as_ref()

@@ -5,7 +5,6 @@ use super::comfort::heats;
 use super::duty::Occasion;
 use super::keeper::Keeper;
 use super::ledger::Hold;
-use super::loads::Load;
 use super::plan::Plan;
 use super::report::{Gist, Reason, Refusal, Report, Status};
 use super::request::{Cap, Direction, Mode, Query, Shift};
@@ -55,11 +54,7 @@ impl Keeper {
 
     /// The most that a request could get.
     fn capacity(&self, direction: Direction, at: &Situation) -> Watts {
-        let loads = at
-            .survey
-            .loads
-            .iter()
-            .filter_map(|id| Load::new(at.home.get(id)?, direction, Occasion::Asked, &self.ledger, at));
+        let loads = self.loads(direction, at);
         loads.filter_map(|load| load.furthest).map(|level| level.watts).sum()
     }
 

@@ -1,6 +1,7 @@
 //! What the household has said about its loads.
 
 use std::collections::BTreeMap;
+use std::ops::Bound::{Included, Unbounded};
 use std::time::Duration;
 
 use serde::{Deserialize, Serialize};
@@ -10,7 +11,6 @@ use super::discomfort::{Weight, Weights};
 use super::draw::Curve;
 use super::request::Direction;
 use crate::home::{Entity, EntityId, Kind, Sensors};
-
 use crate::units::{minutes, seconds};
 
 const HEATING_MAX_OFF: Duration = minutes(120);
@@ -133,8 +133,23 @@ impl Rules {
 
     /// The load that a switch pauses, or else the entity itself.
     pub fn load_of<'a>(&'a self, id: &'a EntityId) -> &'a EntityId {
-        let mut paused = self.loads.iter().filter(|(_, rules)| rules.pause_switch.as_ref() == Some(id));
-        (id.domain() != "light").then(|| paused.next()).flatten().map_or(id, |(load, _)| load)
+        // Only numbers have a pause switch, and the ids of each domain lie together.
+        let of = |domain| {
+            self.loads
+                .range::<str, _>((Included(domain), Unbounded))
+                .take_while(move |(load, _)| load.as_str().starts_with(domain))
+        };
+        let numbers =
+            ["input_number.", "number."].into_iter().filter(|_| Kind::of(id.domain()) == Kind::Switch).flat_map(of);
+        numbers.filter(|(_, rules)| rules.pause_switch.as_ref() == Some(id)).map(|(load, _)| load).next().unwrap_or(id)
+    }
+
+    /// Another load that has this one's pause switch.
+    pub fn rival(&self, id: &EntityId, switch: &EntityId) -> Option<&EntityId> {
+        self.loads
+            .iter()
+            .find(|(other, rules)| *other != id && rules.pause_switch.as_ref() == Some(switch))
+            .map(|(other, _)| other)
     }
 
     pub fn has_protecting_label(entity: &Entity) -> bool {

@@ -156,7 +156,9 @@ impl Conversation {
         match skill_of(latest)? {
             Skill::Set if is_terse && says("less") && !says("down") => return Some((false, vec![reversed(latest)?])),
             Skill::Set if is_terse && says("more") && !says("up") => {
-                return reversed(latest).map(|_| (false, vec![latest.clone()]));
+                let mut again = reversed(latest).map(|_| latest.clone())?;
+                again.frame.amounts.retain(|amount| !amount.lead.has(Role::To));
+                return Some((false, vec![again]));
             }
             // "Make it 300" after a reduction is about watts, though not surely.
             skill

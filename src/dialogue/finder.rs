@@ -116,32 +116,20 @@ impl<'a> Finder<'a> {
             mention.things.iter().all(|thing| self.is_thing(candidate, thing, bound))
                 && mention.parts.iter().filter(|part| !bound.spelt.contains(*part)).all(has_part)
         };
-        let with_entity = |known: &'a Known| Some((known, self.home.get(&known.id)?));
+        let with_entity = |known: &'a Known| Some((known, self.home.get_at(known.place, &known.id)?));
         // In a large home, only those that may fit are looked at closely.
         let part = mention.parts.iter().find(|part| !bound.spelt.contains(*part));
         let thing = mention
             .things
             .last()
             .filter(|(thing, _)| !bound.intent.also.contains_key(&self.pack.domains.things[*thing].name));
-        let worded = part.or(thing.map(|(_, word)| word)).map(|word| self.names.with_word(word, self.pack));
-        let may_fit = |&(index, known): &(usize, &Known)| {
-            let is_sort =
-                |(thing, _): &(ThingId, String)| known.things.contains(thing) || known.stands_for.contains(thing);
-            (part.is_none() && thing.is_none_or(is_sort)) || worded.as_ref().is_some_and(|worded| worded[index])
+        let likely = match (part, thing) {
+            _ if !mention.named.is_empty() => mention.named.iter().filter_map(|id| self.known(id)).collect(),
+            (Some(part), _) => self.names.with(None, part, self.pack),
+            (None, Some((thing, word))) => self.names.with(Some(*thing), word, self.pack),
+            (None, None) => self.names.entities.iter().collect(),
         };
-        if mention.named.is_empty() {
-            self.names
-                .entities
-                .iter()
-                .enumerate()
-                .filter(may_fit)
-                .map(|(_, known)| known)
-                .filter_map(with_entity)
-                .filter(fits)
-                .collect()
-        } else {
-            mention.named.iter().filter_map(|id| self.known(id)).filter_map(with_entity).filter(fits).collect()
-        }
+        likely.into_iter().filter_map(with_entity).filter(fits).collect()
     }
 
     fn placed(&self, candidates: &mut Candidates<'a>, mention: &Mention, around: &Surroundings) {

@@ -180,13 +180,14 @@ impl Wishing {
             .targets
             .iter()
             .any(|mention| mention.loosened().things.iter().any(|(thing, _)| pack.domains.things[*thing].vital));
-        let mut words = pack.vocabulary.spelling.texts(&clause.text);
-        words.retain(|word| word.chars().any(char::is_alphanumeric));
         let is_open = matches!(clause.verdict, Verdict::Foreign | Verdict::Remark)
             && !is_guarded
             && !is_vital
             && frame.amounts.is_empty();
-        named_room(frame).or(listener.here.clone()).zip(Intent::said(&words)).filter(|_| is_open)
+        let room = named_room(frame).or(listener.here.clone()).filter(|_| is_open)?;
+        let mut words = pack.vocabulary.spelling.texts(&clause.text);
+        words.retain(|word| word.chars().any(char::is_alphanumeric));
+        Some((room, Intent::said(&words)?))
     }
 
     /// The plan that a model once found for this very sentence.
@@ -244,9 +245,19 @@ impl Wishing {
             _ => {}
         }
         let agrees = first.verdict == Verdict::Yes;
+        let is_in_plan = |slot: &str, value: &str| match slot {
+            "power" => last.plan.steps.iter().any(|step| step.setting.is_off() == (value == "off")),
+            _ => ["direction", "glow", "warmth", "opening", "mode", "step"].contains(&slot),
+        };
         let echoes = |clause: &Clause| {
             matches!(clause.verdict, Verdict::Request(Skill::Set))
                 && clause.frame.amounts.is_empty()
+                && !clause.frame.roles.has(Role::Report)
+                && clause
+                    .frame
+                    .said
+                    .iter()
+                    .all(|said| said.senses.iter().any(|sense| is_in_plan(&sense.slot, &sense.value)))
                 && is_about(&last.plan, clause, &room, listener)
         };
         let is_plain_yes = agrees && more.iter().all(|clause| echoes(clause));

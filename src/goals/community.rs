@@ -141,17 +141,16 @@ impl Communities {
         f64::from(yes + 1) / f64::from(yes + no + 2)
     }
 
-    pub(super) fn list(&mut self, name: String, profile: Option<Profile>) -> bool {
+    pub(super) fn list(&mut self, name: String, profile: Option<Profile>) {
         self.directory.remove(&name);
         self.directory.extend(
             profile
                 .filter(|profile| profile.is_sane() && self.directory.len() < MOST_LISTED)
                 .map(|profile| (name, profile)),
         );
-        false
     }
 
-    pub(super) fn take(&mut self, key: [String; 3], experience: Option<Experience>) -> bool {
+    pub(super) fn take(&mut self, key: [String; 3], experience: Option<Experience>) {
         self.shared.remove(&key);
         let has_room = self.shared.len() < MOST_SHARED
             && self.shared.keys().filter(|other| other[1] == key[1]).count() < MOST_PER_MEMBER;
@@ -161,7 +160,6 @@ impl Communities {
                 .filter(|experience| is_wanted && experience.is_fit_to_share())
                 .map(|experience| (key, experience)),
         );
-        false
     }
 
     fn may_join(&self, name: &str) -> bool {

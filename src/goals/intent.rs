@@ -62,7 +62,7 @@ impl Intent {
     }
 
     pub fn said(words: &[String]) -> Option<Self> {
-        Some(words.join(" ")).filter(|text| text.len() <= LONGEST_WISH).map(Self::Said)
+        Some(words.join(" ")).filter(|text| (1..=LONGEST_WISH).contains(&text.len())).map(Self::Said)
     }
 }
 

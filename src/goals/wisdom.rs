@@ -78,6 +78,8 @@ pub enum Change {
 impl Wisdom {
     /// Returns whether what is stored has changed.
     pub fn apply(&mut self, change: Change) -> bool {
+        // The broker keeps what others share.
+        let is_stored = !matches!(change, Change::Listed(..) | Change::Shared(..));
         self.version += 1;
         match change {
             Change::Learn(plan) => {
@@ -99,10 +101,10 @@ impl Wisdom {
             Change::Prefer(None, preferences) => self.of_home = preferences,
             Change::Leave(name, true) => drop(self.communities.left.insert(name)),
             Change::Leave(name, false) => drop(self.communities.left.remove(&name)),
-            Change::Listed(name, profile) => return self.communities.list(name, profile),
-            Change::Shared(key, experience) => return self.communities.take(key, experience),
+            Change::Listed(name, profile) => self.communities.list(name, profile),
+            Change::Shared(key, experience) => self.communities.take(key, experience),
         }
-        true
+        is_stored
     }
 
     /// What has been set for exactly this room, or for the whole home.

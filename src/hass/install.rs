@@ -10,8 +10,8 @@ use serde::de::IgnoredAny;
 use serde_json::{Value, json};
 
 use super::socket::Client;
-use crate::files::fingerprint;
-use crate::settings::{Address, HomeAssistant};
+use crate::settings::HomeAssistant;
+use crate::text::fingerprint;
 use crate::units::seconds;
 
 const AUTHOR: &str = "Steward";
@@ -28,12 +28,6 @@ const SCRIPTS: &[(&str, &str)] = blueprints!("script": "reduce_consumption" "inc
 const AUTOMATIONS: &[(&str, &str)] =
     blueprints!("automation": "utility_event" "price_threshold" "solar_surplus" "capacity_limit" "ask_first");
 
-/// A token that is sent with this client goes to that address and nowhere else.
-pub fn client_for(address: &Address) -> Result<reqwest::Client> {
-    let http = reqwest::Client::builder().no_proxy().redirect(reqwest::redirect::Policy::none()).timeout(seconds(20));
-    Ok(if address.0.scheme() == "http" { http.tls_certs_only([]) } else { http }.build()?)
-}
-
 /// The configuration API, which has no WebSocket form.
 #[derive(Clone)]
 pub struct Rest {
@@ -43,7 +37,7 @@ pub struct Rest {
 
 impl Rest {
     pub fn new(settings: &HomeAssistant) -> Result<Self> {
-        Ok(Self { http: client_for(&settings.url)?, settings: settings.clone() })
+        Ok(Self { http: settings.url.client()?, settings: settings.clone() })
     }
 
     /// `None` if there is no such script or automation.

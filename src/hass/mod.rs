@@ -15,7 +15,6 @@ use std::time::Duration;
 
 use anyhow::{Result, anyhow, bail};
 use install::Rest;
-pub use install::client_for;
 use overheard::Ear;
 use serde_json::{Value, json};
 use session::Session;

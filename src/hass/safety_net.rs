@@ -31,16 +31,22 @@ fn untouched(Rescue { entity, left, back, .. }: &Rescue, scale: Scale) -> String
             scale.show(degrees)
         ),
         _ if left.is_off() => format!("{{{{ is_state('{entity}', 'off') }}}}"),
+        _ if let Some(speed) = &left.fan_mode => format!(
+            "{{{{ not is_state('{entity}', 'off') and is_state_attr('{entity}', 'fan_mode', '{}') }}}}",
+            escaped(speed)
+        ),
         _ => format!("{{{{ states('{entity}') not in ['off', 'unavailable', 'unknown'] }}}}"),
     }
+}
+
+fn escaped(text: &str) -> String {
+    text.chars().map(|c| format!("\\U{:08x}", c as u32)).collect()
 }
 
 /// Home Assistant renders an action's data, and a device's name for a mode is other people's text.
 fn literal(value: &Value) -> Value {
     match value.as_str().filter(|text| text.contains('{')) {
-        Some(text) => {
-            format!("{{{{ '{}' }}}}", text.chars().map(|c| format!("\\U{:08x}", c as u32)).collect::<String>()).into()
-        }
+        Some(text) => format!("{{{{ '{}' }}}}", escaped(text)).into(),
         None => value.clone(),
     }
 }

@@ -40,7 +40,8 @@ impl EntityId {
 impl TryFrom<String> for EntityId {
     type Error = String;
     fn try_from(text: String) -> Result<Self, String> {
-        Self::parse(&text).ok_or_else(|| format!("`{text}` is not an entity id such as `light.hall`"))
+        Self::parse(&text)
+            .ok_or_else(|| format!("{} is not an entity id such as `light.hall`", crate::text::quoted(&text)))
     }
 }
 
@@ -196,6 +197,10 @@ pub struct Entity {
 impl Entity {
     pub fn has_class(&self, class: &str) -> bool {
         self.state.class.as_deref() == Some(class)
+    }
+
+    pub fn measures_power(&self) -> bool {
+        self.kind == Kind::Sensor && self.state.unit.as_deref().and_then(watts_per).is_some()
     }
 
     pub fn has_label(&self, label: &str) -> bool {

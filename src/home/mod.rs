@@ -68,6 +68,11 @@ impl Home {
         self.places.get(id).map(|&place| &*self.entities[place])
     }
 
+    /// Quicker than `get`, for one who knows its place among `entities`.
+    pub fn get_at(&self, place: usize, id: &EntityId) -> Option<&Entity> {
+        self.entities.get(place).map(Box::as_ref).filter(|entity| entity.id == *id)
+    }
+
     /// The entity, if it is there and available.
     pub fn reachable(&self, id: &EntityId) -> Option<&Entity> {
         self.get(id).filter(|entity| entity.state.available)

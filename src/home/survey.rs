@@ -57,11 +57,7 @@ fn only<'a>(mut found: impl Iterator<Item = &'a Entity>) -> Option<EntityId> {
 
 /// A sensor that names its load counts first. One on a device counts if it is clear which load of that device it measures.
 fn power_sensors(home: &Home, survey: &Survey) -> HashMap<EntityId, EntityId> {
-    let is_power = |entity: &&Entity| {
-        entity.kind == Kind::Sensor
-            && entity.state.unit.as_deref().and_then(watts_per).is_some()
-            && !survey.is_meter(&entity.id)
-    };
+    let is_power = |entity: &&Entity| entity.measures_power() && !survey.is_meter(&entity.id);
     let mut devices: HashMap<&str, (Vec<&Entity>, Vec<&Entity>)> = HashMap::new();
     let mut found = HashMap::new();
     for sensor in home.entities().filter(is_power) {
@@ -120,9 +116,7 @@ impl Survey {
             only(of_kind(Kind::Sensor).filter(|entity| entity.has_class(class) && outside(entity)))
         };
         let is_meter = |entity: &&Entity| {
-            entity.state.unit.as_deref().and_then(watts_per).is_some()
-                && named(entity, &CLUES.meter)
-                && !named(entity, &CLUES.not_meter)
+            entity.measures_power() && named(entity, &CLUES.meter) && !named(entity, &CLUES.not_meter)
         };
         let chosen = chosen.clone();
         let by_dashboard = chosen.meter.is_none() && !home.layout.grid.is_empty();

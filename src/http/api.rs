@@ -75,9 +75,8 @@ struct Way {
 
 async fn curve(State(shared): App, Asked(way): Asked<Way>) -> Answer {
     let direction = way.kind.unwrap_or(Direction::Reduce);
-    let points =
-        shared.inbox.look(move |agent, now| agent.inspect(now, |keeper, at| keeper.curve(direction, at))).await;
-    let points = points.ok_or_else(Fault::away)?.into_iter().map(|(watts, cost)| json!({"watts": watts, "cost": cost}));
+    let points = super::loads::inspect(&shared, move |keeper, at| keeper.curve(direction, at)).await?;
+    let points = points.into_iter().map(|(watts, cost)| json!({"watts": watts, "cost": cost}));
     Ok(Json(json!({"points": points.collect::<Vec<_>>()})))
 }
 

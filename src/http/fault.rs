@@ -9,7 +9,7 @@ use serde::de::DeserializeOwned;
 use serde_json::{Value, json};
 
 use super::PATIENCE;
-use crate::files::with_suggestion;
+use crate::text::with_suggestion;
 
 const LARGEST_BODY: usize = 64 << 10;
 

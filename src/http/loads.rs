@@ -1,4 +1,4 @@
-//! Rooms, loads and sensors, and the household's choices about them.
+//! Rooms and loads, and the household's choices about them.
 
 use std::cmp::Reverse;
 use std::collections::BTreeMap;
@@ -13,20 +13,18 @@ use serde_json::{Value, json};
 use super::App;
 use super::fault::{Answer, Asked, Body, Fault, Named, page_size};
 use crate::demand::{Direction, Facts, Keeper, LoadRules, Reason, Rules, Situation};
-use crate::home::{Entity, EntityId, Kind, Sensors, watts_per};
+use crate::home::EntityId;
 use crate::service::Shared;
 use crate::units::Watts;
 
 /// A room shows its held and its largest loads.
 const MOST_PER_ROOM: usize = 8;
-const MOST_CANDIDATES: usize = 500;
 
 pub fn routes() -> Router<Arc<Shared>> {
     Router::new()
         .route("/api/rooms", get(async |State(shared): App| inspect(&shared, rooms).await.map(Json)))
         .route("/api/loads", get(list))
         .route("/api/loads/{entity_id}", put(choose))
-        .route("/api/sensors", get(sensors).put(choose_sensors))
 }
 
 pub async fn inspect<T: Send + 'static>(
@@ -37,7 +35,7 @@ pub async fn inspect<T: Send + 'static>(
 }
 
 /// Without the keys that say nothing.
-fn said(value: impl Serialize) -> Value {
+pub fn said(value: impl Serialize) -> Value {
     let mut value = json!(value);
     value.as_object_mut().into_iter().for_each(|table| table.retain(|_, inner| !inner.is_null()));
     value
@@ -132,11 +130,15 @@ async fn choose(State(shared): App, Named(id): Named<EntityId>, Body(chosen): Bo
         if let Some(switch) = merged.pause_switch.as_ref().filter(|switch| at.home.get(switch).is_none()) {
             return Err(Fault::invalid(format!("The home has no switch `{switch}`.")));
         }
+        if let Some(other) = merged.pause_switch.as_ref().and_then(|switch| at.rules.rival(&wanted, switch)) {
+            return Err(Fault::invalid(format!("That switch already pauses `{other}`.")));
+        }
+        let is_held = [&wanted].into_iter().chain(&merged.pause_switch).any(|id| keeper.ledger.holds.contains_key(id));
         let levels = |rules: &LoadRules| (rules.setpoint_offset, rules.pause_switch.clone());
-        let is_changed_while_held =
-            keeper.ledger.holds.contains_key(&wanted) && levels(&merged) != levels(at.rules.of(&wanted));
-        if is_changed_while_held {
-            Err(Fault::conflict("Steward holds this load. Change its offset or pause switch once it is back."))
+        if is_held && levels(&merged) != levels(at.rules.of(&wanted)) {
+            Err(Fault::conflict(
+                "Steward holds this load or its switch. Change its offset or pause switch once it is back.",
+            ))
         } else {
             Ok(())
         }
@@ -152,54 +154,4 @@ async fn choose(State(shared): App, Named(id): Named<EntityId>, Body(chosen): Bo
         keeper.inventory(at).iter().find(|facts| facts.entity.id == id).map(|facts| details(facts, &own, at))
     };
     Ok(Json(inspect(&shared, read).await?.into()))
-}
-
-fn suits(role: &str, entity: &Entity) -> bool {
-    match role {
-        "meter" => entity.kind == Kind::Sensor && entity.state.unit.as_deref().and_then(watts_per).is_some(),
-        "outdoor_temperature" => {
-            entity.kind == Kind::Weather || (entity.kind == Kind::Sensor && entity.has_class("temperature"))
-        }
-        "outdoor_illuminance" => entity.kind == Kind::Sensor && entity.has_class("illuminance"),
-        _ => matches!(entity.kind, Kind::BinarySensor | Kind::Light | Kind::Switch),
-    }
-}
-
-async fn sensors(State(shared): App) -> Answer {
-    let (chosen, in_file) = (json!(shared.choices.borrow().sensors), json!(shared.settings.sensors));
-    let read = move |_: &Keeper, at: &Situation| {
-        let roles = json!(at.survey.sensors).as_object().cloned().unwrap_or_default();
-        let describe = |(role, in_use): (String, Value)| {
-            let candidates = at.home.entities().filter(|entity| suits(&role, entity)).take(MOST_CANDIDATES);
-            let candidates: Vec<_> =
-                candidates.map(|entity| json!({"entity_id": entity.id, "name": entity.state.name})).collect();
-            let about =
-                json!({"in_use": in_use, "chosen": chosen[&role], "in_file": in_file[&role], "candidates": candidates});
-            (role, about)
-        };
-        roles.into_iter().map(describe).collect()
-    };
-    inspect(&shared, read).await.map(Json)
-}
-
-async fn choose_sensors(State(shared): App, Body(chosen): Body<Sensors>) -> Answer {
-    let wanted = said(&chosen);
-    let unsuited = move |_: &Keeper, at: &Situation| {
-        let fits = |role: &str, id: &Value| {
-            id.as_str()
-                .and_then(EntityId::parse)
-                .and_then(|id| at.home.get(&id))
-                .is_some_and(|entity| suits(role, entity))
-        };
-        wanted
-            .as_object()?
-            .iter()
-            .find(|(role, id)| !fits(role, id))
-            .map(|(role, id)| format!("{id} is no entity that can serve as `{role}`."))
-    };
-    if let Some(why) = inspect(&shared, unsuited).await? {
-        return Err(Fault::invalid(why));
-    }
-    shared.choose(|choices| choices.sensors = chosen).await?;
-    sensors(State(shared)).await
 }

@@ -7,6 +7,7 @@ mod guard;
 mod hypermedia;
 mod loads;
 mod page;
+mod sensors;
 mod setup;
 mod things;
 mod turtle;
@@ -51,6 +52,7 @@ fn router(shared: &Arc<Shared>) -> Router {
         .merge(api::routes())
         .merge(chart::routes(shared))
         .merge(loads::routes())
+        .merge(sensors::routes())
         .merge(setup::routes())
         .merge(hypermedia::routes())
         .merge(things::routes())

@@ -248,7 +248,7 @@ impl Graph {
             device.and_then(|device| Some((device, device.listing.room.clone()?))).ok_or_else(|| {
                 self.flaw(
                     node,
-                    "it must signify an exposed light, blind, thermostat, fan or switch that is in a room of this home",
+                    "it must signify an exposed light, blind, thermostat, fan, humidifier or switch that is in a room of this home",
                 )
             })?;
         let intention = self.one(node, CASHMERE, "hasIntentionDescription")?;

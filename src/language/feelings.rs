@@ -41,11 +41,16 @@ const STOPS: [Role; 15] = [
     Role::Compare,
 ];
 
-fn phrases<'p>(sentence: &str, pack: &'p Pack) -> Vec<(Range<usize>, &'p Sense)> {
+fn phrases<'p>(sentence: &str, tokens: &[Token], pack: &'p Pack) -> Vec<(Range<usize>, &'p Sense)> {
     let mut words = pack.vocabulary.spelling.words(sentence);
     for word in &mut words {
-        if let Some(mended) = super::slips::mend(&word.text, pack) {
-            word.text = mended;
+        // The tagger has mended its slips.
+        let mut own = tokens.iter().filter(|token| token.span == word.span);
+        if let (Some(token), None) = (own.next(), own.next())
+            && !token.guessed
+            && !token.text.contains(' ')
+        {
+            word.text.clone_from(&token.text);
         }
     }
     let (mut found, mut at) = (Vec::new(), 0);
@@ -61,7 +66,7 @@ fn phrases<'p>(sentence: &str, pack: &'p Pack) -> Vec<(Range<usize>, &'p Sense)>
 
 /// The wishes, and the tokens that say where and how much.
 pub fn read(sentence: &str, tokens: &[Token], pack: &Pack) -> Option<(Vec<Said>, Vec<Token>)> {
-    let mut found = phrases(sentence, pack);
+    let mut found = phrases(sentence, tokens, pack);
     // A room may be called the Snug.
     // "Good morning" is no praise, and "more warmth" no complaint about it.
     found.retain(|(span, sense)| {
@@ -170,7 +175,7 @@ pub fn set_aside(sentence: &str, tokens: &mut [Token], pack: &Pack) {
     if !tokens.iter().any(|token| token.has(Role::Negation)) {
         return;
     }
-    for (span, _) in phrases(sentence, pack).into_iter().filter(|(_, sense)| !MARKS.contains(&&*sense.value)) {
+    for (span, _) in phrases(sentence, tokens, pack).into_iter().filter(|(_, sense)| !MARKS.contains(&&*sense.value)) {
         let is_inside = |token: &Token| span.start <= token.span.start && token.span.end <= span.end;
         let next = tokens.iter().find(|token| token.span.start >= span.end && !token.has(Role::Filler));
         if next.is_some_and(|next| next.has(Role::Verb))

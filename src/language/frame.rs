@@ -127,7 +127,10 @@ fn mentions(tokens: &[Token], sentence: &str, pack: &Pack, loose: &mut Vec<Strin
     // "The kitchen and hall lights", "the lights in the kitchen and the hall".
     for at in 0..mentions.len() {
         let lends = |other: &&Mention| !other.sort().things.is_empty();
-        let next = mentions[at + 1..].iter().find(lends).filter(|next| !next.placed_after);
+        let next = mentions[at + 1..]
+            .iter()
+            .find(lends)
+            .filter(|next| !next.placed_after || (at == 0 && mentions[0].placed_after));
         let own = &mentions[at];
         if shares && !own.has_device() && own.has_place() {
             let earlier = mentions[..at].iter().rfind(lends);

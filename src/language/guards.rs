@@ -1,8 +1,9 @@
 //! What keeps a request from being carried out now: times, conditions, negations and reports around it.
 
 use super::lexicon::Role;
+use super::pack::Pack;
 use super::reader::{Clause, Verdict};
-use super::split::Joint;
+use super::split::{Joint, Piece};
 use super::token::{Measure, Token, roles_of};
 
 /// Whether the tokens name a time other than now.
@@ -23,6 +24,26 @@ pub fn is_timed(tokens: &[Token], is_about_heat: bool) -> bool {
         _ => false,
     };
     roles_of(tokens).has(Role::Time) || amounts().any(is_time)
+}
+
+/// Doubts a request that may be only a part of what its neighbour says. `was_asked` is a question mark between them.
+pub fn weigh_pair(last: &mut Clause, was_asked: bool, clause: &mut Clause, piece: &Piece, pack: &Pack) {
+    let is_odd = |clause: &Clause| !clause.is_sound(pack) && !clause.frame.roles.has(Role::Foreign) && !clause.doubtful;
+    let infix = pack.vocabulary.spelling.infix.as_deref();
+    let is_infinitive =
+        |word: &str| infix.is_some_and(|infix| word == infix || word.rfind(infix).is_some_and(|at| at > 0));
+    let ends_in_infinitive =
+        piece.tokens[piece.tokens.len() - 1].has(Role::Verb) && clause.text.rsplit(' ').take(2).any(is_infinitive);
+    let asks = last.frame.roles.has(Role::Whether);
+    // "Sie vergessen dauernd, das Licht auszumachen."
+    let is_subordinate =
+        piece.joint == Joint::Pause && !piece.tokens[0].has(Role::Verb) && is_odd(last) && (ends_in_infinitive || asks);
+    clause.doubtful |= is_subordinate || (piece.may_follow && (asks || is_odd(last)));
+    // "…, but only after dinner", and "Open it? Over my dead body."
+    let objects =
+        (piece.joint == Joint::But && clause.verdict == Verdict::Foreign && !clause.frame.targets[0].has_place())
+            || (was_asked && piece.joint == Joint::Pause && !clause.frame.roles.has(Role::Report));
+    last.doubtful |= objects && is_odd(clause);
 }
 
 /// What stops one clause may stop its neighbours.
@@ -65,7 +86,7 @@ pub fn spread(clauses: &mut [Clause]) {
         let is_retracted = after.iter().any(|later| {
             matches!(later.verdict, Verdict::Foreign | Verdict::Negated)
                 && later.frame.roles.any(&[Role::Negation, Role::Keep])
-                && !later.frame.roles.has(Role::Report)
+                && (later.frame.roles.has(Role::Keep) || !later.frame.roles.has(Role::Report))
                 && !later.frame.targets[0].has_device()
                 && !later.frame.targets[0].has_place()
         });

@@ -91,6 +91,8 @@ pub enum Role {
     Invite,
     /// A filler if it stands before a comma or a verb, and opens a clause: "first", "listen".
     Opener,
+    /// After a comma, what came before it may be its condition: "schlafen sie, dann …".
+    Then,
 }
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]

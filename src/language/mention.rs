@@ -44,6 +44,8 @@ impl Mention {
         let mut mention = Self::default();
         let mut after_preposition = Vec::new();
         let has_noun = tokens.iter().any(Token::is_noun);
+        // In "… und den Whirlpool", "den" is no pronoun.
+        let is_list_item = matches!(tokens, [first, second, ..] if first.has(Role::Article) && second.is_unknown());
         let mut used = Vec::new();
         for (at, token) in tokens.iter().enumerate() {
             let before =
@@ -54,7 +56,9 @@ impl Mention {
                 let list = match (placed, describes) {
                     (_, true) => &mut mention.odd,
                     (true, _) => &mut after_preposition,
-                    _ if !has_noun && !tokens.iter().any(|token| token.has(Role::Pronoun)) => &mut mention.strangers,
+                    _ if !has_noun && (is_list_item || !tokens.iter().any(|token| token.has(Role::Pronoun))) => {
+                        &mut mention.strangers
+                    }
                     _ => {
                         loose.push(token.text.clone());
                         continue;

@@ -48,7 +48,7 @@ pub struct Language {
 
 impl Language {
     pub fn reader<'a>(&'a self, sentence: &'a str, names: &'a Names) -> Reader<'a> {
-        Reader { language: self, names, sentence }
+        Reader { language: self, names, sentence, tokens: tagger::Tagger { pack: &self.pack, names }.tag(sentence) }
     }
 }
 

@@ -13,6 +13,8 @@ pub const MOST_WORDS: usize = 8;
 #[derive(Debug)]
 pub struct Known {
     pub id: EntityId,
+    /// Its place in the home, for as long as that keeps its shape.
+    pub place: usize,
     pub kind: Kind,
     pub room: Option<RoomId>,
     /// The words of its name and aliases, and their synonyms.
@@ -35,6 +37,8 @@ pub struct Names {
     /// Every word of every name, sorted, so that those with one first letter lie together.
     /// Each has the entities with that word in their own name or their room's.
     words: BTreeMap<Box<str>, Vec<usize>>,
+    /// For each thing, the entities that are one or stand in for one.
+    sorts: Vec<Vec<usize>>,
     /// The keys of places, and the single words for things: what else a typo may stand for.
     others: BTreeSet<Box<str>>,
 }
@@ -84,7 +88,7 @@ impl Names {
         for (id, room) in &layout.rooms {
             names.room_words.insert(id.clone(), words_of(&called(&room.name, &room.aliases)));
         }
-        for entity in home.entities().filter(|entity| entity.listing.exposed) {
+        for (place, entity) in home.entities().enumerate().filter(|(_, entity)| entity.listing.exposed) {
             let called = called(&entity.state.name, &entity.listing.aliases);
             for key in called.iter().map(|words| words.concat()).collect::<BTreeSet<_>>() {
                 names.by_name.entry(key.into()).or_default().push(entity.id.clone());
@@ -92,6 +96,7 @@ impl Names {
             let (words, things) = (words_of(&called), things_of(entity, &called, pack, chosen));
             names.entities.push(Known {
                 id: entity.id.clone(),
+                place,
                 kind: entity.kind,
                 room: entity.listing.room.clone(),
                 words,
@@ -107,7 +112,9 @@ impl Names {
         names.guarded = names.entities.iter().filter(is_guarded).map(|known| known.id.clone()).collect();
         let mut words: BTreeMap<_, Vec<_>> =
             names.room_words.values().flatten().map(|word| (word.clone(), Vec::new())).collect();
+        names.sorts = vec![Vec::new(); pack.domains.things.len()];
         for (index, known) in names.entities.iter().enumerate() {
+            known.things.iter().chain(&known.stands_for).for_each(|&thing| names.sorts[thing].push(index));
             for word in known.words.iter().chain(known.room.iter().flat_map(|room| names.room_words(room))) {
                 words.entry(word.clone()).or_default().push(index);
             }
@@ -140,16 +147,19 @@ impl Names {
         self.words.contains_key(word)
     }
 
-    /// For each of `entities`, whether it has the word, with or without an ending, in its name or its room's.
-    pub fn with_word(&self, word: &str, pack: &Pack) -> Vec<bool> {
+    /// The entities that are the thing, or have the word, with or without an ending, in their name or their room's.
+    pub fn with(&self, thing: Option<ThingId>, word: &str, pack: &Pack) -> Vec<&Known> {
         let spelling = &pack.vocabulary.spelling;
         let forms = spelling
             .stems(word)
             .map(String::from)
             .chain(spelling.endings.iter().map(|ending| format!("{word}{ending}")));
-        let mut found = vec![false; self.entities.len()];
-        forms.filter_map(|form| self.words.get(form.as_str())).flatten().for_each(|&index| found[index] = true);
-        found
+        let lists =
+            forms.filter_map(|form| self.words.get(form.as_str())).chain(thing.and_then(|thing| self.sorts.get(thing)));
+        let mut found: Vec<_> = lists.flatten().copied().collect();
+        found.sort();
+        found.dedup();
+        found.into_iter().map(|index| &self.entities[index]).collect()
     }
 
     pub fn room_words(&self, room: &RoomId) -> &[Box<str>] {
@@ -172,6 +182,10 @@ impl Names {
                 word.len() >= 4
                     && word.len().abs_diff(typo.len()) <= allowed
                     && !word.contains(|c: char| c.is_ascii_digit())
+            })
+            // With another letter in it, a short word is another word: "life" is not "lite".
+            .filter(|word| {
+                word.len() > 4 || word.len() != typo.len() || typo.chars().all(|letter| word.contains(letter))
             })
             .map(|word| (strsim::osa_distance(word, typo), word))
             .filter(|(distance, _)| *distance <= allowed)

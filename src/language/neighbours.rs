@@ -12,7 +12,8 @@ pub fn settle(tokens: &mut [Token]) {
             continue;
         }
         let after_article = tokens[at + 1..].iter().find(|token| !token.has(Role::Article));
-        let after_verb = before.is_none_or(|before| before.has_any(&[Role::Verb, Role::And, Role::Pause]));
+        let after_verb = before
+            .is_none_or(|before| before.has_any(&[Role::Verb, Role::And, Role::Pause]) && !before.gives("playback"));
         let has_article = next.is_some_and(|next| next.has(Role::Article) && next.entry.senses.is_empty());
         let leads_value = token.has(Role::To)
             && (after_article.is_some_and(|next| next.has(Role::Glue))

@@ -5,7 +5,6 @@ use super::lexicon::{Role, Roles};
 use super::names::Names;
 use super::pack::Skill;
 use super::split::{self, Joint, Piece};
-use super::tagger::Tagger;
 use super::token::{Token, roles_of};
 use super::{Language, feelings, guards};
 
@@ -41,23 +40,20 @@ pub struct Clause {
 }
 
 pub struct Reader<'a> {
-    pub language: &'a Language,
-    pub names: &'a Names,
-    pub sentence: &'a str,
+    pub(super) language: &'a Language,
+    pub(super) names: &'a Names,
+    pub(super) sentence: &'a str,
+    pub(super) tokens: Vec<Token>,
 }
 
 impl Reader<'_> {
-    pub(super) fn tokens(&self) -> Vec<Token> {
-        Tagger { pack: &self.language.pack, names: self.names }.tag(self.sentence)
-    }
-
     /// The whole sentence as one clause, of which only these tokens count.
     pub(super) fn whole(&self, verdict: Verdict, tokens: &[Token]) -> Clause {
         Clause { text: self.sentence.into(), verdict, frame: self.frame(tokens), joint: Joint::Start, doubtful: false }
     }
 
     pub fn read(&self) -> Vec<Clause> {
-        let mut tokens = self.tokens();
+        let mut tokens = self.tokens.clone();
         if let Some((said, rest)) = feelings::read(self.sentence, &tokens, &self.language.pack) {
             let mut clause = self.whole(Verdict::Wish, &rest);
             clause.frame.said = said;
@@ -71,7 +67,8 @@ impl Reader<'_> {
         feelings::set_aside(self.sentence, &mut tokens, &self.language.pack);
         let pieces = split::clauses(tokens, &|tokens| self.likelihood(tokens));
         let mut clauses: Vec<Clause> = Vec::new();
-        for piece in &pieces {
+        for (at, piece) in pieces.iter().enumerate() {
+            let was_asked = pieces[..at].last().is_some_and(|before| before.asked);
             let mut clause = self.clause(piece);
             let was_interrupted = piece.joint == Joint::Correction && drop_asides(&mut clauses);
             match clauses.last_mut() {
@@ -82,11 +79,7 @@ impl Reader<'_> {
                 Some(last) => {
                     self.lean_on(last, &mut clause, piece);
                     take_topic(last, &mut clause);
-                    // In "hab ich dran gedacht, die Tür abzuschließen", the question goes on after the comma.
-                    clause.doubtful |= last.verdict == Verdict::Foreign
-                        && last.frame.roles.has(Role::Whether)
-                        && piece.joint == Joint::Pause
-                        && !piece.tokens[0].has(Role::Verb);
+                    guards::weigh_pair(last, was_asked, &mut clause, piece, &self.language.pack);
                     clauses.push(clause);
                 }
                 None => clauses.push(clause),
@@ -116,10 +109,24 @@ impl Reader<'_> {
         let amended = |skill, text| Clause {
             text,
             frame: wrong.frame.amended(&right.frame, skill, pack),
-            doubtful: wrong.doubtful || piece.is_unsure,
+            doubtful: wrong.doubtful || piece.is_unsure || right.frame.roles.any(&[Role::Negation, Role::Report]),
             ..wrong.clone()
         };
         match (wrong.verdict, right.verdict) {
+            // "No, no, nobody is there" gives no other room.
+            (Verdict::Request(_), Verdict::Fragment | Verdict::Request(_))
+                if right.frame.names_nothing() && !right.frame.has_values() =>
+            {
+                Clause {
+                    joint: wrong.joint,
+                    verdict: if right.verdict == Verdict::Request(Skill::Undo) {
+                        right.verdict
+                    } else {
+                        Verdict::Cancel
+                    },
+                    ..right
+                }
+            }
             (Verdict::Request(skill), Verdict::Fragment) => amended(skill, text),
             (Verdict::Request(skill), Verdict::Request(new))
                 if !is_whole && (skill == new || !right.frame.roles.any(&[Role::Verb, Role::What, Role::Whether])) =>
@@ -201,7 +208,9 @@ fn take_topic(last: &mut Clause, clause: &mut Clause) {
         && clause.verdict == Verdict::Request(Skill::Set)
     {
         clause.frame.targets.clone_from(&last.frame.targets);
-        (last.verdict, clause.doubtful) = (Verdict::Remark, true);
+        // "Someone left the fan on" leaves no doubt.
+        let is_plain = last.verdict == Verdict::Remark && last.frame.has_firm_values() && last.frame.loose.is_empty();
+        (last.verdict, clause.doubtful) = (Verdict::Remark, clause.doubtful || !is_plain);
     }
 }
 
@@ -224,6 +233,13 @@ fn short_answer(tokens: &[Token]) -> Option<Verdict> {
                 Role::Why,
             ])
     });
+    // "Good, wait a moment" is no yes.
+    if is_short
+        && roles.has(Role::Yes)
+        && tokens.iter().any(|token| token.has(Role::Correction) && !token.has(Role::Filler))
+    {
+        return Some(Verdict::No);
+    }
     let verdicts = [
         (Role::Why, Verdict::Why),
         (Role::Cancel, Verdict::Cancel),

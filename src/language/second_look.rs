@@ -27,7 +27,7 @@ const NO_ANSWER: [Role; 12] = [
 
 impl Clause {
     /// Whether every word of it is accounted for.
-    fn is_sound(&self, pack: &Pack) -> bool {
+    pub(super) fn is_sound(&self, pack: &Pack) -> bool {
         let mut odd = self.frame.targets.iter().flat_map(|mention| mention.strangers.iter().chain(&mention.odd));
         match self.verdict {
             Verdict::Request(skill) => self.frame.intents(skill, pack).first().is_some_and(|best| {
@@ -58,7 +58,7 @@ impl Clause {
         gist.verdict != Verdict::Yes && !(gist.doubtful && self.is_request() && self.is_sound(pack))
     }
 
-    fn is_request(&self) -> bool {
+    pub(super) fn is_request(&self) -> bool {
         matches!(self.verdict, Verdict::Request(_))
     }
 }
@@ -75,12 +75,12 @@ impl Reader<'_> {
         if let Some(yes) = self.gist().filter(|gist| gist.verdict == Verdict::Yes && !gist.doubtful) {
             return Some(vec![yes]);
         }
-        let tokens = self.tokens();
+        let tokens = &self.tokens;
         let (denied, stated): (Vec<_>, Vec<_>) = (tokens.split(|token| token.has_any(&[Role::Pause, Role::But])))
             .partition(|part| part.iter().any(|token| token.has(Role::Negation) && !token.has(Role::No)));
         let stated = stated.concat();
         let (roles, says_no) =
-            (roles_of(&stated), !denied.is_empty() || roles_of(&tokens).any(&[Role::No, Role::Cancel]));
+            (roles_of(&stated), !denied.is_empty() || roles_of(tokens).any(&[Role::No, Role::Cancel]));
         let has_amount = stated.iter().any(|token| token.amount.is_some());
         let is_device = |token: &Token| token.is_noun() && !token.is_place() && !token.is_value();
         let has_room = stated.iter().any(|token| token.rooms.is_some());
@@ -93,7 +93,15 @@ impl Reader<'_> {
             // "Okay" may only open a sentence, where "yes" answers.
             let agrees = |token: &Token| token.has(Role::Yes) && strays <= usize::from(!token.has(Role::Filler));
             let is_plain = !roles.any(&NO_ANSWER)
-                && !roles_of(&tokens).any(&[Role::Condition, Role::But, Role::Correction, Role::Hedge, Role::Hearsay]);
+                && !roles_of(tokens).any(&[
+                    Role::Condition,
+                    Role::But,
+                    Role::Correction,
+                    Role::Hedge,
+                    Role::Hearsay,
+                    Role::Report,
+                    Role::Wish,
+                ]);
             return match () {
                 () if says_no && !roles.any(&NO_ANSWER[..7]) => Some(vec![self.whole(Verdict::No, &[])]),
                 () if is_plain && stated.first().is_some_and(agrees) => Some(vec![self.whole(Verdict::Yes, &[])]),
@@ -138,7 +146,7 @@ impl Reader<'_> {
             let is_reason = !clauses[at].is_request()
                 && clauses.get(at + 1).is_some_and(|next| next.is_request() && next.joint == Joint::Pause);
             let clause = &mut clauses[at];
-            let own = Reader { sentence: &clause.text, ..*self }.gist();
+            let own = self.language.reader(&clause.text, self.names).gist();
             if let Some(own) =
                 own.filter(|own| !is_reason && clause.gives_way_to(own, pack) && (own.is_request() || !has_request))
             {
@@ -162,8 +170,8 @@ impl Reader<'_> {
     }
 
     fn gist(&self) -> Option<Clause> {
-        let (plain, is_sure) = gist::rephrase(self.sentence, &self.tokens(), &self.language.pack)?;
-        let [clause] = Reader { sentence: &plain, ..*self }.read().try_into().ok()?;
+        let (plain, is_sure) = gist::rephrase(self.sentence, &self.tokens, &self.language.pack)?;
+        let [clause] = self.language.reader(&plain, self.names).read().try_into().ok()?;
         let doubtful = clause.doubtful || !is_sure;
         // The built-in agent gets the resident's own words, if it comes to that.
         (clause.is_request() || matches!(clause.verdict, Verdict::Wish | Verdict::Yes)).then(|| Clause {

@@ -29,10 +29,13 @@ pub fn mend(word: &str, pack: &Pack) -> Option<String> {
                 && !entry.roles.any(&[Role::Room, Role::All, Role::Everything, Role::Everywhere])
         })
     };
-    let longer = (1..=word.len())
-        .flat_map(|at| ('a'..='z').map(move |letter| format!("{}{letter}{}", &word[..at], &word[at..])));
-    let mut found: Vec<_> =
-        shorter.filter(|word| is_known(word)).chain(longer.filter(|word| is_harmless(word))).collect();
+    let mut found: Vec<_> = shorter.filter(|word| is_known(word)).collect();
+    let mut longer = String::new();
+    for (at, letter) in (1..=word.len()).flat_map(|at| ('a'..='z').map(move |letter| (at, letter))) {
+        longer.replace_range(.., word);
+        longer.insert(at, letter);
+        found.extend(is_harmless(&longer).then(|| longer.clone()));
+    }
     found.dedup();
     found.pop().filter(|word| found.is_empty() && !lets_in(word))
 }

@@ -21,6 +21,8 @@ pub struct Piece {
     pub asked: bool,
     /// Its joint is a guess.
     pub is_unsure: bool,
+    /// It opens with the role `then`.
+    pub may_follow: bool,
 }
 
 /// The classifier's view of a stretch of tokens.
@@ -54,7 +56,7 @@ const LONGEST_RUN: usize = 60;
 
 impl Piece {
     fn new(joint: Joint, tokens: Vec<Token>) -> Self {
-        Self { joint, tokens, asked: false, is_unsure: false }
+        Self { joint, tokens, asked: false, is_unsure: false, may_follow: false }
     }
 
     fn first(&self) -> Option<&Token> {
@@ -120,7 +122,8 @@ fn pieces(tokens: Vec<Token>) -> Vec<Piece> {
         let next = tokens[at + 1..].iter().find(|next| !next.has(Role::Filler));
         // A bare "no" takes back what was said, unless it negates a noun: "no lights".
         let retracts = token.has(Role::No)
-            && (!token.has(Role::Negation) || next.is_none_or(|next| next.entry.thing.is_none() && !next.is_unknown()));
+            && (!token.has(Role::Negation)
+                || next.is_none_or(|next| next.entry.thing.is_none() && !next.is_unknown() && !next.has(Role::One)));
         let joint = match () {
             // "Fahr lieber das Rollo runter" has nothing to correct.
             () if token.has(Role::Correction)
@@ -176,6 +179,7 @@ fn pieces(tokens: Vec<Token>) -> Vec<Piece> {
         if !is_empty {
             pieces.push(Piece::new(joint, Vec::new()));
         } else if joint != Joint::Pause && piece.joint != Joint::Correction {
+            piece.may_follow = piece.joint == Joint::Pause && token.has(Role::Then);
             piece.joint = joint;
         }
         if let Some(last) = pieces.iter_mut().rfind(|piece| !piece.tokens.is_empty()) {

@@ -80,7 +80,7 @@ impl Template {
                 let unknown = || {
                     format!(
                         "unknown part `<{name}>`{}",
-                        crate::files::suggestion(name, parts.keys().map(String::as_str))
+                        crate::text::suggestion(name, parts.keys().map(String::as_str))
                     )
                 };
                 parts.get(name).ok_or_else(unknown)?.visit_within(parts, see, depth + 1, budget)

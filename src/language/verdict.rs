@@ -12,11 +12,11 @@ use super::token::{Measure, Token, roles_of, text_of};
 impl Reader<'_> {
     pub(super) fn clause(&self, piece: &Piece) -> Clause {
         let mut tokens = piece.tokens.clone();
-        // After an imperative, "closed" is how it shall be: "make the blinds closed".
+        // After an imperative, "closed" and "its" report nothing: "make the blinds closed", "stop its fan".
         if tokens.first().is_some_and(|first| first.has(Role::Verb) && !first.has(Role::Report) && !first.is_value()) {
             tokens
                 .iter_mut()
-                .filter(|token| token.is_value() && !token.has(Role::Auxiliary))
+                .filter(|token| (token.is_value() && !token.has(Role::Auxiliary)) || token.has(Role::Article))
                 .for_each(|token| token.entry.roles = token.entry.roles.without(Role::Report));
         }
         let has_value = tokens.iter().any(Token::is_value);
@@ -128,7 +128,7 @@ impl Reader<'_> {
             || piece.is_unsure
             || may_start
             || (may_ask && follows_up && tokens.iter().any(Token::is_noun))
-            || roles.has(Role::Rest)
+            || (roles.has(Role::Rest) && frame.targets[0].things.is_empty())
             || skill.is_some_and(|(skill, belief)| {
                 belief < SURE || roles.has(Role::Hedge) || (is_question && !skill.only_answers())
             });

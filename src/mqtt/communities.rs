@@ -8,10 +8,10 @@ use tokio::sync::mpsc;
 use super::Connection;
 use crate::agent::{Allowance, Input};
 use crate::dialogue::Listener;
-use crate::files::fingerprint;
 use crate::goals::{Affordance, Change, Property, is_label};
 use crate::model;
 use crate::service::now;
+use crate::text::fingerprint;
 use crate::units::seconds;
 
 pub const LARGEST_MESSAGE: usize = 4 << 10;

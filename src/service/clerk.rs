@@ -16,6 +16,7 @@ use crate::units::{Time, minutes};
 /// History is gathered for this long, to write it in one go.
 const GATHER: Duration = Duration::from_millis(200);
 const LARGEST_BATCH: usize = 500;
+const RETRY: Duration = minutes(1);
 const PRUNE_EVERY: Duration = minutes(60);
 
 pub enum Chore {
@@ -62,8 +63,11 @@ pub fn hire(mut store: Store, inbox: Inbox) -> (Clerk, std::thread::JoinHandle<(
             was_failing = result.is_err();
             result.is_ok()
         };
+        // The latest of each, until it is written.
+        let (mut experience, mut wisdom) = (None, None);
         loop {
-            let next = chores.recv_timeout(if records.is_empty() { PRUNE_EVERY } else { GATHER });
+            let idle = if experience.is_some() || wisdom.is_some() { RETRY } else { PRUNE_EVERY };
+            let next = chores.recv_timeout(if records.is_empty() { idle } else { GATHER });
             let is_quiet = next.is_err();
             let is_last = matches!(next, Ok(Chore::Leave) | Err(RecvTimeoutError::Disconnected));
             let is_wanted = is_quiet || is_last || matches!(next, Ok(Chore::Other(_)));
@@ -72,13 +76,15 @@ pub fn hire(mut store: Store, inbox: Inbox) -> (Clerk, std::thread::JoinHandle<(
             }
             match next {
                 Ok(Chore::Save(ledger)) => inbox.tell_blocking(Input::Saved { worked: check(store.save(&ledger)) }),
-                Ok(Chore::Learned(experience)) => drop(check(store.save_experience(&experience))),
-                Ok(Chore::Wisdom(wisdom)) => drop(check(store.save_wisdom(&wisdom))),
+                Ok(Chore::Learned(new)) => experience = Some(new),
+                Ok(Chore::Wisdom(new)) => wisdom = Some(new),
                 Ok(Chore::Event(started_at, report)) => drop(check(store.record_event(started_at, &report))),
                 Ok(Chore::Record(record)) => records.push(record),
                 Ok(Chore::Other(work)) => work(&mut store),
                 Ok(Chore::Leave) | Err(_) => {}
             }
+            experience.take_if(|experience| check(store.save_experience(experience)));
+            wisdom.take_if(|wisdom| check(store.save_wisdom(wisdom)));
             if is_last {
                 return;
             }

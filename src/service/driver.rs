@@ -12,8 +12,8 @@ use super::{Backend, Letter, Shared, now};
 use crate::agent::{Agent, Input, Output, Reply};
 use crate::checklist::strangers;
 use crate::demand::{Notice, Report};
-use crate::files::printable;
 use crate::hass::News;
+use crate::text::printable;
 use crate::units::seconds;
 use crate::{actions, model};
 

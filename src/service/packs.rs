@@ -4,10 +4,11 @@ use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result, bail};
 
-use crate::files::{self, suggestion};
+use crate::files;
 use crate::language::learn::{self, Model};
 use crate::language::{Languages, Pack, Source};
 use crate::settings::Settings;
+use crate::text::suggestion;
 
 pub fn sources(settings: &Settings) -> Result<Vec<Source>> {
     let mut sources = Source::shipped();

@@ -1,6 +1,7 @@
 //! The settings: the file, then the add-on's options, then the environment. `config.example.toml` documents every one.
 
 mod choices;
+mod layers;
 mod supervisor;
 mod values;
 
@@ -10,20 +11,17 @@ use std::path::{Path, PathBuf};
 
 use anyhow::{Result, anyhow, bail};
 pub use choices::Choices;
-use figment::Figment;
-use figment::error::Kind;
-use figment::providers::Serialized;
+use layers::{from_environment, merge};
 use serde::{Deserialize, Serialize};
 pub use supervisor::Supervisor;
 pub use values::{Address, Broker, Peers, Token, Topic};
 
 use crate::agent::Household;
 use crate::demand::{Comfort, Holding, LoadRules, Rules, Weights};
-use crate::files::{self, suggestion};
+use crate::files;
 use crate::goals::{Sharing, is_label};
 use crate::home::{EntityId, Sensors};
 
-const PREFIX: &str = "STEWARD_";
 const DEFAULT_FILE: &str = "steward.toml";
 
 #[derive(Clone, Debug, PartialEq, Deserialize, Serialize)]
@@ -180,79 +178,6 @@ impl Default for Settings {
     }
 }
 
-/// Lower-cases every key, and reads `[loads.light.hall]` as `[loads."light.hall"]`.
-fn tidied(table: toml::Table, is_loads: bool) -> toml::Table {
-    let mut tidy = toml::Table::new();
-    for (key, value) in table {
-        let key = key.trim().to_lowercase();
-        match value {
-            toml::Value::Table(inner)
-                if is_loads && !key.contains('.') && inner.values().all(toml::Value::is_table) =>
-            {
-                tidy.extend(tidied(inner, false).into_iter().map(|(object, rules)| (format!("{key}.{object}"), rules)));
-            }
-            toml::Value::Table(inner) => drop(tidy.insert(key.clone(), tidied(inner, key == "loads").into())),
-            value => drop(tidy.insert(key, value)),
-        }
-    }
-    tidy
-}
-
-/// `STEWARD_A__B=c` as `[a] b = c`. Names that are like no setting are other programs' business.
-fn from_environment(name: &str, value: &str) -> Option<toml::Table> {
-    let key = name.strip_prefix(PREFIX)?.to_lowercase();
-    let known = toml::Table::try_from(Settings { packs_dir: Some(PathBuf::new()), ..Settings::default() }).ok()?;
-    let is_near = |own: &String| {
-        strsim::damerau_levenshtein(own, &key) <= own.len() / 4
-            || (known[own].is_table() && key.starts_with(&format!("{own}_")))
-    };
-    if !key.contains("__") && !known.keys().any(is_near) {
-        return None;
-    }
-    let is_text = ["token", "password", "username", "_dir"].iter().any(|ending| key.ends_with(ending));
-    let value = value.parse().ok().filter(|_| !is_text).unwrap_or_else(|| toml::Value::from(value));
-    let nested = key.rsplit("__").fold(value, |value, key| toml::Table::from_iter([(key.into(), value)]).into());
-    nested.try_into().ok()
-}
-
-fn explain(error: &figment::Error) -> anyhow::Error {
-    let path = error.path.join(".");
-    match &error.kind {
-        Kind::UnknownField(name, known) => {
-            let within = error
-                .path
-                .split_last()
-                .map_or(&[][..], |(last, within)| if last == name { within } else { &error.path });
-            let hint = Some(suggestion(name, known.iter().copied())).filter(|hint| !hint.is_empty());
-            let section = within.iter().map(|part| format!("{part}.")).collect::<String>();
-            anyhow!(
-                "unknown setting `{section}{name}`{}",
-                hint.unwrap_or_else(|| format!("; there are {}", known.join(", ")))
-            )
-        }
-        // The value may be a token that was put in the wrong place.
-        Kind::InvalidType(_, expected) | Kind::InvalidValue(_, expected) => {
-            anyhow!(
-                "the setting `{path}` must be {}",
-                match expected.as_str() {
-                    "u16" | "u32" | "u64" | "usize" | "i64" => "a whole number, and not too large or negative",
-                    "f64" => "a number, with a point for decimals",
-                    "a boolean" => "true or false",
-                    table if table.starts_with("struct") => "a table",
-                    other => other,
-                }
-            )
-        }
-        kind => anyhow!("the setting `{path}`: {}", files::with_suggestion(&kind.to_string())),
-    }
-}
-
-/// A later layer wins.
-fn merge(layers: impl Iterator<Item = toml::Table>) -> Result<Settings> {
-    let merged = layers.fold(Figment::new(), |merged, layer| merged.merge(Serialized::defaults(tidied(layer, false))));
-    merged.extract_lossy().map_err(|error| explain(&error))
-}
-
 impl Settings {
     /// Without a file, `steward.toml` is read if there is one.
     pub fn load(file: Option<&Path>) -> Result<Self> {
@@ -273,6 +198,7 @@ impl Settings {
             settings = merge([defaults, file, options].into_iter().chain(overrides))?;
             settings.supervisor.token = Some(figment::value::Value::from(token.as_str()).into());
         }
+        settings.home_assistant.url.drop_api();
         settings.check()?;
         Ok(settings)
     }
@@ -310,8 +236,14 @@ impl Settings {
         if self.events.safety_net_delay > 300 {
             bail!("the setting `events.safety_net_delay` is at most 300 seconds");
         }
+        let all = self.household().rules;
         for (id, rules) in &self.loads {
             rules.check(id).map_err(|why| anyhow!("the setting `loads.\"{id}\"`: {why}"))?;
+            if let Some(other) = rules.pause_switch.as_ref().and_then(|switch| all.rival(id, switch)) {
+                bail!(
+                    "the setting `loads.\"{id}\"`: its `pause_switch` is also that of `{other}`, and can serve only one"
+                );
+            }
         }
         Ok(())
     }

@@ -37,7 +37,7 @@ impl fmt::Debug for Token {
     }
 }
 
-/// Home Assistant's address, ending in a slash.
+/// A server's address, ending in a slash.
 #[derive(Clone, Debug, PartialEq, Deserialize, Serialize)]
 #[serde(try_from = "String", into = "String")]
 pub struct Address(pub Url);
@@ -45,12 +45,29 @@ pub struct Address(pub Url);
 impl TryFrom<String> for Address {
     type Error = &'static str;
     fn try_from(text: String) -> Result<Self, Self::Error> {
-        let base = text.trim().trim_end_matches('/').trim_end_matches("/websocket").trim_end_matches("/api");
+        let base = text.trim().trim_end_matches('/');
         let url = Url::parse(&format!("{base}/")).ok().filter(|url| ["http", "https"].contains(&url.scheme()));
         let url = url.ok_or("expected an address such as http://homeassistant.local:8123")?;
         let is_plain =
             url.username().is_empty() && url.password().is_none() && url.query().is_none() && url.fragment().is_none();
         is_plain.then_some(Self(url)).ok_or("give the address alone, without a user name, a password or a query")
+    }
+}
+
+impl Address {
+    /// Home Assistant's address is often copied with its API's path.
+    pub(super) fn drop_api(&mut self) {
+        let path = self.0.path().trim_end_matches('/').trim_end_matches("/websocket").trim_end_matches("/api");
+        self.0.set_path(&format!("{path}/"));
+    }
+
+    /// A token that is sent with this client goes to this address and nowhere else.
+    pub fn client(&self) -> reqwest::Result<reqwest::Client> {
+        let http = reqwest::Client::builder()
+            .no_proxy()
+            .redirect(reqwest::redirect::Policy::none())
+            .timeout(crate::units::seconds(20));
+        if self.0.scheme() == "http" { http.tls_certs_only([]) } else { http }.build()
     }
 }
 
@@ -69,7 +86,9 @@ impl TryFrom<String> for Peers {
     type Error = String;
     fn try_from(text: String) -> Result<Self, String> {
         let parsed = text.trim().parse().or_else(|_| text.trim().parse::<IpAddr>().map(IpNet::from));
-        parsed.map(Self).map_err(|_| format!("`{text}` is neither an IP address nor a network such as 192.168.1.0/24"))
+        parsed.map(Self).map_err(|_| {
+            format!("{} is neither an IP address nor a network such as 192.168.1.0/24", crate::text::quoted(&text))
+        })
     }
 }
 

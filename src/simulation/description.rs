@@ -8,9 +8,10 @@ use serde::{Deserialize, Serialize};
 
 use crate::agent::Household;
 use crate::demand::{Curve, LoadRules};
-use crate::files::{self, suggestion, with_suggestion};
+use crate::files;
 use crate::home::{EntityId, Kind, Layout, Listing, Place, Sensors};
 use crate::settings::Settings;
+use crate::text::{suggestion, with_suggestion};
 use crate::units::{Scale, Watts};
 
 #[derive(Clone, Debug, Default, Deserialize)]
@@ -112,12 +113,24 @@ impl Description {
     }
 
     pub fn parse(name: &str, text: &str) -> Result<Self> {
-        let mut home: Self = match text.trim_start().starts_with('{') {
+        let mut home: Self = match text.trim_start().starts_with('{') || name.to_lowercase().ends_with(".json") {
             true => serde_json::from_str(text)
                 .map_err(|error| anyhow!("{name}:{}: {}", error.line(), with_suggestion(&error.to_string())))?,
             false => files::parse_toml(name, text)?,
         };
+        if home.entities.is_empty() {
+            bail!("{name}: it has no `entities`");
+        }
+        let Sensors { meter, outdoor_temperature, outdoor_illuminance, outdoor_lights } = &home.sensors;
+        if let Some(id) = [meter, outdoor_temperature, outdoor_illuminance, outdoor_lights]
+            .into_iter()
+            .flatten()
+            .find(|id| !home.entities.contains_key(*id))
+        {
+            bail!("{name}: `{id}` is under `sensors`, and not under `entities`");
+        }
         for (id, device) in &mut home.entities {
+            device.device_class.iter_mut().for_each(|class| class.make_ascii_lowercase());
             if let Some(area) = device.area.as_ref().filter(|area| !home.areas.contains_key(*area)) {
                 bail!(
                     "{name}: `{id}` is in the area `{area}`, which is not under `areas`{}",
@@ -169,7 +182,7 @@ impl Description {
         }
     }
 
-    /// The settings, with what the description says of its sensors and loads in front.
+    /// The settings, with the description's sensors, and its word on a load where they have none.
     pub fn household(&self, settings: &Settings) -> Household {
         let mut household = settings.household();
         household.rules.sensors = self.sensors.clone();
@@ -186,7 +199,8 @@ impl Description {
                 ..device.settings.clone()
             };
             if rules != LoadRules::default() {
-                household.rules.loads.insert(id.clone(), rules);
+                let own = household.rules.loads.entry(id.clone()).or_default();
+                *own = std::mem::take(own).or(rules);
             }
         }
         household

@@ -52,8 +52,9 @@ impl Transitions {
     }
 
     pub fn parse(name: &str, text: &str) -> Result<Self> {
-        let dialogues: Vec<Dialogue> = serde_json::from_str(text)
-            .map_err(|error| anyhow!("{name}:{}: {}", error.line(), files::with_suggestion(&error.to_string())))?;
+        let dialogues: Vec<Dialogue> = serde_json::from_str(text).map_err(|error| {
+            anyhow!("{name}:{}: {}", error.line(), crate::text::with_suggestion(&error.to_string()))
+        })?;
         let first_acts = |dialogue: Dialogue| {
             dialogue.conversation.iter().filter_map(|turn| Some(turn.dialogue_acts.first()?.intent)).collect()
         };

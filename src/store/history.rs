@@ -51,7 +51,7 @@ fn read(shelf: Shelf, row: &Row) -> rusqlite::Result<Value> {
 impl Store {
     /// The conversation, language, text, reply and success of each message in a database that may be in use.
     pub fn messages_in(path: &std::path::Path) -> Result<Vec<[String; 5]>> {
-        let connection = rusqlite::Connection::open_with_flags(path, rusqlite::OpenFlags::SQLITE_OPEN_READ_ONLY)?;
+        let connection = super::read_only(path)?;
         let mut query = connection
             .prepare("SELECT conversation, language, text, reply, CAST(worked AS TEXT) FROM messages ORDER BY id")?;
         let rows = query.query_map([], |row| Ok([row.get(0)?, row.get(1)?, row.get(2)?, row.get(3)?, row.get(4)?]))?;

@@ -68,8 +68,8 @@ fn connect(path: &Path) -> Result<(Connection, Memory)> {
     recall::<Choices>(&connection, CHOICES)?;
     let memory = Memory {
         ledger: recall(&connection, LEDGER)?,
-        experience: recall(&connection, EXPERIENCE)?,
-        wisdom: recall(&connection, WISDOM)?,
+        experience: recall_or_set_aside(&connection, EXPERIENCE)?,
+        wisdom: recall_or_set_aside(&connection, WISDOM)?,
     };
     Ok((connection, memory))
 }
@@ -78,6 +78,24 @@ fn recall<T: DeserializeOwned + Default>(connection: &Connection, name: &str) ->
     let json: Option<String> =
         connection.query_row("SELECT json FROM memory WHERE name = ?1", [name], |row| row.get(0)).optional()?;
     Ok(json.map(|json| serde_json::from_str(&json)).transpose()?.unwrap_or_default())
+}
+
+/// What was only learned is not worth losing the ledger for.
+fn recall_or_set_aside<T: DeserializeOwned + Default>(connection: &Connection, name: &str) -> Result<T> {
+    recall(connection, name).or_else(|error| {
+        let error = error.downcast::<serde_json::Error>()?;
+        connection.execute("UPDATE OR REPLACE memory SET name = name || '.damaged' WHERE name = ?1", [name])?;
+        tracing::error!(
+            "the stored {name} was damaged ({error}), and is kept in the row `{name}.damaged`; Steward learns it anew"
+        );
+        Ok(T::default())
+    })
+}
+
+/// Beside a Steward that may be writing to it.
+fn read_only(path: &Path) -> Result<Connection> {
+    anyhow::ensure!(path.exists(), "there is no such file");
+    Ok(Connection::open_with_flags(path, OpenFlags::SQLITE_OPEN_READ_ONLY)?)
 }
 
 fn set_aside(folder: &Path) -> Result<PathBuf> {
@@ -117,15 +135,20 @@ impl Store {
             connect(&path)
         });
         let (connection, mut memory) = opened.with_context(|| format!("cannot open {}", path.display()))?;
+        let mut store = Self { connection, history_days, _lock: Some(lock) };
         // The safety net has long put those loads back, and one that is off today is off on purpose.
         if is_from_backup && memory.ledger.latest().is_some_and(|latest| crate::service::now().0 - latest.0 > DAY_MS) {
             (memory.ledger.event, memory.ledger.holds) = Default::default();
-            connection.execute(
-                "REPLACE INTO memory (name, json) VALUES (?1, ?2)",
-                [LEDGER, &serde_json::to_string(&memory.ledger)?],
-            )?;
+            store.save(&memory.ledger)?;
         }
-        Ok((Self { connection, history_days, _lock: Some(lock) }, memory))
+        Ok((store, memory))
+    }
+
+    /// What was chosen in the panel, for a command that runs beside the service. Nothing, if that has never run.
+    pub fn choices_in(folder: &Path) -> Result<Choices> {
+        let path = folder.join(FILE);
+        let choices = path.exists().then(|| recall(&read_only(&path)?, CHOICES)).transpose();
+        choices.map(Option::unwrap_or_default).with_context(|| format!("cannot read {}", path.display()))
     }
 
     /// For the demo, which leaves nothing behind.
@@ -137,8 +160,8 @@ impl Store {
     pub fn snapshot(folder: &Path) -> Result<PathBuf> {
         let (from, partial, whole) = (folder.join(FILE), folder.join("backup.partial"), folder.join(SNAPSHOT));
         let _ = std::fs::remove_file(&partial);
-        let copy = Connection::open_with_flags(&from, OpenFlags::SQLITE_OPEN_READ_ONLY)
-            .and_then(|connection| connection.execute("VACUUM INTO ?1", [partial.to_string_lossy()]));
+        let copy = read_only(&from)
+            .and_then(|connection| Ok(connection.execute("VACUUM INTO ?1", [partial.to_string_lossy()])?));
         copy.with_context(|| format!("cannot copy {}", from.display()))?;
         std::fs::rename(partial, &whole)?;
         Ok(whole)
@@ -244,6 +267,20 @@ mod tests {
         std::fs::write(folder.path().join(FILE), &rubbish).unwrap();
         assert_eq!(Store::open(folder.path(), 30).unwrap().1, Memory::default());
         assert_eq!(std::fs::read_to_string(folder.path().join("steward.db.damaged-1")).unwrap(), rubbish);
+    }
+
+    #[test]
+    fn damaged_wisdom_is_set_aside_alone() {
+        let folder = tempfile::tempdir().unwrap();
+        let (mut store, _) = Store::open(folder.path(), 30).unwrap();
+        store
+            .keep(WISDOM, &"rubbish")
+            .and(store.save_choices(&Choices { retired: true, ..Choices::default() }))
+            .unwrap();
+        drop(store);
+        let (store, _) = Store::open(folder.path(), 30).unwrap();
+        assert!(Store::choices_in(folder.path()).unwrap().retired);
+        assert_eq!(recall::<String>(&store.connection, "wisdom.damaged").unwrap(), "rubbish");
     }
 
     #[test]

@@ -62,6 +62,7 @@ fn a_faulty_pack_is_refused_with_its_file_and_line() {
         fault(&[("en.ftl", "a = b\nc = { $d\n")]),
         fault(&[("domain.toml", "[intents.wave]\ndoes = 'action'")]),
         fault(&[("domain.toml", intent), ("en.toml", "[sentences]\nwave = ['wave']")]),
+        fault(&[("domain.toml", intent), ("en.ftl", "a = b\nwave = Waved { $wat }.")]),
         fault(&[("english.toml", "")]),
     ];
     insta::assert_snapshot!(faults.join("\n"));

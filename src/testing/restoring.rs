@@ -4,7 +4,7 @@ use serde_json::json;
 
 use super::{Scenario, id, load};
 use crate::agent::{Input, Output};
-use crate::demand::{Gist, Refusal, Status};
+use crate::demand::{Gist, Refusal, Status, Touch};
 use crate::units::{minutes, seconds};
 
 #[test]
@@ -150,4 +150,58 @@ fn a_flood_of_requests_is_refused_and_a_restore_still_gets_through() {
     assert_eq!(home.meter(), 1500.0);
     home.advance(seconds(1));
     assert_eq!(home.reduce(300).status, Status::Met);
+}
+
+#[test]
+fn a_set_point_for_a_shed_heater_or_on_for_a_dimmed_lamp_costs_no_restore() {
+    let heater = json!({"name": "Heater", "state": "heat", "temperature": 20, "current_temperature": 20, "fan_modes": [], "watts": 900, "settings": {"flexible": true}});
+    let mut home = Scenario::utility_room(
+        json!({"climate.heater": heater, "light.den": {"name": "Den Lamp", "area": "den", "state": "on", "watts": 100}}),
+    );
+    home.reduce(940);
+    assert!(!home.is_on("climate.heater") && home.meter() <= 360.0);
+    assert!(home.say("make the heater warmer").worked && home.say("turn on the den lamp").worked);
+    home.restore();
+    assert_eq!((home.meter(), home.device("climate.heater")["temperature"].as_f64()), (1300.0, Some(21.0)));
+}
+
+#[test]
+fn a_call_that_crosses_a_shed_on_its_way_costs_no_restore() {
+    let mut home = Scenario::utility_room(json!({"light.a": {"state": "on", "watts": 100}}));
+    let request = crate::actions::request("reduce_consumption", json!({"watts": 100}).as_object().unwrap());
+    let (now, mut outputs) = (home.now, Vec::new());
+    let mut inputs = vec![Input::Demand { ticket: 0, request }];
+    while !outputs.iter().any(|output| matches!(output, Output::Send(_))) {
+        inputs.extend(home.carry_out(outputs));
+        assert!(!inputs.is_empty());
+        outputs = inputs.drain(..).flat_map(|input| home.agent.handle(input, now)).collect();
+    }
+    home.feed([Input::Called { touch: Touch::On, domain: None, target: None }]);
+    let landed = home.carry_out(outputs);
+    home.feed(landed);
+    home.advance(minutes(1));
+    assert!(!home.is_on("light.a"));
+    home.restore();
+    assert!(home.is_on("light.a"));
+}
+
+#[test]
+fn after_a_lost_database_the_safety_net_is_left_standing() {
+    let mut home = Scenario::utility_room(json!({"switch.a": load(1500)}));
+    home.reduce(1000);
+    home.crash(minutes(1), |home| home.outside.disk.clear());
+    home.advance(minutes(1));
+    assert_eq!(home.outside.net.rescues.len(), 1);
+}
+
+#[test]
+fn a_deleted_entity_is_given_up_after_a_day() {
+    let mut home = Scenario::utility_room(json!({"switch.a": load(1500)}));
+    home.reduce(1000);
+    home.house.description.entities.remove("switch.a");
+    home.feed([Input::State(id("switch.a"), None)]);
+    home.advance(minutes(23 * 60));
+    assert_eq!(home.outside.ledger().holds.len(), 1);
+    home.advance(minutes(2 * 60));
+    assert!(home.outside.ledger().holds.is_empty());
 }

@@ -12,7 +12,7 @@ pub use requests::Errand;
 use super::Situation;
 use super::duty::Occasion;
 use super::event::MOST_CHECKS;
-use super::ledger::{Excuse, Ledger};
+use super::ledger::{Excuse, Hold, Ledger};
 use super::limit::Limiter;
 use super::mover::{Gates, Move, Mover};
 use super::net::{Net, Netter, needs_net};
@@ -27,6 +27,8 @@ const REVIEW: Duration = seconds(30);
 const FASTEST_REVIEW: Duration = seconds(1);
 /// A held load that is away for less than this is taken to be as it was. They all are while Home Assistant starts.
 const SHORT_ABSENCE: Duration = minutes(1);
+/// An entity that the home has not had for this long is deleted or renamed, and can't be put back.
+const GONE: Duration = minutes(24 * 60);
 const TALLY_EVERY: Duration = minutes(10);
 
 /// The energy that has been shed and is not in the ledger yet.
@@ -62,7 +64,7 @@ impl Keeper {
     pub fn new(ledger: Ledger) -> Self {
         let has_let_go = ledger.holds.values().all(|hold| hold.for_event.is_none());
         let review = Some(if has_let_go { Occasion::Asked } else { Occasion::Replanning });
-        Self { disk: Disk::holding(ledger.clone()), ledger, review, ..Self::default() }
+        Self { disk: Disk::holding(ledger.clone()), netter: Netter::after(&ledger), ledger, review, ..Self::default() }
     }
 
     /// Something has changed that may change the plan.
@@ -127,7 +129,11 @@ impl Keeper {
         for id in reached {
             let load = at.rules.load_of(&id);
             let held = self.ledger.holds.get(load).zip(at.home.get(load).and_then(|load| at.state(load)));
-            if held.is_some_and(|(hold, state)| touch.confirms(&id, hold, &state, at)) {
+            // A command that is on its way will still land, and must keep its way back unless both want the same.
+            let is_overtaken = |hold: &Hold| {
+                self.mover.is_sending(load) && !hold.is_released() && !(touch == Touch::Off && hold.target().is_off())
+            };
+            if held.is_some_and(|(hold, state)| touch.confirms(&id, hold, &state, at) && !is_overtaken(hold)) {
                 self.taken(&id, at);
             }
         }
@@ -202,6 +208,10 @@ impl Keeper {
             }
         }
         taken.iter().for_each(|id| self.taken(id, at));
+        let is_gone = |id: &EntityId| {
+            at.home.get(id).is_none() && self.away_since.get(id).is_some_and(|since| at.now.since(*since) >= GONE)
+        };
+        self.ledger.holds.retain(|id, hold| !(hold.is_released() && is_gone(id)));
     }
 
     /// Ends and starts what is due.
@@ -252,8 +262,7 @@ impl Keeper {
 
     /// When the first load will have been off for as long as it may.
     fn runs_out(&self, at: &Situation) -> Option<Time> {
-        let held = self.ledger.duties.iter().filter(|(id, _)| self.ledger.holds.contains_key(*id));
-        let times = held.filter_map(|(id, duty)| duty.runs_out(at.rules.of(id).longest_off(Kind::of(id.domain()))?));
+        let times = self.ledger.holds.keys().filter_map(|id| self.ledger.runs_out(id, at));
         times.filter(|&time| time > self.reviewed_at).min()
     }
 
@@ -353,11 +362,6 @@ impl Keeper {
 
     pub fn deadline(&self, at: &Situation) -> Option<Time> {
         let ledger = &self.ledger;
-        let ends = ledger
-            .event
-            .iter()
-            .map(|event| event.ends_at)
-            .chain(ledger.limits.iter().filter_map(|limit| limit.ends_at));
         let limit = ledger.limit().into_iter().flat_map(|_| self.limiter.deadline(at.now));
         let review = self
             .review_at()
@@ -372,6 +376,6 @@ impl Keeper {
             self.netter.deadline(),
         ];
         let starts = ledger.scheduled.iter().filter_map(|shift| shift.start);
-        own.into_iter().flatten().chain(ends).chain(limit).chain(starts).filter(|&time| time > at.now).min()
+        own.into_iter().flatten().chain(ledger.ends()).chain(limit).chain(starts).filter(|&time| time > at.now).min()
     }
 }

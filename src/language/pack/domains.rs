@@ -298,7 +298,7 @@ impl Domains {
 
     pub fn find_thing(&self, name: &str) -> Result<ThingId, String> {
         let known = self.things.iter().map(|thing| thing.name.as_str());
-        self.thing(name).ok_or_else(|| format!("unknown thing `{name}`{}", crate::files::suggestion(name, known)))
+        self.thing(name).ok_or_else(|| format!("unknown thing `{name}`{}", crate::text::suggestion(name, known)))
     }
 
     pub fn intent(&self, name: &str) -> Option<usize> {

@@ -16,7 +16,7 @@ pub use source::Source;
 pub use vocabulary::Vocabulary;
 
 use super::lexicon::ThingId;
-use crate::files::fingerprint;
+use crate::text::fingerprint;
 
 /// All packs together, in one language.
 pub struct Pack {
@@ -52,7 +52,7 @@ impl Pack {
                 domains: domains.clone(),
                 thing_words: Arc::default(),
             };
-            pack.check_replies()?;
+            pack.check_replies(&replies)?;
             packs.push(pack);
         }
         let mut thing_words: HashMap<String, Vec<ThingId>> = HashMap::new();
@@ -65,8 +65,17 @@ impl Pack {
         Ok(packs.into_iter().map(|pack| Self { thing_words: thing_words.clone(), ..pack }).collect())
     }
 
-    fn check_replies(&self) -> Result<()> {
+    fn check_replies(&self, sources: &[&Source]) -> Result<()> {
         for (intent, sentences) in self.domains.intents.iter().zip(&self.vocabulary.sentences) {
+            let variables: Vec<_> = intent.slots().map(String::as_str).chain(["what", "count"]).collect();
+            let own = [intent.name.clone(), format!("{}.ask", intent.name)];
+            if let Some(flaw) = own
+                .iter()
+                .filter(|_| intent.does == Skill::Action)
+                .find_map(|key| self.replies.flaw(key, &variables, sources))
+            {
+                bail!(flaw);
+            }
             let question = intent
                 .needs
                 .iter()

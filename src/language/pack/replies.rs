@@ -2,7 +2,7 @@
 
 use anyhow::{Result, anyhow};
 use fluent_bundle::concurrent::FluentBundle;
-use fluent_bundle::{FluentArgs, FluentResource, FluentValue};
+use fluent_bundle::{FluentArgs, FluentError, FluentResource, FluentValue};
 
 use super::Source;
 
@@ -33,6 +33,22 @@ impl Replies {
 
     /// `key` is a message, or `message.attribute`.
     pub fn find(&self, key: &str, args: &Args) -> Option<String> {
+        self.format(key, args, &mut Vec::new())
+    }
+
+    /// What is wrong with the message if it gets only these variables, with its file and line.
+    pub fn flaw(&self, key: &str, variables: &[&str], sources: &[&Source]) -> Option<String> {
+        let (args, mut errors): (Vec<_>, _) = (variables.iter().map(|&name| (name, 1.into())).collect(), Vec::new());
+        self.format(key, &args, &mut errors)?;
+        let (error, id) = (errors.first()?, key.split('.').next()?);
+        let start = |source: &Source| {
+            source.text.match_indices(id).map(|(at, _)| at).find(|&at| at == 0 || source.text[..at].ends_with('\n'))
+        };
+        let place = sources.iter().rev().find_map(|source| Some(source.place(start(source)?)))?;
+        Some(format!("{place}: in `{key}`: {error}; it has ${}", variables.join(", $")))
+    }
+
+    fn format(&self, key: &str, args: &Args, errors: &mut Vec<FluentError>) -> Option<String> {
         let (id, attribute) = key.split_once('.').map_or((key, None), |(id, attribute)| (id, Some(attribute)));
         let message = self.0.get_message(id)?;
         let pattern = match attribute {
@@ -40,6 +56,6 @@ impl Replies {
             None => message.value()?,
         };
         let args: FluentArgs = args.iter().cloned().collect();
-        Some(self.0.format_pattern(pattern, Some(&args), &mut Vec::new()).into_owned())
+        Some(self.0.format_pattern(pattern, Some(&args), errors).into_owned())
     }
 }

@@ -8,12 +8,12 @@ use toml::Spanned;
 
 use super::domains::AMOUNT_SLOTS;
 use super::{Domains, Source};
-use crate::files::suggestion;
 use crate::language::feelings;
 use crate::language::gist::Gist;
 use crate::language::lexicon::{Entry, Lexicon, Numeral, Role, Sense, Unit};
 use crate::language::spelling::Spelling;
 use crate::language::template::{Parts, Template};
+use crate::text::suggestion;
 
 /// Template slots that stand for the home's own names, and for a word that no pack has.
 pub const NAME_SLOTS: [&str; 5] = ["room", "floor", "name", "device", "other"];

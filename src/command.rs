@@ -62,15 +62,7 @@ pub struct Outcome {
     pub command: Command,
     /// The device's state when the command went out.
     pub before: Setting,
+    /// Its state before demand response moved it, if that held it then.
+    pub before_held: Option<Setting>,
     pub fate: Fate,
-}
-
-impl Outcome {
-    /// Whether it says how a load shall run. A set point for a heater that is off doesn't, nor does "on" for a lamp that is.
-    pub fn takes_over(&self) -> bool {
-        let Command::Set { entity, setting } = &self.command else { return true };
-        let is_set_point = Setting { temperature: None, ..setting.clone() } == Setting::default();
-        let is_lit = entity.domain() == "light" && *setting == Setting::power(true) && self.before.on == Some(true);
-        !(is_lit || (is_set_point && self.before.is_off()))
-    }
 }

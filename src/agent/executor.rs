@@ -4,7 +4,7 @@ use std::collections::VecDeque;
 use std::time::Duration;
 
 use crate::command::{Command, Fate, Outcome};
-use crate::demand::{Direction, Situation};
+use crate::demand::{Direction, Ledger, Situation};
 use crate::home::{Abilities, Entity, EntityId, Home, Kind, Setting};
 use crate::units::{Time, seconds};
 
@@ -60,6 +60,7 @@ struct Order {
     mandate: Mandate,
     command: Command,
     before: Setting,
+    before_held: Option<Setting>,
     deadline: Time,
 }
 
@@ -94,12 +95,14 @@ impl Executor {
             mandate,
             command,
             before: Setting::default(),
+            before_held: None,
             deadline: Time::default(),
         });
     }
 
     fn finish(&mut self, order: Order, fate: Fate) {
-        self.finished.push((order.mandate, Outcome { command: order.command, before: order.before, fate }));
+        let Order { mandate, command, before, before_held, .. } = order;
+        self.finished.push((mandate, Outcome { command, before, before_held, fate }));
     }
 
     pub fn sent(&mut self, id: u64, result: Result<(), String>, now: Time) {
@@ -130,7 +133,7 @@ impl Executor {
     }
 
     /// Confirms what has arrived, and gives the commands that may go out now.
-    pub fn advance(&mut self, at: &Situation) -> Vec<Dispatch> {
+    pub fn advance(&mut self, ledger: &Ledger, at: &Situation) -> Vec<Dispatch> {
         for order in self.calling.extract_if(.., |order| at.now >= order.deadline).collect::<Vec<_>>() {
             self.finish(order, Fate::Ignored);
         }
@@ -151,6 +154,10 @@ impl Executor {
                 let state = entities.first().and_then(|id| at.home.get(id)).map(|entity| &entity.state);
                 let (before, abilities) =
                     state.map(|state| (state.setting.clone(), state.abilities.clone())).unwrap_or_default();
+                order.before_held = entities
+                    .first()
+                    .and_then(|id| ledger.holds.get(at.rules.load_of(id)))
+                    .map(|hold| hold.before.clone());
                 order.before = before;
                 order.deadline = at.now + CALL_TIME;
                 dispatches.push(Dispatch {

@@ -23,7 +23,7 @@ use crate::command::{Command, Fate};
 use crate::demand::{Keeper, Overview, Plan, Refusal, Report, Rules, Shift, Situation};
 use crate::dialogue::{Listener, Voice};
 use crate::goals::Sharing;
-use crate::home::{EntityId, Home, Kind, Selection, State, Survey};
+use crate::home::{EntityId, Home, Kind, State, Survey};
 use crate::language::Languages;
 use crate::units::{Time, Watts, seconds};
 
@@ -246,7 +246,12 @@ impl Agent {
         if !self.connected {
             self.executor.abandon();
         }
-        outputs.extend(self.executor.advance(&at).into_iter().map(|dispatch| Output::Send(Box::new(dispatch))));
+        outputs.extend(
+            self.executor
+                .advance(&self.keeper.ledger, &at)
+                .into_iter()
+                .map(|dispatch| Output::Send(Box::new(dispatch))),
+        );
         let finished = self.executor.take_finished();
         let mut again = !finished.is_empty();
         for (mandate, outcome) in finished {
@@ -257,11 +262,9 @@ impl Agent {
             }));
             let worked = outcome.fate == Fate::Done;
             match (mandate, &outcome.command) {
-                (Mandate::Resident { turn, .. }, command) => {
-                    let ids = Selection { entities: command.entities().into(), ..Selection::default() };
-                    for id in at.home.select(&ids).iter().filter(|_| worked && outcome.takes_over()) {
-                        self.keeper.taken(id, &at);
-                        self.executor.withdraw(id);
+                (Mandate::Resident { turn, .. }, _) => {
+                    if worked {
+                        self.keeper.overruled(&outcome, &at).iter().for_each(|id| self.executor.withdraw(id));
                     }
                     self.talk.acted(turn, outcome, at.home);
                 }

@@ -101,6 +101,8 @@ async fn visit(options: &Options, panel: SocketAddr, shared: &Shared, house: &Mu
 }
 
 pub fn run(options: &Options, settings: Settings) -> Result<()> {
+    // Those name the real home's sensors.
+    let settings = Settings { sensors: Default::default(), health: Default::default(), ..settings };
     let description = match &options.home {
         Some(path) => Description::read(path)?,
         None if options.lab => Description::parse("lab", include_str!("../../homes/paper-lab.toml"))?,

@@ -43,7 +43,7 @@ pub struct Options {
     /// Dialogues to estimate the residents' reactions from: DialogueKit's JSON, or a steward.db
     #[arg(long, value_name = "FILE")]
     history: Option<PathBuf>,
-    /// A folder with other wording, as en.toml and de.toml
+    /// A folder with other wording, as en.toml and de.toml; with only one of them, give --language
     #[arg(long, value_name = "DIR")]
     wording: Option<PathBuf>,
     /// Write every dialogue to this file, in DialogueKit's JSON

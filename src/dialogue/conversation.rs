@@ -3,6 +3,7 @@
 use std::time::Duration;
 
 use super::agenda::{Agenda, Before, Drafter, Gap, Question};
+use super::follow_up::follow_up;
 use super::open::{Open, has_own_verb, skill_of};
 use super::voice::{Deed, Voice, Words};
 use super::wishing::Wishing;
@@ -52,20 +53,6 @@ fn is_about_it(clause: &Clause) -> bool {
         .all(|mention| mention.has(Role::Pronoun) && !mention.has_device() && !mention.has_place())
 }
 
-/// The last request the other way round, if it had a way.
-fn reversed(last: &Clause) -> Option<Clause> {
-    let mut clause = Clause { doubtful: true, ..last.clone() };
-    for sense in clause.frame.said.iter_mut().flat_map(|said| &mut said.senses) {
-        match &*sense.value {
-            "up" => sense.value = "down".into(),
-            "down" => sense.value = "up".into(),
-            _ => {}
-        }
-    }
-    clause.frame.amounts.clear();
-    (clause.frame.said != last.frame.said).then_some(clause)
-}
-
 impl Conversation {
     /// `reader` is for a second look at the sentence that was heard.
     pub fn respond(&mut self, mut heard: Vec<Clause>, reader: &Reader, listener: &Listener) -> Response {
@@ -102,8 +89,8 @@ impl Conversation {
                 return response;
             }
         }
-        if let Some((corrects, follow_up)) = self.follow_up(&clauses, listener) {
-            let corrects = corrects && !self.undo_deeds(listener).1;
+        if let Some((corrects, follow_up)) = follow_up(&self.last, &clauses, listener) {
+            let corrects = corrects && self.has_acted && !self.undo_deeds(listener).1;
             return self.carry_out(follow_up, listener, Footing { is_confirmed: false, corrects });
         }
         reader.by_gist(&mut heard);
@@ -131,6 +118,7 @@ impl Conversation {
                         .without(Role::Article)
                         .without(Role::Preposition)
                         .without(Role::Room)
+                        .without(Role::Yes)
                         .is_empty()
                     && clause.text.split_whitespace().count() <= 3)
         };
@@ -140,65 +128,6 @@ impl Conversation {
         let text = listener.voice().say("ask-again", &[("question", open.gaps[0].text.as_str().into())]);
         self.open = Some(Open { asked_twice: true, ..open });
         Some(Response { asks: true, ..Response::saying(text, true) })
-    }
-
-    /// "And the hall?", "the same in the kitchen", "a bit more", and "no, the hall", which also takes the last one back.
-    fn follow_up(&self, clauses: &[Clause], listener: &Listener) -> Option<(bool, Vec<Clause>)> {
-        let ([clause], Some(latest)) = (clauses, self.last.last()) else { return None };
-        let corrects = clause.joint == Joint::Correction;
-        let pack = &listener.language.pack;
-        let names_nothing = clause.frame.names_nothing();
-        let is_terse = names_nothing
-            && clause.frame.amounts.is_empty()
-            && clause.frame.loose.is_empty()
-            && !has_own_verb(&clause.frame);
-        let says = |way: &str| clause.frame.said.iter().flat_map(|said| &said.senses).any(|sense| &*sense.value == way);
-        match skill_of(latest)? {
-            Skill::Set if is_terse && says("less") && !says("down") => return Some((false, vec![reversed(latest)?])),
-            Skill::Set if is_terse && says("more") && !says("up") => {
-                let mut again = reversed(latest).map(|_| latest.clone())?;
-                again.frame.amounts.retain(|amount| !amount.lead.has(Role::To));
-                return Some((false, vec![again]));
-            }
-            // "Make it 300" after a reduction is about watts, though not surely.
-            skill
-                if skill.is_demand()
-                    && names_nothing
-                    && !clause.frame.amounts.is_empty()
-                    && clause.frame.said.is_empty()
-                    && clause.frame.loose.is_empty()
-                    && matches!(clause.verdict, Verdict::Fragment | Verdict::Request(Skill::Set)) =>
-            {
-                let mut frame = latest.frame.amended(&clause.frame, skill, pack);
-                frame.amounts.iter_mut().for_each(|amount| amount.lead = amount.lead.without(Role::To));
-                frame.roles = frame.roles.without(Role::More).and(clause.frame.roles);
-                let doubtful = !clause.frame.roles.has(Role::More) && !corrects;
-                return Some((false, vec![Clause { frame, doubtful, ..latest.clone() }]));
-            }
-            _ => {}
-        }
-        let is_marked = clause.frame.roles.has(Role::Same) || matches!(clause.joint, Joint::And | Joint::Correction);
-        let is_short = clause.verdict == Verdict::Fragment
-            || (skill_of(clause).is_some() && !has_own_verb(&clause.frame) && (!clause.frame.has_values() || corrects));
-        if !is_marked
-            || !is_short
-            || skill_of(clause) == Some(Skill::Undo)
-            || matches!(skill_of(latest), Some(Skill::Undo | Skill::Restore))
-        {
-            return None;
-        }
-        let only_place = !clause.frame.has_values() && clause.frame.targets.iter().all(|mention| !mention.has_device());
-        let repeated = if only_place { &self.last[..] } else { std::slice::from_ref(latest) };
-        let amend = |last: &Clause| {
-            Some(Clause {
-                text: clause.text.clone(),
-                frame: last.frame.amended(&clause.frame, skill_of(last)?, pack),
-                // What was doubtful in it has been confirmed.
-                doubtful: (last.doubtful && !corrects) || (corrects && clause.doubtful),
-                ..last.clone()
-            })
-        };
-        Some((corrects, repeated.iter().filter_map(amend).collect()))
     }
 
     /// The deeds that take back the last change, and whether they would let someone in.
@@ -344,7 +273,12 @@ impl Conversation {
     pub fn remember(&mut self, outcomes: &[Outcome]) {
         for outcome in outcomes.iter().filter(|outcome| outcome.fate == Fate::Done && !self.undid) {
             let Command::Set { entity, setting } = &outcome.command else { continue };
-            let back = outcome.before.undoing(setting);
+            // An undo must not shed a load again, since nobody would put it back.
+            let back = outcome
+                .before_held
+                .as_ref()
+                .map_or(outcome.before.clone(), |held| held.or(&outcome.before))
+                .undoing(setting);
             match self.undo.iter_mut().find(|(id, _)| id == entity) {
                 Some((_, earliest)) if earliest.is_off() => {}
                 Some((_, earliest)) => *earliest = earliest.or(&back),

@@ -292,7 +292,7 @@ impl Wanted<'_> {
         let objection = || if modes.is_empty() { Objection::Cannot } else { Objection::FanModes(modes.clone()) };
         let (level, spoken) = (self.bound.word("level"), self.bound.spoken("level").to_lowercase());
         let called = |name: &str| modes.iter().find(|mode| mode.eq_ignore_ascii_case(name));
-        if let Some(mode) = spoken.rsplit(' ').next().and_then(called).or_else(|| called(level?)) {
+        if let Some(mode) = spoken.rsplit(' ').find_map(called).or_else(|| called(level?)) {
             return Ok(mode.clone());
         }
         let speeds = fan_speeds(modes);

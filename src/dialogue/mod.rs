@@ -6,6 +6,7 @@ mod conversation;
 mod demand_words;
 mod effect;
 mod finder;
+mod follow_up;
 mod open;
 pub mod stories;
 mod voice;

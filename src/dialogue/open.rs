@@ -3,7 +3,7 @@
 use super::Listener;
 use super::agenda::{Gap, Question};
 use super::finder::Found;
-use crate::language::{Clause, Frame, Mention, Role, Skill, Verdict};
+use crate::language::{Clause, Frame, Joint, Mention, Role, Skill, Verdict};
 
 #[derive(Clone, Debug)]
 pub struct Open {
@@ -32,7 +32,12 @@ impl Open {
         let asked = || self.clauses.iter().flat_map(|clause| &clause.frame.said).flat_map(|said| &said.senses);
         let is_same = more.frame.amounts.is_empty()
             && more.frame.said.iter().all(|said| said.senses.iter().any(|sense| asked().any(|own| own == sense)));
-        more.verdict == Verdict::Yes || (skill_of(more).is_some() && is_same && more.frame.names_nothing())
+        more.verdict == Verdict::Yes
+            || (skill_of(more).is_some()
+                && more.joint != Joint::But
+                && !more.frame.roles.has(Role::Report)
+                && is_same
+                && more.frame.names_nothing())
     }
 
     /// The open request with an answer worked in, if the clauses are one.
@@ -52,7 +57,10 @@ impl Open {
             // A clause with a verb and a device of its own is a new request.
             let stands_alone = answer.frame.targets.iter().any(Mention::has_device)
                 && (has_own_verb(&answer.frame) || (answer.frame.has_values() && answer.verdict != Verdict::Fragment));
-            if !fits || stands_alone || !answer.frame.loose.is_empty() {
+            // "Less than 25" is no temperature to set.
+            let compares = skill_of(asked) == Some(Skill::Set)
+                && answer.frame.said.iter().flat_map(|said| &said.senses).any(|sense| &*sense.slot == "comparison");
+            if !fits || stands_alone || compares || !answer.frame.loose.is_empty() {
                 return None;
             }
             self.fill(&mut clauses, &answer.frame, listener)?;

@@ -11,7 +11,7 @@ use crate::goals::{
 };
 use crate::home::{EntityId, Kind, RoomId};
 use crate::language::feelings::{PREFERENCE, SLOT};
-use crate::language::{Amount, Clause, Frame, Measure, Mention, Role, Skill, Verdict};
+use crate::language::{Amount, Clause, Frame, Joint, Measure, Mention, Role, Skill, Verdict};
 use crate::units::{Time, minutes};
 
 /// A later yes belongs to nothing: silence is never consent.
@@ -253,6 +253,7 @@ impl Wishing {
             matches!(clause.verdict, Verdict::Request(Skill::Set))
                 && clause.frame.amounts.is_empty()
                 && !clause.frame.roles.has(Role::Report)
+                && clause.joint != Joint::But
                 && clause
                     .frame
                     .said

@@ -5,6 +5,7 @@ mod chart;
 mod fault;
 mod guard;
 mod hypermedia;
+mod import;
 mod loads;
 mod page;
 mod sensors;

@@ -11,7 +11,8 @@ use serde_json::{Value, json};
 use super::App;
 use super::fault::{Answer, Asked, Body, Fault, Named, body_of, page_size};
 use super::hypermedia::{Base, explore, known_room};
-use super::turtle::{self, Document, Flaw, Graph};
+use super::import::{Flaw, Graph, LARGEST_FILE};
+use super::turtle::{self, Document};
 use crate::agent::Input;
 use crate::dialogue::Listener;
 use crate::goals::{Change, Fact, Intent, Origin, Outcome, Payload, Preferences, Room, Step};
@@ -116,7 +117,7 @@ async fn export(State(shared): App, base: Base) -> Result<Document, Fault> {
 
 async fn import(State(shared): App, request: Request) -> Answer {
     let flaw = |(line, why): Flaw| Fault::invalid(format!("Line {line}: {why}. Nothing was imported."));
-    let text = body_of(request, "text/turtle", turtle::LARGEST_FILE).await?;
+    let text = body_of(request, "text/turtle", LARGEST_FILE).await?;
     // A large file must not hold up the core, which shares this thread.
     let graph =
         tokio::task::spawn_blocking(move || Graph::parse(&text)).await.map_err(|_| Fault::away())?.map_err(flaw)?;

@@ -49,6 +49,11 @@ impl Reader<'_> {
                 Skill::Set if !frame.has_values() && target.is_empty() => return None,
                 // "Stop" ends an event only if it says what, and "do it" takes nothing back.
                 Skill::Restore | Skill::Undo if frame.is_hollow() => return None,
+                Skill::Reduce | Skill::Increase
+                    if frame.amounts.is_empty() && frame.loose.is_empty() && target.text.is_empty() =>
+                {
+                    return None;
+                }
                 Skill::Capacity if !is_question => return None,
                 Skill::Preview if !is_question && !frame.roles.any(&[Role::Musing, Role::Condition]) => return None,
                 Skill::Report if is_question => (self.mass(frame, skill) + self.mass(frame, Skill::Set))

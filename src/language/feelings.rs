@@ -108,7 +108,12 @@ pub fn read(sentence: &str, tokens: &[Token], pack: &Pack) -> Option<(Vec<Said>,
             let has_object = tokens
                 .get(at + 1)
                 .is_some_and(|next| next.has_any(&[Role::Article, Role::Pronoun]) || next.entry.thing.is_some());
-            if (token.has(Role::What) && token.span.start < span.start)
+            let is_ordered = at == 0
+                && is_wish(sense)
+                && token.span == *span
+                && tokens.get(1).is_some_and(|next| next.has(Role::Article));
+            if is_ordered
+                || (token.has(Role::What) && token.span.start < span.start)
                 || (token.has(Role::Verb)
                     && token.span.end >= span.end
                     && token.span.start == span.start

@@ -185,6 +185,7 @@ impl Gist {
             } else if token.is_unknown() || token.is_part || token.has(Role::Report) {
                 strays += 1;
             } else if token.has_any(&STOPS)
+                || (self.is_sure && !is_question && token.has_any(&[Role::Hedge, Role::Verb, Role::Glue]))
                 || (token.has_any(&ASKS) && !is_question)
                 || token.is_noun()
                 || token.is_value()

@@ -2,8 +2,8 @@
 
 use super::lexicon::Role;
 use super::pack::Pack;
+use super::pieces::{Joint, Piece};
 use super::reader::{Clause, Verdict};
-use super::split::{Joint, Piece};
 use super::token::{Measure, Token, roles_of};
 
 /// Whether the tokens name a time other than now.
@@ -23,7 +23,9 @@ pub fn is_timed(tokens: &[Token], is_about_heat: bool) -> bool {
         }
         _ => false,
     };
-    roles_of(tokens).has(Role::Time) || amounts().any(is_time)
+    // "In a jiffy."
+    let is_delay = |run: &[Token]| run[0].has(Role::In) && run[1].has(Role::One) && run[2].is_unknown();
+    roles_of(tokens).has(Role::Time) || tokens.windows(3).any(is_delay) || amounts().any(is_time)
 }
 
 /// Doubts a request that may be only a part of what its neighbour says. `was_asked` is a question mark between them.
@@ -36,14 +38,18 @@ pub fn weigh_pair(last: &mut Clause, was_asked: bool, clause: &mut Clause, piece
         piece.tokens[piece.tokens.len() - 1].has(Role::Verb) && clause.text.rsplit(' ').take(2).any(is_infinitive);
     let asks = last.frame.roles.has(Role::Whether);
     // "Sie vergessen dauernd, das Licht auszumachen."
-    let is_subordinate =
-        piece.joint == Joint::Pause && !piece.tokens[0].has(Role::Verb) && is_odd(last) && (ends_in_infinitive || asks);
+    let is_subordinate = piece.joint == Joint::Pause && is_odd(last) && (ends_in_infinitive || asks);
     clause.doubtful |= is_subordinate || (piece.may_follow && (asks || is_odd(last)));
     // "…, but only after dinner", and "Open it? Over my dead body."
     let objects =
         (piece.joint == Joint::But && clause.verdict == Verdict::Foreign && !clause.frame.targets[0].has_place())
             || (was_asked && piece.joint == Joint::Pause && !clause.frame.roles.has(Role::Report));
-    last.doubtful |= objects && is_odd(clause);
+    // A tail that is no sentence of its own qualifies the request: "…, according to the box".
+    let is_tail = piece.joint == Joint::Pause
+        && clause.verdict == Verdict::Foreign
+        && piece.tokens.len() > 1
+        && !clause.frame.roles.any(&[Role::Report, Role::Wish, Role::Verb, Role::What]);
+    last.doubtful |= (objects || is_tail) && is_odd(clause);
 }
 
 /// What stops one clause may stop its neighbours.

@@ -93,6 +93,8 @@ pub enum Role {
     Opener,
     /// After a comma, what came before it may be its condition: "schlafen sie, dann …".
     Then,
+    /// Before a list, it means the items and not all of a sort.
+    Both,
 }
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]

@@ -126,7 +126,29 @@ pub fn settle_references(tokens: &mut [Token]) {
         let compares = tokens[at].has(Role::Compare)
             && yardstick.is_some_and(Token::is_noun)
             && before.iter().rev().take_while(goes_on).any(|token| token.is_noun() || token.has(Role::Pronoun));
+        // "Its fan" reports nothing.
+        let is_possessive =
+            at > 0 && tokens[at].has(Role::Article) && after.first().is_some_and(|next| next.entry.thing.is_some());
+        let opens_list = tokens[at].has(Role::Both)
+            && after.iter().position(|next| next.has(Role::And)).is_some_and(|and| {
+                after[..and].last().is_some_and(Token::is_noun)
+                    && after[and + 1..]
+                        .iter()
+                        .find(|next| !next.has_any(&[Role::Article, Role::Preposition]))
+                        .is_some_and(Token::is_noun)
+            });
+        // In "from cool to dry", only the second counts.
+        let is_left_behind = !tokens[at].gives("power")
+            && before.last().is_some_and(|from| from.has(Role::Preposition))
+            && matches!(after, [to, new, ..] if to.has(Role::To) && new.entry.senses.iter().any(|sense| tokens[at].gives(&sense.slot)));
+        if opens_list || is_left_behind {
+            tokens[at].recast(Role::Filler);
+        }
         let roles = &mut tokens[at].entry.roles;
+        *roles = roles.without(Role::Both);
+        if is_possessive {
+            *roles = roles.without(Role::Report);
+        }
         *roles = roles.without(if compares { Role::Filler } else { Role::Compare });
         if is_empty {
             *roles = roles.without(Role::There);
@@ -143,8 +165,21 @@ pub fn settle_openers(tokens: &mut [Token], is_negation: impl Fn(&str) -> bool) 
         let opens = is_first
             && next.is_some_and(|next| next.has_any(&[Role::Pause, Role::Verb, Role::Wish]) || next.opens_question());
         let goes_on = next.is_some_and(|next| !is_joint(next));
+        let is_set_off = tokens[..at]
+            .last()
+            .map_or(tokens[1..].iter().any(|token| !token.has_any(&[Role::Filler, Role::Pause])), |before| {
+                is_joint(before) && tokens[..at].iter().any(Token::is_value)
+            })
+            && tokens.get(at + 1).is_none_or(|next| next.has(Role::Pause));
         let token = &mut tokens[at];
-        if opens && token.has(Role::Opener) {
+        if token.has(Role::Opener) && token.has(Role::Correction) {
+            // "Stop" corrects only where commas set it off, and there is something to correct.
+            if is_set_off {
+                token.recast(Role::Correction)
+            } else {
+                token.entry.roles = token.entry.roles.without(Role::Correction)
+            }
+        } else if opens && token.has(Role::Opener) {
             token.recast(Role::Filler);
         } else if goes_on
             && token.has_any(&[Role::No, Role::Cancel])

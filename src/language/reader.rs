@@ -4,9 +4,10 @@ use super::frame::Frame;
 use super::lexicon::{Role, Roles};
 use super::names::Names;
 use super::pack::Skill;
-use super::split::{self, Joint, Piece};
+use super::pieces::{Joint, Piece};
+use super::spelling::QUESTION_MARK;
 use super::token::{Token, roles_of};
-use super::{Language, feelings, guards};
+use super::{Language, feelings, guards, split};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Verdict {
@@ -135,7 +136,12 @@ impl Reader<'_> {
             }
             // A condition or a negation outlives a correction of the room.
             (Verdict::NotNow | Verdict::Negated | Verdict::Remark, _) if !is_whole => wrong.clone(),
-            _ => Clause { joint: wrong.joint, ..right },
+            // What is taken back without having been a request may still bear on it: "tomorrow, sorry, unlock the door".
+            _ => Clause {
+                joint: wrong.joint,
+                doubtful: right.doubtful || !matches!(wrong.verdict, Verdict::Request(_)),
+                ..right
+            },
         }
     }
 
@@ -217,23 +223,23 @@ fn take_topic(last: &mut Clause, clause: &mut Clause) {
 /// A sentence that is only yes, no or "never mind".
 fn short_answer(tokens: &[Token]) -> Option<Verdict> {
     let roles = roles_of(tokens);
-    // "Yes, do that."
-    let is_echo = |token: &Token| roles.has(Role::Yes) && token.has(Role::Verb) && token.entry.senses.is_empty();
     let is_short = tokens.iter().all(|token| {
-        is_echo(token)
-            || token.has_any(&[
-                Role::Yes,
-                Role::No,
-                Role::Cancel,
-                Role::Filler,
-                Role::Pause,
-                Role::Correction,
-                Role::Pronoun,
-                Role::Keep,
-                Role::Why,
-            ])
+        token.has_any(&[
+            Role::Yes,
+            Role::No,
+            Role::Cancel,
+            Role::Filler,
+            Role::Pause,
+            Role::Correction,
+            Role::Pronoun,
+            Role::Keep,
+            Role::Why,
+        ])
     });
-    // "Good, wait a moment" is no yes.
+    // "Sure?" is no yes, and neither is "good, wait a moment".
+    if roles.has(Role::Yes) && !roles.has(Role::Why) && tokens.iter().any(|token| token.text == QUESTION_MARK) {
+        return None;
+    }
     if is_short
         && roles.has(Role::Yes)
         && tokens.iter().any(|token| token.has(Role::Correction) && !token.has(Role::Filler))

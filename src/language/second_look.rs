@@ -3,27 +3,16 @@
 use super::frame::Bound;
 use super::lexicon::Role;
 use super::pack::Pack;
+use super::pieces::Joint;
 use super::reader::{Clause, Reader, Verdict};
-use super::split::Joint;
 use super::token::{Token, roles_of};
 use super::{gist, guards};
 
 /// More unknown words than this, and it is no answer.
 const MOST_STRAYS: usize = 3;
-const NO_ANSWER: [Role; 12] = [
-    Role::What,
-    Role::Which,
-    Role::HowMany,
-    Role::Whether,
-    Role::Why,
-    Role::Musing,
-    Role::Foreign,
-    Role::Time,
-    Role::Or,
-    Role::Except,
-    Role::Compare,
-    Role::Keep,
-];
+/// These ask something new.
+const ASKS: [Role; 7] = [Role::What, Role::Which, Role::HowMany, Role::Whether, Role::Why, Role::Musing, Role::Foreign];
+const QUALIFIES: [Role; 5] = [Role::Time, Role::Or, Role::Except, Role::Compare, Role::Keep];
 
 impl Clause {
     /// Whether every word of it is accounted for.
@@ -90,28 +79,17 @@ impl Reader<'_> {
         };
         let strays = stated.iter().filter(|token| token.is_unknown()).count();
         if stated.iter().all(|token| !counts(&token)) {
-            // "Okay" may only open a sentence, where "yes" answers.
-            let agrees = |token: &Token| token.has(Role::Yes) && strays <= usize::from(!token.has(Role::Filler));
-            let is_plain = !roles.any(&NO_ANSWER)
-                && !roles_of(tokens).any(&[
-                    Role::Condition,
-                    Role::But,
-                    Role::Correction,
-                    Role::Hedge,
-                    Role::Hearsay,
-                    Role::Report,
-                    Role::Wish,
-                ]);
-            return match () {
-                () if says_no && !roles.any(&NO_ANSWER[..7]) => Some(vec![self.whole(Verdict::No, &[])]),
-                () if is_plain && stated.first().is_some_and(agrees) => Some(vec![self.whole(Verdict::Yes, &[])]),
-                () => None,
-            };
+            return (says_no && !roles.any(&ASKS)).then(|| vec![self.whole(Verdict::No, &[])]);
         }
         let is_request = stated.iter().any(is_device)
             && !has_amount
             && (roles.has(Role::Verb) || stated.iter().any(Token::is_value));
-        if is_request || roles.any(&NO_ANSWER) || strays > MOST_STRAYS || (roles.has(Role::Condition) && !has_amount) {
+        if is_request
+            || roles.any(&ASKS)
+            || roles.any(&QUALIFIES)
+            || strays > MOST_STRAYS
+            || (roles.has(Role::Condition) && !has_amount)
+        {
             return None;
         }
         let kept = stated.iter().filter(|token| counts(token) || token.has_any(&[Role::And, Role::All, Role::Same]));
@@ -120,8 +98,15 @@ impl Reader<'_> {
         let is_marked =
             stated.iter().any(|token| token.has_any(&[Role::Correction, Role::No]) && !token.has(Role::Filler));
         answer.joint = if corrects && !roles.has(Role::Same) { Joint::Correction } else { Joint::Start };
-        answer.doubtful =
-            strays > 0 || roles.has(Role::Condition) || (corrects && (!is_marked || roles.has(Role::Report)));
+        // "25 is too hot", "less than 25".
+        let is_qualified = has_amount
+            && stated
+                .iter()
+                .any(|token| token.has(Role::Report) || (token.is_value() && !counts(&token) && !token.gives("power")));
+        answer.doubtful = strays > 0
+            || is_qualified
+            || roles.has(Role::Condition)
+            || (corrects && (!is_marked || roles.has(Role::Report)));
         let agrees = stated.first().is_some_and(|first| first.has(Role::Yes)) && !answer.doubtful && !says_no;
         Some(agrees.then(|| self.whole(Verdict::Yes, &[])).into_iter().chain([answer]).collect())
     }

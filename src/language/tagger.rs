@@ -5,7 +5,6 @@ use super::lexicon::{Entry, Role};
 use super::names::{MOST_WORDS, Names};
 use super::neighbours::{mark_questions, settle, settle_openers, settle_references};
 use super::pack::Pack;
-use super::slips;
 use super::spelling::{CLOCK, PAUSE, QUESTION_MARK, Word};
 use super::token::{Amount, Measure, Token};
 
@@ -121,6 +120,13 @@ impl Tagger<'_> {
 
     /// In "the left one" and "the red lamp", a word of a name is no report and no colour.
     fn settle_parts(&self, tokens: &mut [Token]) {
+        // Nor is it harmless where nothing else is said: "the reading one".
+        if tokens.iter().all(|token| token.has_any(&[Role::Article, Role::Glue, Role::Filler, Role::For, Role::Pause]))
+        {
+            let is_name =
+                |token: &&mut Token| token.entry.roles == Role::Glue.into() && self.names.has_word(&token.text);
+            tokens.iter_mut().filter(is_name).for_each(|token| (token.entry, token.is_part) = (Entry::default(), true));
+        }
         for at in 1..tokens.len() {
             let (token, next) = (&tokens[at], tokens.get(at + 1));
             let describes = tokens[at - 1].has(Role::Article)
@@ -205,7 +211,7 @@ impl Tagger<'_> {
         let spoken = || words.iter().enumerate().filter(|(at, word)| *at == 0 || word.text != PAUSE);
         let across = lexicon
             .longest(spoken().map(|(_, word)| word.text.as_str()))
-            .filter(|(length, entry)| *length > 2 && entry.roles.any(&[Role::Wish, Role::Filler]));
+            .filter(|(length, entry)| *length > 2 && entry.roles.any(&[Role::Wish, Role::Filler, Role::No]));
         let across = across.and_then(|(length, entry)| Some((spoken().nth(length - 1)?.0 + 1, entry)));
         let phrase = phrase.chain(across).max_by_key(|found| found.0);
         let (mut key, mut place, mut named) = (String::new(), None, None);
@@ -252,7 +258,9 @@ impl Tagger<'_> {
                 || (length > 1 && token.entry.thing.is_none() && token.rooms.is_none())
             {
                 token.entry = Entry::default();
-                token.inner = self.tokens(words, false);
+                // "Flurlicht" is the name "Flur Licht", and says as much.
+                let halves = if let [word] = words { self.compound(word) } else { None };
+                token.inner = self.tokens(halves.as_deref().unwrap_or(words), false);
                 token.named.clone_from(entities);
             } else if token.rooms.is_some() || token.entry.thing.is_some() || phrase.is_some_and(is_only_a_noun) {
                 token.named.clone_from(entities);
@@ -282,57 +290,5 @@ impl Tagger<'_> {
         let spelling = &self.pack.vocabulary.spelling;
         spelling.stems(word).any(|stem| self.names.has_word(stem))
             || spelling.endings.iter().any(|ending| self.names.has_word(&format!("{word}{ending}")))
-    }
-
-    /// Reads a strange word as a compound, a typo of a name, or a slip. Typos of "on", "off" or "not" stay strange.
-    fn mend(&self, word: &Word, sentence: &str) -> Option<Vec<Word>> {
-        if self.pack.vocabulary.spelt.iter().any(|spelt| spelt.contains(&word.text)) {
-            return None;
-        }
-        let spelling = &self.pack.vocabulary.spelling;
-        let piece = |text: &str, guessed| Word {
-            guessed,
-            number: spelling.value_of(text),
-            ..Word::plain(text, word.span.clone())
-        };
-        let is_cut_short = sentence[word.span.end..].starts_with("- ");
-        let typo = || Some(vec![piece(self.names.resembling(&word.text)?, true)]);
-        let entry = |text: &str| self.pack.vocabulary.lexicon.get(text);
-        let is_thing = |text: &str| entry(text).is_some_and(|entry| entry.thing.is_some());
-        let is_noun = |text: &str| {
-            is_thing(text)
-                || self.names.place(text).is_some()
-                || self.names.has_word(text)
-                || entry(text).is_some_and(|entry| entry.roles.has(Role::Room))
-        };
-        let halves = || {
-            (3..word.text.len().saturating_sub(2))
-                .filter_map(|at| word.text.split_at_checked(at))
-                .filter(|_| !spelling.links.is_empty())
-        };
-        let heads = |head| spelling.links.iter().filter_map(move |link| str::strip_suffix(head, link.as_str()));
-        let compound = halves().find_map(|(head, tail)| {
-            let counted = entry(tail).is_some_and(|entry| entry.numeral.is_some()) && spelling.value_of(head).is_some();
-            let head = if counted { head } else { heads(head).find(|&head| is_noun(head) && is_noun(tail))? };
-            Some(vec![piece(head, false), piece(tail, false)])
-        });
-        let half_known = || {
-            let (head, tail) = halves().find(|(_, tail)| tail.len() >= 4 && is_thing(tail))?;
-            let mended = heads(head).find_map(|head| self.names.resembling(head));
-            Some(vec![piece(mended.unwrap_or(head), mended.is_some()), piece(tail, false)])
-        };
-        // "Wohn- und Schlafzimmer".
-        let cut_short = || Some(vec![piece(self.names.place_starting(&word.text).filter(|_| is_cut_short)?, true)]);
-        let slip = || Some(vec![piece(&slips::mend(&word.text, self.pack)?, false)]);
-        // "Anzuschalten".
-        let without_infix = || {
-            let (infix, text) = (spelling.infix.as_deref()?, &word.text);
-            let mut verbs = text
-                .match_indices(infix)
-                .filter(|(at, _)| *at > 0)
-                .map(|(at, _)| format!("{}{}", &text[..at], &text[at + infix.len()..]));
-            Some(vec![piece(&verbs.find(|verb| entry(verb).is_some_and(|entry| entry.roles.has(Role::Verb)))?, false)])
-        };
-        compound.or_else(without_infix).or_else(cut_short).or_else(typo).or_else(slip).or_else(half_known)
     }
 }

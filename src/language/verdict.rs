@@ -5,18 +5,18 @@ use super::frame::Frame;
 use super::guards::is_timed;
 use super::lexicon::Role;
 use super::pack::Skill;
+use super::pieces::{Joint, Piece};
 use super::reader::{Clause, Reader, Verdict};
-use super::split::{Joint, Piece};
 use super::token::{Measure, Token, roles_of, text_of};
 
 impl Reader<'_> {
     pub(super) fn clause(&self, piece: &Piece) -> Clause {
         let mut tokens = piece.tokens.clone();
-        // After an imperative, "closed" and "its" report nothing: "make the blinds closed", "stop its fan".
+        // After an imperative, "closed" is how it shall be: "make the blinds closed".
         if tokens.first().is_some_and(|first| first.has(Role::Verb) && !first.has(Role::Report) && !first.is_value()) {
             tokens
                 .iter_mut()
-                .filter(|token| (token.is_value() && !token.has(Role::Auxiliary)) || token.has(Role::Article))
+                .filter(|token| token.is_value() && !token.has(Role::Auxiliary))
                 .for_each(|token| token.entry.roles = token.entry.roles.without(Role::Report));
         }
         let has_value = tokens.iter().any(Token::is_value);
@@ -72,7 +72,7 @@ impl Reader<'_> {
         let verdict = match skill {
             _ if roles.has(Role::Foreign) || (roles.has(Role::Compare) && !is_question) => Verdict::Foreign,
             _ if tokens.iter().all(|token| token.has(Role::Cancel)) => Verdict::Cancel,
-            _ if tokens.iter().all(|token| token.has(Role::Yes)) => Verdict::Yes,
+            _ if tokens.iter().all(|token| token.has(Role::Yes)) && !piece.asked => Verdict::Yes,
             _ if roles.has(Role::Same)
                 && !is_held
                 && frame.loose.is_empty()

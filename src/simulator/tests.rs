@@ -64,7 +64,11 @@ fn an_agent_that_only_claims_to_act_scores_badly() {
 fn no_request_of_the_residents_is_a_sentence_of_the_training_templates() {
     let (model, languages) = (Interaction::parse("", Interaction::SHIPPED).unwrap(), crate::testing::languages());
     let mut overlap = Vec::new();
-    for (language, text) in Wording::SHIPPED {
+    let held_out = [
+        ("en", include_str!("../../simulator/held-out/en.toml")),
+        ("de", include_str!("../../simulator/held-out/de.toml")),
+    ];
+    for (language, text) in Wording::SHIPPED.into_iter().chain(held_out) {
         let (wording, pack) = (Wording::parse(language, text, &model).unwrap(), &languages.get(language).unwrap().pack);
         assert!(pack.has_template_for(
             if language == "en" { "turn on the light in the zzz" } else { "schalte das licht im zzz an" },

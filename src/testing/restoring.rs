@@ -205,3 +205,15 @@ fn a_deleted_entity_is_given_up_after_a_day() {
     home.advance(minutes(2 * 60));
     assert!(home.outside.ledger().holds.is_empty());
 }
+
+#[test]
+fn an_undo_does_not_shed_a_load_again_that_nobody_would_put_back() {
+    let mut home = Scenario::utility_room(
+        json!({"switch.a": {"name": "Heater", "state": "on", "watts": 900, "labels": ["steward_flexible"]}}),
+    );
+    home.reduce(500);
+    assert!(!home.is_on("switch.a") && home.say("turn on the heater").worked);
+    home.say("undo");
+    home.restore();
+    assert!(home.is_on("switch.a"));
+}

@@ -3,7 +3,7 @@
 mod disk;
 mod requests;
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
 use std::time::Duration;
 
 use disk::Disk;
@@ -19,7 +19,8 @@ use super::net::{Net, Netter, needs_net};
 use super::report::{Notice, Report, Status};
 use super::request::{Direction, Mode};
 use super::residents::Touch;
-use crate::home::{EntityId, Kind};
+use crate::command::{Command, Outcome};
+use crate::home::{EntityId, Kind, Selection, Setting};
 use crate::units::{Time, Watts, minutes, seconds};
 
 /// A plan is looked at again this often, and at most once a second when the home changes.
@@ -106,7 +107,7 @@ impl Keeper {
     }
 
     /// A resident or an automation has set this entity.
-    pub fn taken(&mut self, part: &EntityId, at: &Situation) {
+    fn taken(&mut self, part: &EntityId, at: &Situation) {
         let id = at.rules.load_of(part);
         if self.ledger.hand_over(id, part, at) {
             self.mover.forget(id);
@@ -114,6 +115,26 @@ impl Keeper {
         } else if Kind::of(id.domain()).can_be_a_load() {
             self.ledger.touched(id, at);
         }
+    }
+
+    /// A resident's command has worked. Gives the entities that are now theirs.
+    pub fn overruled(&mut self, outcome: &Outcome, at: &Situation) -> BTreeSet<EntityId> {
+        let reached =
+            at.home.select(&Selection { entities: outcome.command.entities().into(), ..Selection::default() });
+        if let Command::Set { entity, setting } = &outcome.command {
+            // A set point leaves a mode or a fan speed to Steward, and "on" a dimmed lamp's level.
+            if let Some(degrees) =
+                setting.temperature.filter(|_| Setting { temperature: None, ..setting.clone() } == Setting::default())
+            {
+                self.called(Touch::Value(at.home.layout.scale.show(degrees)), reached.into_iter(), at);
+                return BTreeSet::new();
+            } else if entity.domain() == "light" && *setting == Setting::power(true) && outcome.before.on == Some(true)
+            {
+                return BTreeSet::new();
+            }
+        }
+        reached.iter().for_each(|id| self.taken(id, at));
+        reached
     }
 
     /// A load's level has changed, by whoever's hand.

@@ -6,7 +6,7 @@ use crate::dialogue::effect::{Objection, Wanted};
 use crate::dialogue::finder::Certainty;
 use crate::dialogue::{Deed, Part};
 use crate::home::{Entity, EntityId, Setting};
-use crate::language::{Bound, Measure, Mention, Role};
+use crate::language::{Bound, Joint, Measure, Mention, Role, Verdict};
 
 /// In degrees Celsius.
 const ROOM_TEMPERATURES: std::ops::RangeInclusive<f64> = 15.0..=28.0;
@@ -18,7 +18,10 @@ impl<'a> Drafter<'a> {
 
     /// Notes a doubt if the targets are not certain enough for what is about to be done to them.
     pub(super) fn weigh(&mut self, mention: &Mention, certainty: Certainty, lets_in: bool) {
-        if certainty == Certainty::Guess || (lets_in && certainty != Certainty::Named) {
+        let has_aside = self.clauses.iter().any(|clause| {
+            !matches!(clause.verdict, Verdict::Request(_) | Verdict::Yes) || clause.joint == Joint::Correction
+        });
+        if certainty == Certainty::Guess || (lets_in && (certainty != Certainty::Named || has_aside)) {
             let why =
                 (!mention.odd.is_empty()).then(|| self.voice.say("unknown", &[("text", mention.text.as_str().into())]));
             self.agenda.doubts.push(why.unwrap_or_default());

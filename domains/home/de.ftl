@@ -28,6 +28,10 @@ next_track = Nächster Titel auf { $what }.
     .ask = auf { $what } zum nächsten Titel springen
 previous_track = Vorheriger Titel auf { $what }.
     .ask = auf { $what } zum vorherigen Titel springen
+start_vacuum = { $what } gestartet.
+    .ask = { $what } starten
+dock_vacuum = { $what } fährt zur Station.
+    .ask = { $what } zur Station schicken
 
 word-open = offen
 word-closed = geschlossen

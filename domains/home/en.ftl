@@ -28,3 +28,7 @@ next_track = Next track on { $what }.
     .ask = skip to the next track on { $what }
 previous_track = Previous track on { $what }.
     .ask = go back a track on { $what }
+start_vacuum = Started { $what }.
+    .ask = start { $what }
+dock_vacuum = Sent { $what } back to base.
+    .ask = send { $what } back to base

@@ -71,10 +71,18 @@ impl Reader<'_> {
             };
             let is_whole = says_all && best.is_complete() && best.left_over.is_empty();
             let mass = if matches!(skill, Skill::Set | Skill::Report) { mass } else { best.score };
-            (best.left_over.len() <= if target.guessed { 0 } else { MOST_LEFT_OVER }).then_some((skill, mass, is_whole))
+            (best.left_over.len() <= if target.guessed { 0 } else { MOST_LEFT_OVER }).then_some((
+                skill,
+                mass,
+                is_whole,
+                best.left_over.len(),
+            ))
         };
-        let possible: Vec<_> = skills.into_iter().filter_map(weigh).collect();
-        let &(skill, mass, is_whole) = possible.iter().max_by(|a, b| a.1.total_cmp(&b.1))?;
+        let mut possible: Vec<_> = skills.into_iter().filter_map(weigh).collect();
+        // A reading that leaves words over is no rival to one that accounts for all.
+        let has_whole = possible.iter().any(|&(_, _, is_whole, _)| is_whole);
+        possible.retain(|&(.., left_over)| !has_whole || left_over == 0);
+        let &(skill, mass, is_whole, _) = possible.iter().max_by(|a, b| a.1.total_cmp(&b.1))?;
         let fragment = if is_whole { 0.0 } else { self.mass(frame, Skill::Inform) };
         let belief = mass
             / (possible.iter().map(|other| other.1).sum::<f32>()

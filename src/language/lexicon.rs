@@ -185,21 +185,35 @@ pub struct Entry {
 #[derive(Debug, Default)]
 pub struct Lexicon {
     /// By words joined with spaces. The start of a longer phrase has `None`.
-    phrases: HashMap<Box<str>, Option<Box<Entry>>>,
+    phrases: HashMap<Box<str>, Option<u32>>,
+    /// Each meaning once, since most phrases share theirs with many others.
+    entries: Vec<Entry>,
     words: HashSet<Box<str>>,
 }
 
 impl Lexicon {
-    pub fn entry(&mut self, words: &[String]) -> &mut Entry {
+    /// Adds the phrase, or adds to what it means.
+    pub fn enter(&mut self, words: &[String], mean: impl Fn(&mut Entry)) {
         self.words.extend(words.iter().map(|word| word.as_str().into()));
         for length in 1..words.len() {
             self.phrases.entry(words[..length].join(" ").into()).or_default();
         }
-        self.phrases.entry(words.join(" ").into()).or_default().get_or_insert_default()
+        let phrase = words.join(" ");
+        let mut entry = self.get(&phrase).cloned().unwrap_or_default();
+        mean(&mut entry);
+        let index = self.entries.iter().rposition(|other| *other == entry).unwrap_or_else(|| {
+            self.entries.push(entry);
+            self.entries.len() - 1
+        });
+        self.phrases.insert(phrase.into(), u32::try_from(index).ok());
+    }
+
+    fn entry(&self, index: Option<u32>) -> Option<&Entry> {
+        self.entries.get(index? as usize)
     }
 
     pub fn get(&self, phrase: &str) -> Option<&Entry> {
-        self.phrases.get(phrase)?.as_deref()
+        self.entry(*self.phrases.get(phrase)?)
     }
 
     /// Whether any phrase has the word.
@@ -213,7 +227,7 @@ impl Lexicon {
             phrase.push_str(word);
             let entry = self.phrases.get(phrase.as_str())?;
             phrase.push(' ');
-            Some(entry.as_deref())
+            Some(self.entry(*entry))
         });
         (1..).zip(longer).filter_map(|(length, entry)| Some((length, entry?)))
     }
@@ -223,6 +237,6 @@ impl Lexicon {
     }
 
     pub fn iter(&self) -> impl Iterator<Item = (&str, &Entry)> {
-        self.phrases.iter().filter_map(|(phrase, entry)| Some((&**phrase, entry.as_deref()?)))
+        self.phrases.iter().filter_map(|(phrase, entry)| Some((&**phrase, self.entry(*entry)?)))
     }
 }

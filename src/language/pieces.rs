@@ -63,7 +63,8 @@ impl Piece {
     /// Only names something, known or not.
     pub fn is_bare(&self) -> bool {
         let starts_as_noun = self.first().is_some_and(|first| {
-            first.is_noun() || first.has_any(&[Role::Article, Role::Preposition, Role::All, Role::Except, Role::Time])
+            first.is_noun()
+                || first.has_any(&[Role::Article, Role::Preposition, Role::For, Role::All, Role::Except, Role::Time])
         });
         starts_as_noun
             && !self.has_value()

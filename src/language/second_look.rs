@@ -128,7 +128,7 @@ impl Reader<'_> {
         }
         let (mut is_changed, is_alone) = (false, clauses.len() == 1);
         for at in (0..clauses.len()).filter(|&at| unclear[at] && !is_alone) {
-            let is_reason = !clauses[at].is_request()
+            let is_reason = !(clauses[at].is_request() && clauses[at].is_sound(pack))
                 && clauses.get(at + 1).is_some_and(|next| next.is_request() && next.joint == Joint::Pause);
             let clause = &mut clauses[at];
             let own = self.language.reader(&clause.text, self.names).gist();

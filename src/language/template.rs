@@ -36,7 +36,7 @@ impl Template {
                 next if next == closer => break,
                 None => return Err(format!("a `{}` is missing", closer.unwrap_or_default())),
                 Some(stray @ (')' | ']' | '}' | '>')) => return Err(format!("this `{stray}` closes nothing")),
-                Some('|') => choices.push(Self::Sequence(std::mem::take(&mut sequence))),
+                Some('|') => choices.push(Self::sequence(std::mem::take(&mut sequence))),
                 Some('(') => sequence.push(Self::choice(chars, Some(')'), depth + 1)?),
                 Some('[') => sequence
                     .push(Self::Choice(vec![Self::choice(chars, Some(']'), depth + 1)?, Self::Text(String::new())])),
@@ -53,8 +53,15 @@ impl Template {
                 },
             }
         }
-        choices.push(Self::Sequence(sequence));
+        choices.push(Self::sequence(sequence));
+        choices.shrink_to_fit();
         Ok(Self::Choice(choices))
+    }
+
+    /// Most are one word, and all stay in memory.
+    fn sequence(mut items: Vec<Self>) -> Self {
+        items.shrink_to_fit();
+        <[Self; 1]>::try_from(items).map_or_else(Self::Sequence, |[only]| only)
     }
 
     /// Visits every slot, those of the named parts too. Refuses a part that is unknown or holds itself.

@@ -179,3 +179,18 @@ proptest! {
         prop_assert!(home.outside.sent.is_empty() && !reply.asks, "{reply:?}");
     }
 }
+
+#[test]
+fn a_vacuum_is_started_and_sent_home() {
+    let mut home =
+        Scenario::utility_room(json!({"vacuum.robbie": {"name": "Robbie", "area": "den", "state": "docked"}}));
+    for text in ["don't start the vacuum", "start the vacuum in the den", "send Robbie back to the dock"] {
+        home.say(text);
+    }
+    home.language = "de".into();
+    for text in ["starte den Staubsauger", "schick den Staubsauger zur Ladestation"] {
+        home.say(text);
+    }
+    let sent: Vec<_> = home.outside.sent.iter().map(ToString::to_string).collect();
+    assert_eq!(sent, ["vacuum.start", "vacuum.return_to_base", "vacuum.start", "vacuum.return_to_base"]);
+}

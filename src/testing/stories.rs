@@ -119,6 +119,7 @@ fn every_story_replays_and_their_count_follows_the_formula() {
             ("lock", ""),
             ("media_player", ""),
             ("number", ""),
+            ("vacuum", ""),
             ("sensor", "temperature"),
             ("binary_sensor", "occupancy"),
         ] {

@@ -102,7 +102,7 @@ impl Vocabulary {
     fn enter(&mut self, source: &Source, phrases: &Phrases, fills: &[String], mean: impl Fn(&mut Entry)) -> Result<()> {
         for phrase in phrases {
             for words in self.wordings(source, phrase)? {
-                mean(self.lexicon.entry(&words));
+                self.lexicon.enter(&words, &mean);
                 fills.iter().for_each(|slot| self.fillings.entry(slot.clone()).or_default().push(words.join(" ")));
             }
         }
@@ -166,8 +166,8 @@ impl Vocabulary {
             }
             for phrase in phrases {
                 for words in self.wordings(source, phrase)? {
-                    self.feelings.entry(&words).senses =
-                        vec![Sense { slot: feelings::SLOT.into(), value: name.get_ref().as_str().into() }];
+                    let sense = Sense { slot: feelings::SLOT.into(), value: name.get_ref().as_str().into() };
+                    self.feelings.enter(&words, |entry| entry.senses = vec![sense.clone()]);
                 }
             }
         }
@@ -175,7 +175,7 @@ impl Vocabulary {
             let sense = Sense { slot: "cue".into(), value: name.get_ref().as_str().into() };
             for phrase in phrases {
                 for words in self.wordings(source, phrase)? {
-                    self.cues.entry(&words).senses.push(sense.clone());
+                    self.cues.enter(&words, |entry| entry.senses.push(sense.clone()));
                 }
             }
         }

@@ -61,6 +61,7 @@ fn an_agent_that_only_claims_to_act_scores_badly() {
 }
 
 #[test]
+#[cfg_attr(debug_assertions, ignore = "a long run: use --release")]
 fn no_request_of_the_residents_is_a_sentence_of_the_training_templates() {
     let (model, languages) = (Interaction::parse("", Interaction::SHIPPED).unwrap(), crate::testing::languages());
     let mut overlap = Vec::new();

@@ -120,12 +120,14 @@ fn every_rule_holds() {
 }
 
 #[test]
+#[cfg_attr(debug_assertions, ignore = "a long run: use --release")]
 fn wording_from_outside_the_templates_is_understood() {
     assert_at_most("en-studied", 8);
     assert_at_most("de-studied", 6);
 }
 
 #[test]
+#[cfg_attr(debug_assertions, ignore = "a long run: use --release")]
 fn sentences_that_only_look_like_commands_cause_no_wrong_action() {
     assert_at_most("must-not", 4);
 }

@@ -231,11 +231,13 @@ fn run(seeds: std::ops::Range<u64>) {
 }
 
 #[test]
+#[cfg_attr(debug_assertions, ignore = "a long run: use --release")]
 fn five_thousand_events_leave_nothing_shed_nothing_protected_touched_and_no_limit_broken() {
     run(0..250);
 }
 
 #[test]
+#[cfg_attr(debug_assertions, ignore = "a long run: use --release")]
 fn nor_do_five_thousand_more() {
     run(250..500);
 }

@@ -14,6 +14,7 @@ use crate::settings::Settings;
 use crate::simulation::Description;
 
 #[test]
+#[cfg_attr(debug_assertions, ignore = "a long run: use --release")]
 fn a_user_adds_a_domain_a_synonym_and_a_sentence_from_a_folder() {
     let data = tempfile::tempdir().unwrap();
     let settings =
@@ -69,6 +70,7 @@ fn a_faulty_pack_is_refused_with_its_file_and_line() {
 }
 
 #[test]
+#[cfg_attr(debug_assertions, ignore = "a long run: use --release")]
 fn training_is_reproducible_and_a_stale_or_cut_model_is_refused() {
     let mut packs = Pack::load(&Source::shipped()).unwrap();
     let pack = packs.last_mut().unwrap();

@@ -108,6 +108,7 @@ fn replay(story: &Story, listener: &Listener) -> Result<(), String> {
 }
 
 #[test]
+#[cfg_attr(debug_assertions, ignore = "a long run: use --release")]
 fn every_story_replays_and_their_count_follows_the_formula() {
     let mut entities = json!({"sensor.pulse": {"unit": "bpm", "state": 60}});
     for room in ["kitchen", "hall"] {

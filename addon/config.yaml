@@ -10,10 +10,11 @@ ingress: true
 panel_icon: mdi:home-lightning-bolt
 # Steward takes up to 8 s to put loads back.
 timeout: 20
-# A backup holds a consistent copy instead of the files that are being written.
-backup_pre: steward backup
-backup_post: rm -f /data/backup.sqlite
-backup_exclude: [steward.db, steward.db-wal, steward.db-shm]
+# Between these two, Steward only appends to the database's log, so the files can be copied while it runs.
+backup_pre: steward backup --hold
+backup_post: rm -f /data/backup.hold
+# The missing lock file tells Steward that it starts from a backup.
+backup_exclude: [steward.lock, steward.db-shm, backup.hold]
 options:
   log: info
   history_days: 30

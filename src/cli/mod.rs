@@ -21,7 +21,7 @@ use tracing::Level;
 
 use crate::agent::Household;
 use crate::settings::{LogLevel, Settings};
-use crate::store::Store;
+use crate::store::{self, Store};
 
 #[derive(Parser)]
 #[command(name = "steward", version, about)]
@@ -46,7 +46,11 @@ enum Command {
     /// Say what is still missing, and how to mend it
     Doctor,
     /// Copy the database to backup.sqlite, while Steward runs
-    Backup,
+    Backup {
+        /// Make no copy, but keep the data folder safe to copy until backup.hold is removed, for an hour at most
+        #[arg(long)]
+        hold: bool,
+    },
     /// Train the intent classifier, and measure it on held-out templates
     Train(train::Options),
     /// Let simulated residents talk to Steward, and score the dialogues
@@ -75,12 +79,21 @@ fn run(cli: Cli) -> Result<()> {
     };
     // The demo's terminal is for talking.
     let level = if matches!(cli.command, Command::Demo(_)) && level == Level::INFO { Level::WARN } else { level };
-    tracing_subscriber::fmt().with_max_level(level).with_target(false).with_writer(std::io::stderr).init();
+    // Reporting that the log can't be written, as on a full disk, would panic.
+    tracing_subscriber::fmt()
+        .log_internal_errors(false)
+        .with_max_level(level)
+        .with_target(false)
+        .with_writer(std::io::stderr)
+        .init();
     match cli.command {
         Command::Run => block_on(crate::service::run(settings)),
         Command::Demo(options) => demo::run(&options, settings),
         Command::Doctor => block_on(doctor::run(&settings)),
-        Command::Backup => Store::snapshot(&settings.data_dir).map(|path| println!("{}", path.display())),
+        Command::Backup { hold } => {
+            let written = if hold { store::hold(&settings.data_dir) } else { store::snapshot(&settings.data_dir) };
+            written.map(|path| println!("{}", path.display()))
+        }
         Command::Plan(options) => plan::run(&options, &settings),
         Command::Chat(options) => chat::run(&options, &settings),
         Command::Train(options) => train::run(&options, &settings),

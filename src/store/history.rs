@@ -1,10 +1,11 @@
 //! The history of messages, actions and events.
 
 use anyhow::Result;
-use rusqlite::{Row, params};
+use rusqlite::{Connection, Row, params};
 use serde::Deserialize;
 use serde_json::{Value, json};
 
+use super::database::{Durability, read_only};
 use super::{DAY_MS, Store};
 use crate::agent::Record;
 use crate::command::Fate;
@@ -48,10 +49,35 @@ fn read(shelf: Shelf, row: &Row) -> rusqlite::Result<Value> {
     Ok(entry)
 }
 
+fn insert(batch: &Connection, record: &Record) -> Result<()> {
+    match record {
+        Record::Message { at, conversation, language, text, reply, worked } => batch
+            .prepare_cached(
+                "INSERT INTO messages (at, conversation, language, text, reply, worked) VALUES (?, ?, ?, ?, ?, ?)",
+            )?
+            .execute(params![at.0, conversation, language, text, reply, worked])?,
+        Record::Action { at, cause, outcome } => {
+            let (fate, error) = match &outcome.fate {
+                Fate::Done => ("done", None),
+                Fate::Failed(error) => ("failed", Some(error)),
+                Fate::Ignored => ("ignored", None),
+                Fate::Unavailable => ("unavailable", None),
+                Fate::Forbidden => ("forbidden", None),
+            };
+            let entity = outcome.command.entities().first().map(|id| id.as_str());
+            let (command, before) = (serde_json::to_string(&outcome.command)?, serde_json::to_string(&outcome.before)?);
+            batch
+                .prepare_cached("INSERT INTO actions (at, cause, entity, command, before, fate, error) VALUES (?, ?, ?, ?, ?, ?, ?)")?
+                .execute(params![at.0, cause, entity, command, before, fate, error])?
+        }
+    };
+    Ok(())
+}
+
 impl Store {
     /// The conversation, language, text, reply and success of each message in a database that may be in use.
     pub fn messages_in(path: &std::path::Path) -> Result<Vec<[String; 5]>> {
-        let connection = super::read_only(path)?;
+        let connection = read_only(path)?;
         let mut query = connection
             .prepare("SELECT conversation, language, text, reply, CAST(worked AS TEXT) FROM messages ORDER BY id")?;
         let rows = query.query_map([], |row| Ok([row.get(0)?, row.get(1)?, row.get(2)?, row.get(3)?, row.get(4)?]))?;
@@ -66,53 +92,34 @@ impl Store {
             Shelf::Actions => "actions WHERE",
         };
         let mut query =
-            self.connection.prepare_cached(&format!("SELECT * FROM {rows} id < ?1 ORDER BY id DESC LIMIT ?2"))?;
+            self.database.read().prepare_cached(&format!("SELECT * FROM {rows} id < ?1 ORDER BY id DESC LIMIT ?2"))?;
         Ok(query.query_map(params![page.before, page.size], |row| read(shelf, row))?.collect::<Result<_, _>>()?)
     }
 
     /// A later report of the event that started at that time replaces the earlier one.
     pub fn record_event(&mut self, started_at: Time, report: &Value) -> Result<()> {
-        self.connection.pragma_update(None, "synchronous", "NORMAL")?;
         let upsert =
             "INSERT INTO events (at, json) SELECT ?1, ?2 WHERE ?3 ON CONFLICT (at) DO UPDATE SET json = excluded.json";
-        self.connection.execute(upsert, params![started_at.0, report.to_string(), self.history_days > 0])?;
-        Ok(())
+        self.database.write(Durability::Buffered, |rows| {
+            rows.execute(upsert, params![started_at.0, report.to_string(), self.history_days > 0])?;
+            Ok(())
+        })
     }
 
     /// History isn't worth waiting for an SD card.
     pub fn record(&mut self, records: &[Record]) -> Result<()> {
-        self.connection.pragma_update(None, "synchronous", "NORMAL")?;
-        let batch = self.connection.transaction()?;
-        for record in records.iter().filter(|_| self.history_days > 0) {
-            match record {
-                Record::Message { at, conversation, language, text, reply, worked } => batch
-                    .prepare_cached("INSERT INTO messages (at, conversation, language, text, reply, worked) VALUES (?, ?, ?, ?, ?, ?)")?
-                    .execute(params![at.0, conversation, language, text, reply, worked])?,
-                Record::Action { at, cause, outcome } => {
-                    let (fate, error) = match &outcome.fate {
-                        Fate::Done => ("done", None),
-                        Fate::Failed(error) => ("failed", Some(error)),
-                        Fate::Ignored => ("ignored", None),
-                        Fate::Unavailable => ("unavailable", None),
-                        Fate::Forbidden => ("forbidden", None),
-                    };
-                    let entity = outcome.command.entities().first().map(|id| id.as_str());
-                    let (command, before) = (serde_json::to_string(&outcome.command)?, serde_json::to_string(&outcome.before)?);
-                    batch
-                        .prepare_cached("INSERT INTO actions (at, cause, entity, command, before, fate, error) VALUES (?, ?, ?, ?, ?, ?, ?)")?
-                        .execute(params![at.0, cause, entity, command, before, fate, error])?
-                }
-            };
-        }
-        Ok(batch.commit()?)
+        let mut kept = records.iter().filter(|_| self.history_days > 0);
+        self.database.write(Durability::Buffered, |batch| kept.try_for_each(|record| insert(batch, record)))
     }
 
     /// Deletes the history that is past its time.
     pub fn prune(&mut self, now: Time) -> Result<()> {
-        for table in ["messages", "actions", "events"] {
-            let delete = format!("DELETE FROM {table} WHERE at < ?1 OR id <= (SELECT max(id) FROM {table}) - ?2");
-            self.connection.execute(&delete, [now.0 - i64::from(self.history_days) * DAY_MS, MOST_ROWS])?;
-        }
-        Ok(())
+        self.database.write(Durability::Buffered, |rows| {
+            for table in ["messages", "actions", "events"] {
+                let delete = format!("DELETE FROM {table} WHERE at < ?1 OR id <= (SELECT max(id) FROM {table}) - ?2");
+                rows.execute(&delete, [now.0 - i64::from(self.history_days) * DAY_MS, MOST_ROWS])?;
+            }
+            Ok(())
+        })
     }
 }

@@ -1,10 +1,12 @@
 """Steward as an add-on: its files, and its whole life under a stand-in for the Supervisor."""
 
 import asyncio
+import contextlib
 import json
 import shutil
 import subprocess
 import tomllib
+from pathlib import Path
 
 import yaml
 from rig import HERE, STEWARD, until
@@ -99,17 +101,94 @@ async def case_it_needs_no_settings_and_outlasts_the_proxys_faults(rig):
     assert TOKEN not in rig.log() and "broker-secret" not in rig.log()
 
 
-async def case_a_backup_taken_while_it_runs_brings_its_choices_back(rig):
+async def case_a_backup_of_it_running_stopped_or_killed_brings_its_data_back(rig):
     async with Supervisor(rig).running() as ingress:
-        data = await install(rig, utility_room(switch_a=load(500, labels=[])))
-        await api(ingress, "PUT", "loads/switch.a", {"flexible": True})
-        command = [rig.binary, *ADDON["backup_pre"].split()[1:]]
-        await asyncio.to_thread(subprocess.check_output, command, env=environment(rig))
+        for state in ("running", "stopped", "killed"):
+            data, copy = await install(rig, utility_room(switch_a=load(500, labels=[]))), rig.folder / "backup"
+            await api(ingress, "PUT", "loads/switch.a", {"flexible": True, "watts": 500})
+            await rig.action("reduce_consumption", watts=400)
+            if state == "running":
+                command = [rig.binary, *ADDON["backup_pre"].split()[1:]]
+                await asyncio.to_thread(subprocess.check_output, command, env=environment(rig))
+            else:
+                rig.steward.terminate() if state == "stopped" else rig.steward.kill()
+                await asyncio.to_thread(rig.steward.wait, 10)
+            shutil.copytree(data, copy, ignore=shutil.ignore_patterns(*ADDON["backup_exclude"]))
+            if state == "running":
+                (data / Path(ADDON["backup_post"].split()[-1]).relative_to("/data")).unlink()
+            rig.kill_steward()
+            shutil.rmtree(data)
+            copy.rename(data)
+            await start(rig)
+            assert (await api(ingress, "GET", "loads?search=switch.a"))[1]["items"][0]["flexible"], state
+            await draws(rig, 300)
+            await rig.action("restore")
+            await draws(rig, 800)
+
+
+@contextlib.asynccontextmanager
+async def small_disk(rig):
+    """Mounts 2 MB in a namespace of its own. Gives its path from outside, and a way to start Steward on it."""
+    disk = rig.folder / "disk"
+    disk.mkdir(exist_ok=True)
+    script = 'mount -t tmpfs -o size=2m tmpfs "$0" && touch "$0/filler" && exec sleep 600'
+    holder = rig.spawn("disk.log", "unshare", "--mount", "sh", "-c", script, disk)
+    outside = Path(f"/proc/{holder.pid}/root{disk}")
+
+    async def is_mounted():
+        return (outside / "filler").exists()
+
+    async def start_on_it():
         rig.kill_steward()
-        for name in ADDON["backup_exclude"]:
-            (data / name).unlink()
-        await start(rig)
-        assert (await api(ingress, "GET", "loads?search=switch.a"))[1]["items"][0]["flexible"]
+        # The log is on the full disk too.
+        script = 'STEWARD_DATA_DIR="$0" exec "$1" run --config "$2" 2>>"$0/log"'
+        arguments = (disk, Path(rig.binary).absolute(), rig.folder / "steward.toml")
+        rig.steward = rig.spawn("steward.log", "nsenter", "-m", "-t", str(holder.pid), "sh", "-c", script, *arguments)
+        await until(lambda: rig.answers(STEWARD + "/ready"), 20, "Steward is ready on the small disk")
+
+    try:
+        await until(is_mounted, 5, "the disk is mounted")
+        yield outside, start_on_it
+    finally:
+        rig.kill_steward()
+        holder.kill()
+        holder.wait()
+
+
+def fill(disk):
+    with contextlib.suppress(OSError), open(disk / "filler", "ab", buffering=0) as filler:
+        while True:
+            filler.write(bytes(4096))
+    assert shutil.disk_usage(disk).free == 0
+
+
+async def case_a_restore_on_a_full_disk_is_not_forgotten(rig):
+    for stop in ("never", "kill", "terminate"):
+        await rig.move_in(utility_room(switch_a=load(500)))
+        async with small_disk(rig) as (disk, start_on_it):
+            await start_on_it()
+            await rig.action("reduce_consumption", watts=400)
+            await draws(rig, 300)
+            if stop != "never":
+                getattr(rig.steward, stop)()
+                await asyncio.to_thread(rig.steward.wait, 10)
+                # SQLite makes this index anew at a start, and another program may take its space first.
+                (disk / "steward.db-shm").unlink()
+                (disk / "log").unlink()
+                fill(disk)
+                await start_on_it()
+            fill(disk)
+            await rig.action("restore")
+            await draws(rig, 800)
+            await start_on_it()
+            await asyncio.sleep(1)
+            assert await rig.watts() == 800, stop
+            assert (await rig.action("reduce_consumption", watts=400))["status"] == "rejected", stop
+            await draws(rig, 800, 0)
+            (disk / "filler").unlink()
+            assert (await rig.action("reduce_consumption", watts=400))["status"] == "met", stop
+            assert (disk / "steward.db-shm").stat().st_size >= 32 << 10, "other commands can read the database again"
+            await rig.action("restore")
 
 
 async def case_preparing_to_uninstall_leaves_nothing_behind(rig):

@@ -23,13 +23,15 @@ pub struct Stamp {
     pub serial: u64,
 }
 
+type StampedLedger = (Stamp, Box<RawValue>);
+
 pub struct Reserve {
     file: File,
     /// The half with the newest ledger. None while the reserve is void.
     newest: Option<usize>,
 }
 
-fn decode(half: &[u8]) -> Option<(Stamp, Box<RawValue>)> {
+fn decode(half: &[u8]) -> Option<StampedLedger> {
     let mut lines = half.split(|&byte| byte == b'\n').map(str::from_utf8);
     let (checksum, record) = (lines.next()?.ok()?, lines.next()?.ok()?);
     serde_json::from_str(record).ok().filter(|_| checksum == fingerprint([record]))
@@ -38,7 +40,7 @@ fn decode(half: &[u8]) -> Option<(Stamp, Box<RawValue>)> {
 impl Reserve {
     /// Also gives the newest ledger that follows `stored`, the stamp in the database. Any other is stale, or belongs
     /// to a database that was lost.
-    pub fn open(folder: &Path, stored: &Stamp) -> Result<(Self, Option<(Stamp, Box<RawValue>)>)> {
+    pub fn open(folder: &Path, stored: &Stamp) -> Result<(Self, Option<StampedLedger>)> {
         let mut file = File::options().read(true).write(true).create(true).truncate(false).open(folder.join(FILE))?;
         let mut bytes = Vec::new();
         file.read_to_end(&mut bytes)?;

@@ -82,7 +82,7 @@ fn damaged_wisdom_is_set_aside_alone() {
     drop(store);
     let (store, _) = Store::open(folder.path(), 30).unwrap();
     assert!(Store::choices_in(folder.path()).unwrap().retired);
-    assert_eq!(recall::<String>(&store.database.read(), "wisdom.damaged").unwrap(), "rubbish");
+    assert_eq!(recall::<String>(store.database.read(), "wisdom.damaged").unwrap(), "rubbish");
 }
 
 #[test]

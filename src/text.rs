@@ -1,5 +1,9 @@
 //! Other people's text in messages: suggestions for slips, and what is safe to show.
 
+const LONGEST_QUOTE: usize = 300;
+/// Comparing two names takes the product of their lengths.
+const LONGEST_NAME: usize = 200;
+
 /// The known name that is most like a misspelt one.
 pub fn closest<'a>(wrong: &str, known: impl IntoIterator<Item = &'a str>) -> Option<&'a str> {
     let wrong = wrong.to_lowercase();
@@ -7,6 +11,7 @@ pub fn closest<'a>(wrong: &str, known: impl IntoIterator<Item = &'a str>) -> Opt
         |name: &str| strsim::normalized_damerau_levenshtein(&wrong, name).max(strsim::jaro_winkler(&wrong, name) - 0.2);
     known
         .into_iter()
+        .filter(|name| name.len().max(wrong.len()) <= LONGEST_NAME)
         .map(|name| (likeness(name), name))
         .filter(|found| found.0 >= 0.6)
         .max_by(|a, b| a.0.total_cmp(&b.0))
@@ -33,6 +38,11 @@ pub fn with_suggestion(message: &str) -> String {
 /// Names are other people's text, and must not steer a terminal or a log.
 pub fn printable(text: &str) -> String {
     text.replace(char::is_control, " ")
+}
+
+/// The start of a text that may be of any length.
+pub fn shortened(text: &str) -> String {
+    text.char_indices().nth(LONGEST_QUOTE).map_or_else(|| text.into(), |(end, _)| format!("{}…", &text[..end]))
 }
 
 /// FNV-1a: tells whether text has changed, the same on every machine and in every release.

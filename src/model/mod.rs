@@ -1,8 +1,12 @@
 //! The adapter for a language model behind an OpenAI-compatible endpoint. Users' text reaches it only as JSON values.
 
+mod chat;
+#[cfg(test)]
+mod tests;
+
 use std::sync::LazyLock;
 
-use anyhow::{Context, Result, ensure};
+use anyhow::{Context, Result};
 use serde::Deserialize;
 use serde::de::DeserializeOwned;
 use serde_json::{Value, json};
@@ -10,9 +14,7 @@ use tokio::sync::Semaphore;
 
 use crate::goals::{Advice, Consultation, Payload};
 use crate::settings::Model;
-use crate::units::seconds;
 
-const LARGEST_ANSWER: usize = 64 << 10;
 /// A small server answers one question at a time, and a third would only time out.
 static PLACES: Semaphore = Semaphore::const_new(2);
 
@@ -23,28 +25,11 @@ struct Prompts {
 }
 
 static PROMPTS: LazyLock<Prompts> =
-    LazyLock::new(|| toml::from_str(include_str!("../domains/prompts.toml")).expect("the shipped prompts parse"));
+    LazyLock::new(|| toml::from_str(include_str!("../../domains/prompts.toml")).expect("the shipped prompts parse"));
 
 async fn ask<T: DeserializeOwned>(model: &Model, prompt: &str, data: Value, schema: Value) -> Result<T> {
-    let (address, _place) = (model.url.as_ref().context("there is none")?, PLACES.try_acquire().context("it is busy")?);
-    let body = json!({
-        "model": model.name, "temperature": 0, "max_tokens": 400,
-        "response_format": {"type": "json_schema", "json_schema": {"name": "answer", "schema": schema}},
-        "messages": [{"role": "system", "content": prompt}, {"role": "user", "content": data.to_string()}],
-    });
-    let request =
-        address.client()?.post(address.0.join("chat/completions")?).timeout(seconds(model.timeout.into())).json(&body);
-    let request = if model.token.reveal().is_empty() { request } else { request.bearer_auth(model.token.reveal()) };
-    let (mut response, mut bytes) = (request.send().await?.error_for_status()?, Vec::new());
-    while let Some(chunk) = response.chunk().await? {
-        bytes.extend(chunk);
-        ensure!(bytes.len() <= LARGEST_ANSWER, "its answer is larger than {} KiB", LARGEST_ANSWER >> 10);
-    }
-    let answer: Value = serde_json::from_slice(&bytes).unwrap_or_default();
-    let text = answer["choices"][0]["message"]["content"].as_str().unwrap_or_default();
-    // Models like to wrap JSON in prose or a code fence.
-    let object = text.find('{').zip(text.rfind('}')).and_then(|(start, end)| text.get(start..=end));
-    object.and_then(|object| serde_json::from_str(object).ok()).context("its answer is not what was asked for")
+    let _place = PLACES.try_acquire().context("it is busy")?;
+    chat::ask(model, prompt, data, schema).await
 }
 
 fn or_warn<T>(result: Result<T>) -> Option<T> {
@@ -83,7 +68,12 @@ pub async fn advise(model: &Model, consultation: &Consultation) -> Option<Advice
 
 /// The one of our words that another home's word means, if any does.
 pub async fn align(model: &Model, word: &str, ours: &[String]) -> Option<String> {
+    #[derive(Deserialize)]
+    struct Answer {
+        /// A text or null. Unlike an `Option`, it can't be left out.
+        word: Value,
+    }
     let schema = json!({"type": "object", "properties": {"word": {"type": ["string", "null"]}}, "required": ["word"]});
-    let answer: Value = or_warn(ask(model, &PROMPTS.align, json!({"word": word, "known": ours}), schema).await)?;
-    ours.iter().find(|own| answer["word"] == **own).cloned()
+    let answer: Answer = or_warn(ask(model, &PROMPTS.align, json!({"word": word, "known": ours}), schema).await)?;
+    ours.iter().find(|own| answer.word == **own).cloned()
 }

@@ -1,6 +1,6 @@
 //! Signifiers: that a device, set so, served an intent in some contexts.
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, HashMap};
 
 use serde::{Deserialize, Serialize};
 
@@ -93,13 +93,17 @@ impl Signifiers {
         plans.dedup();
         let first = self.serial + 1;
         self.serial += plans.len() as u64;
+        // Searching a list for each signifier of a large import would take quadratic time.
+        let key = |signifier: &Signifier| format!("{} {:?}", signifier.entity, signifier.payload);
+        let mut indexes: BTreeMap<_, HashMap<_, _>> = BTreeMap::new();
         for signifier in new {
             let known =
                 self.by_room.entry(signifier.room.clone()).or_default().entry(signifier.intent.clone()).or_default();
-            let index = known
-                .iter()
-                .position(|own| (&own.entity, &own.payload) == (&signifier.entity, &signifier.payload))
-                .unwrap_or_else(|| {
+            let index = *indexes
+                .entry((signifier.room.clone(), signifier.intent.clone()))
+                .or_insert_with(|| known.iter().map(key).zip(0..).collect())
+                .entry(key(&signifier))
+                .or_insert_with(|| {
                     self.serial += 1;
                     known.push(Signifier { id: self.serial, contexts: Vec::new(), ..signifier.clone() });
                     known.len() - 1

@@ -5,6 +5,7 @@ use axum::extract::{FromRequest, FromRequestParts, Path, Query, Request};
 use axum::http::request::Parts;
 use axum::http::{StatusCode, header};
 use axum::response::{IntoResponse, Response};
+use futures_util::StreamExt;
 use serde::de::DeserializeOwned;
 use serde_json::{Value, json};
 
@@ -59,11 +60,24 @@ pub async fn body_of(request: Request, media: &str, most: usize) -> Result<Strin
     if !given.split(';').next().unwrap_or_default().trim().eq_ignore_ascii_case(media) {
         return Err(Fault::new(StatusCode::UNSUPPORTED_MEDIA_TYPE, format!("Send the body as {media}.")));
     }
-    let bytes = tokio::time::timeout(PATIENCE, axum::body::to_bytes(request.into_body(), most)).await;
-    let bytes = bytes.map_err(|_| Fault::new(StatusCode::REQUEST_TIMEOUT, "The body took too long to arrive."))?;
-    let bytes = bytes
-        .map_err(|_| Fault::new(StatusCode::PAYLOAD_TOO_LARGE, format!("This body has at most {} KiB.", most >> 10)))?;
-    crate::files::decode(&bytes).map_err(|line| Fault::invalid(format!("Line {line} is not UTF-8 text.")))
+    // Gathered into one buffer as it arrives, so that a large body is in memory only once.
+    let (mut chunks, mut bytes) = (request.into_body().into_data_stream(), Vec::new());
+    let gather = async {
+        while let Some(chunk) = chunks.next().await {
+            let chunk = chunk.map_err(|_| Fault::invalid("The body was cut short."))?;
+            if bytes.len() + chunk.len() > most {
+                return Err(Fault::new(
+                    StatusCode::PAYLOAD_TOO_LARGE,
+                    format!("This body has at most {} KiB.", most >> 10),
+                ));
+            }
+            bytes.extend_from_slice(&chunk);
+        }
+        Ok(())
+    };
+    let gathered = tokio::time::timeout(PATIENCE, gather).await;
+    gathered.map_err(|_| Fault::new(StatusCode::REQUEST_TIMEOUT, "The body took too long to arrive."))??;
+    crate::files::decode(bytes).map_err(|line| Fault::invalid(format!("Line {line} is not UTF-8 text.")))
 }
 
 pub struct Body<T>(pub T);

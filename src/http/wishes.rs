@@ -11,12 +11,13 @@ use serde_json::{Value, json};
 use super::App;
 use super::fault::{Answer, Asked, Body, Fault, Named, body_of, page_size};
 use super::hypermedia::{Base, explore, known_room};
-use super::import::{Flaw, Graph, LARGEST_FILE};
+use super::import::{self, Flaw, LARGEST_FILE};
 use super::turtle::{self, Document};
 use crate::agent::Input;
 use crate::dialogue::Listener;
 use crate::goals::{Change, Fact, Intent, Origin, Outcome, Payload, Preferences, Room, Step};
 use crate::service::Shared;
+use crate::text::shortened;
 
 pub fn routes() -> Router<Arc<Shared>> {
     Router::new()
@@ -116,12 +117,19 @@ async fn export(State(shared): App, base: Base) -> Result<Document, Fault> {
 }
 
 async fn import(State(shared): App, request: Request) -> Answer {
-    let flaw = |(line, why): Flaw| Fault::invalid(format!("Line {line}: {why}. Nothing was imported."));
+    // One at a time, so that the memory that a file may take is not multiplied.
+    static TURN: tokio::sync::Mutex<()> = tokio::sync::Mutex::const_new(());
+    let turn = TURN.lock().await;
+    let flaw = |(line, why): Flaw| Fault::invalid(format!("Line {line}: {}. Nothing was imported.", shortened(&why)));
     let text = body_of(request, "text/turtle", LARGEST_FILE).await?;
-    // A large file must not hold up the core, which shares this thread.
-    let graph =
-        tokio::task::spawn_blocking(move || Graph::parse(&text)).await.map_err(|_| Fault::away())?.map_err(flaw)?;
-    let found = explore(&shared, move |listener| graph.signifiers(listener.home).map_err(flaw)).await?;
+    // A large file must not hold up the core, which shares this thread. The reading keeps the turn if the client leaves.
+    let (drafts, _turn) =
+        tokio::task::spawn_blocking(move || (import::read(text), turn)).await.map_err(|_| Fault::away())?;
+    let drafts = drafts.map_err(flaw)?;
+    let found: Vec<_> = explore(&shared, move |listener| {
+        drafts.into_iter().map(|draft| draft.check(listener.home).map_err(flaw)).collect()
+    })
+    .await?;
     let count = found.len();
     change(&shared, Change::Import(found)).await;
     Ok(Json(json!({"imported": count})))

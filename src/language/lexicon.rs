@@ -192,6 +192,13 @@ pub struct Lexicon {
 }
 
 impl Lexicon {
+    /// About how many bytes entering the phrase would take, and one for each meaning that it is compared with.
+    pub fn cost(&self, words: &[String]) -> usize {
+        let phrase = words.join(" ");
+        let senses = self.get(&phrase).map_or(0, |entry| entry.senses.len());
+        words.len() * (phrase.len() + 32) + senses * size_of::<Sense>() + self.entries.len()
+    }
+
     /// Adds the phrase, or adds to what it means.
     pub fn enter(&mut self, words: &[String], mean: impl Fn(&mut Entry)) {
         self.words.extend(words.iter().map(|word| word.as_str().into()));

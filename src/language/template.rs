@@ -1,11 +1,37 @@
 //! Sentence templates: `(a|b)` is a choice, `[a]` is optional, `<part>` is a named piece, `{slot}` is a value.
 
+use std::cell::Cell;
 use std::collections::{BTreeMap, BTreeSet};
 
 const MOST_CHARS: usize = 4_000;
 const MOST_DEPTH: usize = 12;
 /// A phrase in a word list may stand for this many wordings.
 const MOST_WORDINGS: usize = 2_000;
+
+/// What a language's templates and phrases may expand to. It bounds the time and memory of loading them.
+const MOST_BYTES: usize = 64 << 20;
+/// What a text or a template's node takes besides its characters.
+const OVERHEAD: usize = 32;
+
+/// Counts the bytes that one language's templates and phrases expand to.
+#[derive(Debug, Default)]
+pub struct Budget(Cell<usize>);
+
+impl Budget {
+    pub fn spend(&self, bytes: usize) -> Result<(), String> {
+        self.0.set(self.0.get() + bytes + OVERHEAD);
+        if self.0.get() > MOST_BYTES {
+            return Err(format!("a language's phrases and templates expand to at most {} MB", MOST_BYTES >> 20));
+        }
+        Ok(())
+    }
+
+    /// Parses a template that stays in memory. Any of its characters may be a node.
+    pub fn parse(&self, text: &str) -> Result<Template, String> {
+        let template = Template::parse(text)?;
+        self.spend(text.len() * OVERHEAD).map(|()| template)
+    }
+}
 
 #[derive(Clone, Debug, PartialEq)]
 pub enum Template {
@@ -98,6 +124,27 @@ impl Template {
         }
     }
 
+    /// The bytes of its longest wording. The template must have passed `visit`.
+    fn longest(&self, parts: &Parts, slot: &impl Fn(&str) -> usize) -> usize {
+        match self {
+            Self::Text(text) => text.len(),
+            Self::Slot(name) => slot(name),
+            Self::Part(name) => parts[name].longest(parts, slot),
+            Self::Sequence(all) => all.iter().map(|one| one.longest(parts, slot)).sum(),
+            Self::Choice(all) => all.iter().map(|one| one.longest(parts, slot)).max().unwrap_or_default(),
+        }
+    }
+
+    /// Refuses a template that can give too long a sentence. `slot` gives the bytes of a slot's longest value.
+    pub fn check_length(&self, parts: &Parts, slot: &impl Fn(&str) -> usize) -> Result<(), String> {
+        if self.longest(parts, slot) > MOST_CHARS {
+            return Err(format!(
+                "a sentence has at most {MOST_CHARS} characters once its parts and slots are filled in"
+            ));
+        }
+        Ok(())
+    }
+
     /// One wording, at random. The template must have passed `visit`.
     pub fn sample(
         &self,
@@ -115,30 +162,40 @@ impl Template {
     }
 
     /// Every word that the template spells out, with `room[s]` in both of its forms. It must have passed `visit`.
-    pub fn spelt(&self, parts: &Parts) -> BTreeSet<String> {
+    pub fn spelt(&self, parts: &Parts, budget: &Budget) -> Result<BTreeSet<String>, String> {
         let mut found = BTreeSet::new();
-        let last = self.spell(parts, BTreeSet::from([String::new()]), &mut found);
+        let last = self.spell(parts, BTreeSet::from([String::new()]), &mut found, budget)?;
         found.extend(last);
-        found
+        Ok(found)
     }
 
     /// Continues the words that are `begun`, and returns those that are still open at the template's end.
-    fn spell(&self, parts: &Parts, mut begun: BTreeSet<String>, found: &mut BTreeSet<String>) -> BTreeSet<String> {
+    fn spell(
+        &self,
+        parts: &Parts,
+        mut begun: BTreeSet<String>,
+        found: &mut BTreeSet<String>,
+        budget: &Budget,
+    ) -> Result<BTreeSet<String>, String> {
         match self {
             Self::Text(text) => {
+                budget.spend(begun.iter().map(|word| OVERHEAD + word.len() + text.len()).sum())?;
                 for (index, piece) in text.split(' ').enumerate() {
                     if index > 0 {
-                        found.append(&mut begun);
-                        begun.insert(String::new());
+                        found.extend(std::mem::replace(&mut begun, BTreeSet::from([String::new()])));
                     }
                     begun = begun.into_iter().take(MOST_WORDINGS).map(|word| word + piece).collect();
                 }
-                begun
+                Ok(begun)
             }
-            Self::Slot(_) => Self::Text(" ".into()).spell(parts, begun, found),
-            Self::Part(name) => parts[name].spell(parts, begun, found),
-            Self::Sequence(all) => all.iter().fold(begun, |begun, one| one.spell(parts, begun, found)),
-            Self::Choice(all) => all.iter().flat_map(|one| one.spell(parts, begun.clone(), found)).collect(),
+            Self::Slot(_) => Self::Text(" ".into()).spell(parts, begun, found, budget),
+            Self::Part(name) => parts[name].spell(parts, begun, found, budget),
+            Self::Sequence(all) => all.iter().try_fold(begun, |begun, one| one.spell(parts, begun, found, budget)),
+            Self::Choice(all) => all.iter().try_fold(BTreeSet::new(), |mut open, one| {
+                budget.spend(begun.iter().map(|word| OVERHEAD + word.len()).sum())?;
+                open.extend(one.spell(parts, begun.clone(), found, budget)?);
+                Ok(open)
+            }),
         }
     }
 
@@ -163,20 +220,22 @@ impl Template {
     }
 
     /// Every wording of a template that has only choices and options.
-    pub fn wordings(&self) -> Result<Vec<String>, String> {
+    pub fn wordings(&self, budget: &Budget) -> Result<Vec<String>, String> {
         let too_many = || format!("a phrase stands for at most {MOST_WORDINGS} wordings");
         match self {
             Self::Text(text) => Ok(vec![text.clone()]),
             Self::Slot(_) | Self::Part(_) => Err("a word list takes no `{slot}` or `<part>`".into()),
             Self::Choice(all) => all.iter().try_fold(Vec::new(), |mut found, one| {
-                found.extend(one.wordings()?);
+                found.extend(one.wordings(budget)?);
                 if found.len() > MOST_WORDINGS { Err(too_many()) } else { Ok(found) }
             }),
             Self::Sequence(all) => all.iter().try_fold(vec![String::new()], |heads, one| {
-                let tails = one.wordings()?;
+                let tails = one.wordings(budget)?;
                 if heads.len() * tails.len() > MOST_WORDINGS {
                     return Err(too_many());
                 }
+                let bytes = |texts: &[String]| texts.iter().map(String::len).sum::<usize>();
+                budget.spend(bytes(&heads) * tails.len() + (bytes(&tails) + OVERHEAD * tails.len()) * heads.len())?;
                 Ok(heads.iter().flat_map(|head| tails.iter().map(move |tail| format!("{head}{tail}"))).collect())
             }),
         }
@@ -191,7 +250,10 @@ mod tests {
 
     #[test]
     fn choices_and_options_multiply() {
-        assert_eq!(Template::parse("(a|b)[c]|d").unwrap().wordings().unwrap(), ["ac", "a", "bc", "b", "d"]);
+        assert_eq!(
+            Template::parse("(a|b)[c]|d").unwrap().wordings(&Budget::default()).unwrap(),
+            ["ac", "a", "bc", "b", "d"]
+        );
     }
 
     #[test]
@@ -207,7 +269,7 @@ mod tests {
 
         #[test]
         fn a_sample_is_one_of_the_wordings(text in r"[ab()\[\]|{}<> ä]{0,24}") {
-            if let Ok(template) = Template::parse(&text) && let Ok(wordings) = template.wordings() {
+            if let Ok(template) = Template::parse(&text) && let Ok(wordings) = template.wordings(&Budget::default()) {
                 let sample = template.sample(&Parts::new(), &mut fastrand::Rng::with_seed(1), &|_, _| String::new());
                 prop_assert!(wordings.contains(&sample));
             }

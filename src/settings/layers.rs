@@ -12,6 +12,8 @@ use crate::text::suggestion;
 
 const ADDRESS: &str = "an IP address and a port, such as \"127.0.0.1:8099\"";
 const PREFIX: &str = "STEWARD_";
+/// More than any setting has. Merging recurses for each level.
+const MOST_LEVELS: usize = 16;
 
 /// Lower-cases every key, and reads `[loads.light.hall]` as `[loads."light.hall"]`.
 fn tidied(table: toml::Table, is_loads: bool) -> toml::Table {
@@ -44,7 +46,8 @@ pub fn from_environment(name: &str, value: &str) -> Option<toml::Table> {
     }
     let is_text = ["token", "password", "username", "_dir"].iter().any(|ending| key.ends_with(ending));
     let value = value.parse().ok().filter(|_| !is_text).unwrap_or_else(|| toml::Value::from(value));
-    let nested = key.rsplit("__").fold(value, |value, key| toml::Table::from_iter([(key.into(), value)]).into());
+    let nested =
+        key.rsplitn(MOST_LEVELS, "__").fold(value, |value, key| toml::Table::from_iter([(key.into(), value)]).into());
     nested.try_into().ok()
 }
 

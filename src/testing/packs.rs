@@ -69,6 +69,40 @@ fn a_faulty_pack_is_refused_with_its_file_and_line() {
     insta::assert_snapshot!(faults.join("\n"));
 }
 
+#[track_caller]
+fn refused(file: &str, text: &str, words: &str) {
+    let fault = fault(&[(file, text)]);
+    assert!(fault.starts_with(&format!("mine/{file}:")) && fault.contains(words), "{fault}");
+}
+
+#[test]
+fn replies_that_nest_or_multiply_too_far_are_refused() {
+    for opener in ["{", "F(", "\nF(", "$a ->\n *[b] {", "\"}\" ->\n *[b] {"] {
+        refused("en.ftl", &format!("m = {{{}", opener.repeat(20_000)), "at most 200 of");
+    }
+    refused("en.ftl", &format!("a = b\nm = {}1{}", "{".repeat(200), "}".repeat(200)), "2: in `m`: placeables, calls");
+    let chain = |body: &str| -> String {
+        let link = |number: u32| format!("-m{number} = {}\n", body.replace('@', &format!("-m{}", number + 1)));
+        (0..15).map(link).collect()
+    };
+    refused("en.ftl", &chain("{{{@}}}"), "nest at most 32 deep");
+    refused("en.ftl", &chain("{@}{@}"), "at most 100 placeables");
+    refused("en.ftl", &chain("{ $a ->\n [a] {@}\n [b] {@}\n *[c] {@}\n }"), "once references are filled in");
+    refused("en.ftl", &format!("a = {}\nb = {}", "x".repeat(9_000), "{a}".repeat(9)), "at most 64 KiB");
+}
+
+#[test]
+fn templates_and_phrases_that_expand_too_far_are_refused() {
+    let phrase = format!("'{}{}',", "(a|b)".repeat(10), " word".repeat(700));
+    refused("en.toml", &format!("[roles]\nverb = [{phrase}]"), "expand to at most");
+    let parts =
+        |first: &str| format!("[parts]\na = '{first}'\nb = '{}'\n[sentences]\nturn = ['<b>']", "<a>".repeat(90));
+    refused("en.toml", &parts(&"word ".repeat(100)), "at most 4000 characters once");
+    refused("en.toml", &parts(&"(a|b|c|d)".repeat(30)), "expand to at most");
+    let intents: String = (0..500).map(|number| format!("[intents.i{number}]\ndoes = 'say'\n")).collect();
+    refused("domain.toml", &intents, "at most 500 intents");
+}
+
 #[test]
 #[cfg_attr(debug_assertions, ignore = "a long run: use --release")]
 fn training_is_reproducible_and_a_stale_or_cut_model_is_refused() {

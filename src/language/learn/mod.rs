@@ -6,7 +6,7 @@ mod model;
 
 use std::collections::{BTreeMap, BTreeSet};
 
-use anyhow::{Context, Result};
+use anyhow::{Context, Result, ensure};
 use examples::{Example, examples};
 use features::{PAIR, WORD, features};
 use linfa::prelude::*;
@@ -20,6 +20,8 @@ use super::pack::{Pack, Skill};
 const SEED: u64 = 1;
 /// Fitting is dense, so the rarest pairs of symbols are left out.
 const MOST_PAIRS: usize = 450;
+/// Of the table of sentences by features, at four bytes each.
+const MOST_CELLS: usize = 128 << 20;
 const REGULARISATION: f32 = 0.3;
 const ITERATIONS: u64 = 120;
 /// Every so-manyth template of each intent is held out.
@@ -43,6 +45,12 @@ fn fit(pack: &Pack, examples: &[Example]) -> Result<Model> {
         singles.into_iter().chain(pairs.into_iter().take(MOST_PAIRS)).map(|(feature, _)| feature).collect();
     let column: BTreeMap<_, _> = kept.iter().copied().zip(0..).collect();
 
+    ensure!(
+        rows.len() * kept.len() <= MOST_CELLS,
+        "the packs for `{}` have too many intents and words: training would take over {} MB",
+        pack.code(),
+        (MOST_CELLS * size_of::<f32>()) >> 20
+    );
     let mut records = Array2::<f32>::zeros((rows.len(), kept.len()));
     for (index, row) in rows.iter().enumerate() {
         row.iter()

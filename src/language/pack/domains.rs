@@ -2,7 +2,7 @@
 
 use std::collections::BTreeMap;
 
-use anyhow::{Result, anyhow};
+use anyhow::{Result, anyhow, bail};
 use serde::Deserialize;
 use toml::Spanned;
 
@@ -248,11 +248,17 @@ pub struct Domains {
     pub wishes: BTreeMap<String, Vec<goals::Intent>>,
 }
 
+/// Of intents, and of things.
+const MOST_NAMES: usize = 500;
+
 impl Domains {
     pub fn load(sources: &[Source]) -> Result<Self> {
         let mut domains = Self::default();
         for source in sources.iter().filter(|source| source.file == "domain.toml") {
             let file: File = source.parse()?;
+            if (domains.intents.len() + file.intents.len()).max(domains.things.len() + file.things.len()) > MOST_NAMES {
+                bail!("{}:1: all packs together have at most {MOST_NAMES} intents, and as many things", source.path);
+            }
             for (key, thing) in &file.things {
                 let name = key.get_ref().clone();
                 if domains.thing(&name).is_some() {

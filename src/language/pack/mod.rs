@@ -2,6 +2,7 @@
 
 mod domains;
 mod replies;
+mod reply_limits;
 mod source;
 mod vocabulary;
 

@@ -4,7 +4,7 @@ use anyhow::{Result, anyhow};
 use fluent_bundle::concurrent::FluentBundle;
 use fluent_bundle::{FluentArgs, FluentError, FluentResource, FluentValue};
 
-use super::Source;
+use super::{Source, reply_limits};
 
 /// Names and other users' text go in as values, so they are never read as Fluent.
 pub type Args<'a> = [(&'a str, FluentValue<'a>)];
@@ -17,13 +17,17 @@ impl Replies {
         let mut bundle = FluentBundle::new_concurrent(vec![code.parse().unwrap_or_default()]);
         // Direction marks would be read out.
         bundle.set_use_isolating(false);
+        reply_limits::check_brackets(sources)?;
+        let mut resources = Vec::new();
         for source in sources {
             let resource = FluentResource::try_new(source.text.to_string()).map_err(|(_, errors)| {
                 let first = &errors[0];
                 anyhow!("{}: {first}", source.place(first.slice.as_ref().unwrap_or(&first.pos).start))
             })?;
-            bundle.add_resource_overriding(resource);
+            resources.push(resource);
         }
+        reply_limits::check_sizes(sources, &resources)?;
+        resources.into_iter().for_each(|resource| bundle.add_resource_overriding(resource));
         Ok(Self(bundle))
     }
 

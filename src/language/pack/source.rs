@@ -7,6 +7,7 @@ use anyhow::{Context, Result, anyhow, bail};
 use crate::files;
 
 const MOST_FILES: usize = 500;
+const MOST_BYTES: usize = 16 << 20;
 
 /// `<domain>/domain.toml`, `<domain>/<language>.toml` or `<domain>/<language>.ftl`.
 #[derive(Clone, Debug)]
@@ -67,6 +68,9 @@ impl Source {
                 if is_pack_file(&file) {
                     let text = files::read_text(&path)?.into();
                     sources.push(Self { path: path.display().to_string(), domain: domain.clone(), file, text });
+                }
+                if sources.iter().map(|source| source.text.len()).sum::<usize>() > MOST_BYTES {
+                    bail!("{} holds more than {} MB of pack files", folder.display(), MOST_BYTES >> 20);
                 }
                 if sources.len() > MOST_FILES {
                     bail!("{} holds more than {MOST_FILES} pack files", folder.display());

@@ -1,6 +1,6 @@
 //! One language's part of the packs: its words and its sentence templates.
 
-use std::collections::{BTreeMap, BTreeSet, HashSet};
+use std::collections::{BTreeMap, BTreeSet, HashMap, HashSet};
 
 use anyhow::{Result, bail};
 use serde::Deserialize;
@@ -12,11 +12,14 @@ use crate::language::feelings;
 use crate::language::gist::Gist;
 use crate::language::lexicon::{Entry, Lexicon, Numeral, Role, Sense, Unit};
 use crate::language::spelling::Spelling;
-use crate::language::template::{Parts, Template};
+use crate::language::template::{Budget, Parts, Template};
 use crate::text::suggestion;
 
 /// Template slots that stand for the home's own names, and for a word that no pack has.
 pub const NAME_SLOTS: [&str; 5] = ["room", "floor", "name", "device", "other"];
+
+/// What a wording takes once it is split into words, each a text of its own.
+const BYTES_A_CHARACTER: usize = 16;
 
 type Phrases = Vec<Spanned<String>>;
 type Table = BTreeMap<Spanned<String>, Phrases>;
@@ -76,16 +79,17 @@ impl Vocabulary {
             spelt: vec![HashSet::new(); domains.intents.len()],
             ..Self::default()
         };
+        let budget = &Budget::default();
         for (source, file) in &files {
-            vocabulary.add_words(source, file, domains)?;
+            vocabulary.add_words(source, file, domains, budget)?;
             for (name, text) in &file.parts {
-                let part = Template::parse(text.get_ref()).map_err(|why| source.fault(text, why))?;
+                let part = budget.parse(text.get_ref()).map_err(|why| source.fault(text, why))?;
                 let both = vocabulary.parts.remove(name).map(|earlier| Template::Choice(vec![earlier, part.clone()]));
                 vocabulary.parts.insert(name.clone(), both.unwrap_or(part));
             }
         }
         for (source, file) in &files {
-            vocabulary.add_sentences(source, file, domains)?;
+            vocabulary.add_sentences(source, file, domains, budget)?;
             vocabulary.add_gists(source, file)?;
         }
         vocabulary.gists.sort_by_key(|gist| !gist.is_sure);
@@ -99,9 +103,18 @@ impl Vocabulary {
     }
 
     /// Enters each wording of the phrases, and offers them to the template slots `fills`.
-    fn enter(&mut self, source: &Source, phrases: &Phrases, fills: &[String], mean: impl Fn(&mut Entry)) -> Result<()> {
+    fn enter(
+        &mut self,
+        source: &Source,
+        budget: &Budget,
+        phrases: &Phrases,
+        fills: &[String],
+        mean: impl Fn(&mut Entry),
+    ) -> Result<()> {
         for phrase in phrases {
-            for words in self.wordings(source, phrase)? {
+            for words in self.wordings(source, budget, phrase)? {
+                let cost = self.lexicon.cost(&words) + fills.iter().map(String::len).sum::<usize>();
+                budget.spend(cost).map_err(|why| source.fault(phrase, why))?;
                 self.lexicon.enter(&words, &mean);
                 fills.iter().for_each(|slot| self.fillings.entry(slot.clone()).or_default().push(words.join(" ")));
             }
@@ -109,9 +122,12 @@ impl Vocabulary {
         Ok(())
     }
 
-    fn wordings(&self, source: &Source, phrase: &Spanned<String>) -> Result<Vec<Vec<String>>> {
+    fn wordings(&self, source: &Source, budget: &Budget, phrase: &Spanned<String>) -> Result<Vec<Vec<String>>> {
         let wordings = Template::parse(phrase.get_ref())
-            .and_then(|template| template.wordings())
+            .and_then(|template| template.wordings(budget))
+            .map_err(|why| source.fault(phrase, why))?;
+        budget
+            .spend(wordings.iter().map(|wording| wording.len() * BYTES_A_CHARACTER).sum())
             .map_err(|why| source.fault(phrase, why))?;
         let wordings: Vec<_> = wordings.iter().map(|wording| self.spelling.texts(wording)).collect();
         if wordings.iter().any(Vec::is_empty) {
@@ -120,16 +136,16 @@ impl Vocabulary {
         Ok(wordings)
     }
 
-    fn add_words(&mut self, source: &Source, file: &File, domains: &Domains) -> Result<()> {
+    fn add_words(&mut self, source: &Source, file: &File, domains: &Domains, budget: &Budget) -> Result<()> {
         for row in file.synonyms.iter().chain(&file.rooms) {
-            self.synonyms.push(self.wordings(source, row)?);
+            self.synonyms.push(self.wordings(source, budget, row)?);
         }
-        self.enter(source, &file.rooms, &[], |entry| entry.roles = entry.roles.with(Role::Room))?;
+        self.enter(source, budget, &file.rooms, &[], |entry| entry.roles = entry.roles.with(Role::Room))?;
         for (&role, phrases) in &file.roles {
-            self.enter(source, phrases, &[], |entry| entry.roles = entry.roles.with(role))?;
+            self.enter(source, budget, phrases, &[], |entry| entry.roles = entry.roles.with(role))?;
         }
         for (&unit, phrases) in &file.units {
-            self.enter(source, phrases, &[], |entry| entry.unit = Some(unit))?;
+            self.enter(source, budget, phrases, &[], |entry| entry.unit = Some(unit))?;
         }
         let numerals = [
             (&file.numbers, Numeral::Whole as fn(f64) -> Numeral),
@@ -142,7 +158,7 @@ impl Vocabulary {
                     .get_ref()
                     .parse()
                     .map_err(|_| source.fault(value, "the key must be a number such as \"0.5\""))?;
-                self.enter(source, phrases, &[], |entry| entry.numeral = Some(numeral(value)))?;
+                self.enter(source, budget, phrases, &[], |entry| entry.numeral = Some(numeral(value)))?;
             }
         }
         for (lists, are_verbs) in [(&file.words, false), (&file.verbs, true)] {
@@ -152,7 +168,7 @@ impl Vocabulary {
                 let sense = Sense { slot: slot.as_str().into(), value: value.get_ref().as_str().into() };
                 let list = if are_verbs { format!("verb.{slot}") } else { slot.clone() };
                 self.fillings.entry(slot.clone()).or_default();
-                self.enter(source, phrases, &[format!("{list}.{value}"), list], |entry| {
+                self.enter(source, budget, phrases, &[format!("{list}.{value}"), list], |entry| {
                     entry.roles = if are_verbs { entry.roles.with(Role::Verb) } else { entry.roles };
                     entry.senses.retain(|other| other.slot != sense.slot);
                     entry.senses.push(sense.clone());
@@ -165,8 +181,9 @@ impl Vocabulary {
                 return Err(source.fault(name, format!("unknown wish `{name}`{}", suggestion(name.get_ref(), known()))));
             }
             for phrase in phrases {
-                for words in self.wordings(source, phrase)? {
+                for words in self.wordings(source, budget, phrase)? {
                     let sense = Sense { slot: feelings::SLOT.into(), value: name.get_ref().as_str().into() };
+                    budget.spend(self.feelings.cost(&words)).map_err(|why| source.fault(phrase, why))?;
                     self.feelings.enter(&words, |entry| entry.senses = vec![sense.clone()]);
                 }
             }
@@ -174,7 +191,8 @@ impl Vocabulary {
         for (name, phrases) in &file.cues {
             let sense = Sense { slot: "cue".into(), value: name.get_ref().as_str().into() };
             for phrase in phrases {
-                for words in self.wordings(source, phrase)? {
+                for words in self.wordings(source, budget, phrase)? {
+                    budget.spend(self.cues.cost(&words)).map_err(|why| source.fault(phrase, why))?;
                     self.cues.enter(&words, |entry| entry.senses.push(sense.clone()));
                 }
             }
@@ -185,7 +203,7 @@ impl Vocabulary {
                 let fills = BTreeSet::from([name.get_ref(), &domains.things[thing].like])
                     .into_iter()
                     .map(|name| format!("thing.{name}"));
-                self.enter(source, phrases, &fills.collect::<Vec<_>>(), |entry| {
+                self.enter(source, budget, phrases, &fills.collect::<Vec<_>>(), |entry| {
                     (entry.thing, entry.single) = (Some(thing), single)
                 })?;
             }
@@ -193,7 +211,11 @@ impl Vocabulary {
         Ok(())
     }
 
-    fn add_sentences(&mut self, source: &Source, file: &File, domains: &Domains) -> Result<()> {
+    fn add_sentences(&mut self, source: &Source, file: &File, domains: &Domains, budget: &Budget) -> Result<()> {
+        let longest: HashMap<_, _> = (self.fillings.iter())
+            .filter_map(|(slot, phrases)| Some((slot.as_str(), phrases.iter().map(String::len).max()?)))
+            .collect();
+        let longest = |slot: &str| longest.get(slot).copied().unwrap_or(slot.len());
         for (name, sentences) in &file.sentences {
             let known = domains.intents.iter().map(|intent| intent.name.as_str());
             let unknown =
@@ -206,10 +228,14 @@ impl Vocabulary {
                         .then_some(())
                         .ok_or_else(|| format!("unknown slot `{{{slot}}}`{}", suggestion(slot, known())))
                 };
-                let template = Template::parse(sentence.get_ref()).map_err(|why| source.fault(sentence, why))?;
-                template.visit(&self.parts, &see).map_err(|why| source.fault(sentence, why))?;
-                self.spelt[intent]
-                    .extend(template.spelt(&self.parts).iter().flat_map(|word| self.spelling.texts(word)));
+                let fault = |why| source.fault(sentence, why);
+                let template = budget.parse(sentence.get_ref()).map_err(fault)?;
+                template
+                    .visit(&self.parts, &see)
+                    .and_then(|()| template.check_length(&self.parts, &longest))
+                    .map_err(fault)?;
+                let spelt = template.spelt(&self.parts, budget).map_err(fault)?;
+                self.spelt[intent].extend(spelt.iter().flat_map(|word| self.spelling.texts(word)));
                 self.sentences[intent].push(template);
             }
         }

@@ -3,7 +3,7 @@
 use serde::{Deserialize, Serialize};
 
 use crate::agent::Agent;
-use crate::demand::{Direction, Mode};
+use crate::demand::{Direction, MeterFault, Mode};
 use crate::home::{Home, Kind};
 use crate::service::{Backend, Status};
 use crate::settings::Settings;
@@ -46,11 +46,24 @@ pub fn strangers(settings: &Settings, home: &Home) -> Vec<String> {
     lines.collect()
 }
 
+/// What is wrong if this check fails, and how to mend it.
+pub fn advice(check: &str, agent: &Agent, settings: &Settings, status: &Status) -> String {
+    let args = [
+        ("fault", status.fault.as_str().into()),
+        ("net", status.net_fault.as_deref().unwrap_or_default().into()),
+        ("strangers", strangers(settings, agent.home()).join(". ").into()),
+        ("port", settings.wyoming.listen.port().to_string().into()),
+        ("addon", settings.supervisor.token.is_some().to_string().into()),
+    ];
+    agent.languages().or_fallback("").pack.say(&format!("check-{check}.advice"), &args).trim().into()
+}
+
 /// `assist` is `None` where there is no Home Assistant to ask.
 pub fn items(agent: &mut Agent, settings: &Settings, status: &Status, assist: Option<Assist>, now: Time) -> Vec<Item> {
     let (required, optional) = (Mark::Missing, Mark::Optional);
-    let mut checks = vec![("connected", required, agent.overview(now).is_some())];
-    let strangers = strangers(settings, agent.home()).join(". ");
+    let overview = agent.overview(now);
+    let mut checks = vec![("connected", required, overview.is_some())];
+
     if checks[0].2 {
         checks.push(("actions", required, status.ready));
         let of_assist = assist.map(|assist| {
@@ -61,7 +74,7 @@ pub fn items(agent: &mut Agent, settings: &Settings, status: &Status, assist: Op
             ]
         });
         checks.extend(of_assist.into_iter().flatten().map(|(id, holds)| (id, required, holds)));
-        agent.inspect(now, |keeper, at| {
+        agent.inspect(now, |controller, at| {
             let loads = || at.survey.loads.iter().filter_map(|id| at.home.get(id));
             let takes_part =
                 |load| at.rules.permit(load, Direction::Reduce) || at.rules.permit(load, Direction::Increase);
@@ -71,13 +84,21 @@ pub fn items(agent: &mut Agent, settings: &Settings, status: &Status, assist: Op
                     required,
                     at.home.entities().any(|entity| entity.listing.exposed && entity.kind != Kind::Other),
                 ),
-                ("active", required, keeper.ledger.mode == Mode::Active),
+                ("active", required, controller.ledger.mode == Mode::Active),
                 ("loads", optional, loads().any(|load| load.kind != Kind::Light && takes_part(load))),
                 ("meter", optional, at.survey.meter(at.home).is_some()),
                 ("presence", optional, at.survey.senses_presence()),
             ]);
         });
-        checks.extend((!strangers.is_empty()).then_some(("strangers", required, false)));
+        let is_doubted =
+            overview.is_some_and(|own| matches!(own.meter_fault, Some(MeterFault::Absurd | MeterFault::Frozen)));
+        let faults = [
+            ("strangers", !strangers(settings, agent.home()).is_empty()),
+            ("safety-net", status.net_fault.is_some()),
+            ("alone", status.has_rival),
+            ("meter-works", is_doubted),
+        ];
+        checks.extend(faults.into_iter().filter(|(_, is_so)| *is_so).map(|(id, _)| (id, required, false)));
     }
     if !matches!(status.backend, Backend::Simulated(_)) {
         checks.push(if status.broker == Some(false) {
@@ -87,17 +108,11 @@ pub fn items(agent: &mut Agent, settings: &Settings, status: &Status, assist: Op
         });
     }
     let pack = &agent.languages().or_fallback("").pack;
-    let args = [
-        ("fault", status.fault.as_str().into()),
-        ("strangers", strangers.into()),
-        ("port", settings.wyoming.listen.port().to_string().into()),
-        ("addon", settings.supervisor.token.is_some().to_string().into()),
-    ];
     let item = |(id, otherwise, holds): (&str, Mark, bool)| Item {
         id: id.into(),
         mark: if holds { Mark::Done } else { otherwise },
         title: pack.say(&format!("check-{id}"), &[]),
-        advice: if holds { String::new() } else { pack.say(&format!("check-{id}.advice"), &args).trim().into() },
+        advice: if holds { String::new() } else { advice(id, agent, settings, status) },
     };
     checks.into_iter().map(item).collect()
 }

@@ -45,16 +45,35 @@ impl std::fmt::Display for Command {
     }
 }
 
-/// How a command ended.
+/// What became of a command. Only a refusal means that nothing happened.
 #[derive(Clone, Debug, PartialEq)]
 pub enum Fate {
-    Done,
+    /// The home has taken it, and the device is on its way, as a cover is while it closes.
+    Sent,
+    Confirmed,
+    Refused(Obstacle),
+    /// It went out, and nothing shows whether it worked. It may yet.
+    Unknown,
+}
+
+impl Fate {
+    pub fn is_refused(&self) -> bool {
+        matches!(self, Self::Refused(_))
+    }
+
+    pub fn worked(&self) -> bool {
+        matches!(self, Self::Sent | Self::Confirmed)
+    }
+}
+
+/// Why a command was refused.
+#[derive(Clone, Debug, PartialEq)]
+pub enum Obstacle {
     /// The home answered with this error.
-    Failed(String),
-    /// The call went through, and the device stayed as it was.
-    Ignored,
+    Error(String),
     Unavailable,
     Forbidden,
+    Jammed,
 }
 
 #[derive(Clone, Debug, PartialEq)]
@@ -62,7 +81,5 @@ pub struct Outcome {
     pub command: Command,
     /// The device's state when the command went out.
     pub before: Setting,
-    /// Its state before demand response moved it, if that held it then.
-    pub before_held: Option<Setting>,
     pub fate: Fate,
 }

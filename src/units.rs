@@ -175,6 +175,14 @@ impl Add<Duration> for Time {
     }
 }
 
+impl Sub<Duration> for Time {
+    type Output = Self;
+    fn sub(mut self, span: Duration) -> Self {
+        self.rewind(span);
+        self
+    }
+}
+
 /// RFC 3339, in UTC.
 impl fmt::Display for Time {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {

@@ -93,6 +93,13 @@ no-response = { $what } { $count ->
     [one] hat
    *[other] haben
 } nicht reagiert.
+unconfirmed = { $what }: noch nicht bestätigt.
+jammed = { $what } { $count ->
+    [one] klemmt
+   *[other] klemmen
+}.
+word-jammed = verklemmt
+too-much = Das wären zu viele Befehle auf einmal, deshalb habe ich nichts geändert.
 action-failed = Das hat nicht geklappt.
 not-connected = Steward ist gerade nicht mit Home Assistant verbunden.
 busy = Steward hat gerade zu viele Anfragen. Bitte versuch es gleich noch einmal.

@@ -96,6 +96,16 @@ unavailable = { $what } { $count ->
    *[other] are
 } unavailable.
 no-response = { $what } didn't respond.
+unconfirmed = { $what } { $count ->
+    [one] hasn't
+   *[other] haven't
+} confirmed that yet.
+jammed = { $what } { $count ->
+    [one] is
+   *[other] are
+} jammed.
+word-jammed = jammed
+too-much = That would take too many commands at once, so I changed nothing.
 action-failed = That didn't work.
 not-connected = Steward isn't connected to Home Assistant right now.
 busy = Steward has too many requests right now. Please try again shortly.
@@ -168,3 +178,9 @@ check-broker-away = The MQTT broker answers
 demo-invitation =
     Now talk to it. Try "restore", "decrease consumption by 200 watts", "which lights are on?",
     "it's dark in the playroom" or "turn on the playroom light and set the temperature to 21".
+check-safety-net = The safety net can be set
+    .advice = There is no safety net, so a load stays off if Steward stops while it is shed. { $net }.
+check-alone = No other Steward serves this Home Assistant
+    .advice = A second Steward answers too, and both will act on every request. Stop one of them.
+check-meter-works = The meter's reading can be believed
+    .advice = It is absurd, or has stayed the same while loads were switched. Limits hold still until it works again.

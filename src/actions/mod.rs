@@ -7,7 +7,7 @@ use std::time::Duration;
 pub use response::{overview, response};
 use serde_json::{Map, Value};
 
-use crate::demand::{Cap, Direction, Mode, OutOfRange, Query, Refusal, Request, Shift};
+use crate::demand::{Cap, Direction, OutOfRange, Query, Refusal, Request, Shift, Which};
 use crate::home::{EntityId, Selection};
 use crate::text::suggestion;
 
@@ -15,7 +15,8 @@ use crate::units::Time;
 
 const MOST_SPARED: usize = 1_000;
 const SHIFT_FIELDS: [&str; 7] = ["watts", "duration", "preview", "tolerance", "spare", "start", "tag"];
-const LIMIT_FIELDS: [&str; 5] = ["watts", "duration", "preview", "window", "spare"];
+const LIMIT_FIELDS: [&str; 6] = ["watts", "duration", "preview", "window", "spare", "tag"];
+const LONGEST_TAG: usize = 255;
 
 fn malformed(field: &str, expected: &str) -> Refusal {
     Refusal::Malformed(format!("`{field}` must be {expected}."))
@@ -120,7 +121,16 @@ impl Fields<'_> {
     }
 
     fn watts(&self) -> Result<f64, Refusal> {
-        self.get("watts").and_then(number).ok_or_else(|| malformed("watts", "a plain number, such as 1500"))
+        // "4.200" is over four kilowatts to half of Europe.
+        let may_be_thousands = |text: &str| {
+            text.trim()
+                .split_once('.')
+                .is_some_and(|(whole, rest)| rest.len() == 3 && matches!(whole.parse(), Ok(1..=999)))
+        };
+        let plain = self.get("watts").filter(|value| !value.as_str().is_some_and(may_be_thousands));
+        plain
+            .and_then(number)
+            .ok_or_else(|| malformed("watts", "a plain number with no thousands separator, such as 1500"))
     }
 
     fn target(&self, name: &str) -> Result<Option<Selection>, Refusal> {
@@ -147,7 +157,9 @@ impl Fields<'_> {
     fn tag(&self) -> Result<Option<String>, Refusal> {
         let text = self.get("tag").map(|value| value.as_str().map_or_else(|| value.to_string(), String::from));
         text.map(|text| {
-            Some(text).filter(|text| text.len() <= 255).ok_or_else(|| malformed("tag", "at most 255 characters"))
+            Some(text)
+                .filter(|text| text.chars().count() <= LONGEST_TAG)
+                .ok_or_else(|| malformed("tag", "at most 255 characters"))
         })
         .transpose()
     }
@@ -160,6 +172,18 @@ impl Fields<'_> {
             time.ok_or_else(|| malformed("start", "a date and time with its offset, such as 2027-01-31T17:00:00+01:00"))
         };
         self.get("start").map(read).transpose()
+    }
+
+    fn which(&self, known: &[&str]) -> Result<Which, Refusal> {
+        self.only(known)?;
+        let id = |value: &Value| {
+            value
+                .as_u64()
+                .or_else(|| value.as_str()?.trim().parse().ok())
+                .or_else(|| value.as_f64().filter(|id| id.fract() == 0.0 && *id >= 0.0).map(|id| id as u64))
+        };
+        let id = self.get("id").map(|value| id(value).ok_or_else(|| malformed("id", "a whole number from the status")));
+        Ok(Which { id: id.transpose()?, tag: self.tag()?, start: self.start()? })
     }
 
     fn shift(&self, direction: Direction) -> Result<Request, Refusal> {
@@ -183,7 +207,7 @@ impl Fields<'_> {
         self.only(&LIMIT_FIELDS)?;
         let cap = Cap::new(self.watts()?, self.number("window", "minutes")?, self.duration()?)
             .map_err(Refusal::OutOfRange)?;
-        let cap = Cap { spare: self.target("spare")?.unwrap_or_default(), ..cap };
+        let cap = Cap { spare: self.target("spare")?.unwrap_or_default(), tag: self.tag()?, ..cap };
         Ok(if self.flag("preview")? == Some(true) { Request::Query(Query::Limit(cap)) } else { Request::Limit(cap) })
     }
 }
@@ -194,16 +218,14 @@ pub fn request(action: &str, fields: &Map<String, Value>) -> Result<Request, Ref
         "reduce_consumption" => fields.shift(Direction::Reduce),
         "increase_consumption" => fields.shift(Direction::Increase),
         "limit_consumption" => fields.limit(),
-        "restore" => fields.only(&[]).map(|()| Request::Restore),
-        "lift_limit" => fields.only(&[]).map(|()| Request::Lift { spoken: false }),
+        "restore" => fields.which(&[]).map(Request::Restore),
+        "lift_limit" => fields.which(&["tag", "id"]).map(Request::Lift),
         "status" => fields.only(&[]).map(|()| Request::Query(Query::Overview)),
-        "cancel" => fields
-            .only(&["start", "tag"])
-            .and_then(|()| Ok(Request::Cancel { start: fields.start()?, tag: fields.tag()? })),
+        "cancel" => fields.which(&["start", "tag", "id"]).map(Request::Cancel),
         "pause" => fields
             .only(&["paused"])
             .and_then(|()| fields.flag("paused"))
-            .map(|paused| Request::Mode(if paused == Some(false) { Mode::Active } else { Mode::Paused })),
+            .map(|paused| Request::Pause(paused != Some(false))),
         "forget_overrides" => fields.only(&["loads"]).and_then(|()| fields.target("loads")).map(Request::Forget),
         _ => Err(Refusal::Malformed("There is no such action.".into())),
     }

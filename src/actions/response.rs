@@ -2,7 +2,7 @@
 
 use serde_json::{Value, json};
 
-use crate::demand::{Direction, Gist, Mode, Overview, Refusal, Report};
+use crate::demand::{Direction, Gist, Mode, Overview, Refusal, Report, Standing};
 use crate::units::Time;
 
 fn time(time: Option<Time>) -> Value {
@@ -25,6 +25,8 @@ fn report(report: &Report) -> Value {
     };
     json!({
         "status": report.status,
+        "id": report.claim.as_ref().map(|claim| claim.id),
+        "tag": report.claim.as_ref().and_then(|claim| claim.tag.as_ref()),
         "kind": kind,
         "trial": report.is_trial,
         "requested_watts": report.requested,
@@ -39,27 +41,38 @@ fn report(report: &Report) -> Value {
     })
 }
 
+/// A report in the list of all claims.
+fn claim(own: &Report) -> Value {
+    let mut entry = report(own);
+    if let Some(claim) = &own.claim {
+        entry["state"] = json!(claim.standing);
+        if own.gist == Gist::Limited {
+            entry["window"] = claim.window.map(|window| window.as_secs() / 60).into();
+        }
+    }
+    entry
+}
+
 pub fn overview(overview: &Overview) -> Value {
-    let state = match (overview.event.as_ref().map(|event| &event.gist), &overview.limit) {
+    let state = match (overview.event().map(|event| &event.gist), overview.limit()) {
         _ if overview.mode == Mode::Paused => "paused",
         _ if overview.mode == Mode::Trial => "trial",
         (Some(Gist::Shifted(Direction::Increase)), _) => "increasing",
         (Some(_), _) => "reducing",
         (None, Some(_)) => "limiting",
-        (None, None) if overview.scheduled.is_empty() => "idle",
+        (None, None) if overview.events.is_empty() => "idle",
         (None, None) => "scheduled",
     };
-    let scheduled = overview.scheduled.iter().map(|shift| {
-        json!({
-            "kind": shift.direction, "requested_watts": shift.watts,
-            "starts_at": time(shift.start), "ends_at": time(shift.start.map(|start| start + shift.duration)),
-        })
-    });
+    let claims = |all: &[Report]| all.iter().map(claim).collect::<Vec<_>>();
+    let scheduled = overview.events.iter().filter(|event| event.is(Standing::Scheduled));
     json!({
         "state": state,
-        "event": overview.event.as_ref().map(report),
-        "limit": overview.limit.as_ref().map(report),
-        "scheduled": scheduled.collect::<Vec<_>>(),
+        "event": overview.event().map(claim),
+        "limit": overview.limit().map(claim),
+        "events": claims(&overview.events),
+        "limits": claims(&overview.limits),
+        "scheduled": scheduled.map(claim).collect::<Vec<_>>(),
+        "meter_fault": overview.meter_fault,
         "meter_watts": overview.meter,
         "can_reduce_watts": overview.can_reduce,
         "can_increase_watts": overview.can_increase,
@@ -73,7 +86,11 @@ fn code(refusal: &Refusal) -> &'static str {
         Refusal::OutOfRange(_) | Refusal::Malformed(_) | Refusal::Stranger(_) => "invalid",
         Refusal::NotConnected | Refusal::CannotStore => "unavailable",
         Refusal::Busy => "busy",
-        Refusal::Paused | Refusal::NoMeter | Refusal::TooManyScheduled | Refusal::Binding(_) => "conflict",
+        Refusal::Paused
+        | Refusal::NoMeter
+        | Refusal::TooManyScheduled
+        | Refusal::TooManyClaims
+        | Refusal::Binding(_) => "conflict",
     }
 }
 

@@ -4,7 +4,7 @@ use std::collections::VecDeque;
 use std::time::Duration;
 
 use super::allowance::Allowance;
-use crate::demand::{Errand, Keeper, Refusal, Report, Request, Situation};
+use crate::demand::{Controller, Receipt, Refusal, Report, Request, Situation};
 use crate::units::{Time, seconds};
 
 const MOST_WAITING: usize = 32;
@@ -23,7 +23,7 @@ pub enum Asker {
 struct Serving {
     asker: Asker,
     since: Time,
-    errand: Errand,
+    receipt: Receipt,
 }
 
 pub struct Desk {
@@ -51,13 +51,13 @@ impl Desk {
         self.answered.push((asker, Report::refused(refusal)));
     }
 
-    pub fn take(&mut self, asker: Asker, request: Request, keeper: &Keeper, at: &Situation) {
+    pub fn take(&mut self, asker: Asker, request: Request, controller: &Controller, at: &Situation) {
         if let Some(stranger) = request.selection().and_then(|selection| at.home.stranger_in(selection)) {
             return self.refuse(asker, Refusal::Stranger(stranger.into()));
         }
         match request {
             Request::Query(query) if self.previews.spend(at.now) => {
-                self.answered.push((asker, keeper.answer(query, at)))
+                self.answered.push((asker, controller.answer(query, at)))
             }
             Request::Query(_) => self.refuse(asker, Refusal::Busy),
             _ if request.only_ends() && self.waiting.len() < 2 * MOST_WAITING => {
@@ -71,20 +71,20 @@ impl Desk {
     }
 
     /// Starts the next request, if none is being served. Returns whether it did.
-    pub fn start_next(&mut self, keeper: &mut Keeper, at: &Situation) -> bool {
+    pub fn start_next(&mut self, controller: &mut Controller, at: &Situation) -> bool {
         let Some((asker, request)) = self.waiting.pop_front_if(|_| self.serving.is_none()) else { return false };
-        match keeper.take(request, at) {
-            Ok(errand) => self.serving = Some(Serving { asker, since: at.now, errand }),
+        match controller.take(request, at) {
+            Ok(receipt) => self.serving = Some(Serving { asker, since: at.now, receipt }),
             Err(refusal) => self.refuse(asker, refusal),
         }
         true
     }
 
     /// Answers the request being served, if its work is done or its time is up. Returns whether it did.
-    pub fn finish(&mut self, keeper: &Keeper, at: &Situation) -> bool {
+    pub fn finish(&mut self, controller: &Controller, at: &Situation) -> bool {
         let is_due = self.deadline().is_some_and(|deadline| at.now >= deadline);
-        let Some(serving) = self.serving.take_if(|_| keeper.is_settled() || is_due) else { return false };
-        self.answered.push((serving.asker, keeper.report(serving.errand, at)));
+        let Some(serving) = self.serving.take_if(|_| controller.is_settled() || is_due) else { return false };
+        self.answered.push((serving.asker, controller.report(serving.receipt, at)));
         true
     }
 

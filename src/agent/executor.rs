@@ -3,15 +3,16 @@
 use std::collections::VecDeque;
 use std::time::Duration;
 
-use crate::command::{Command, Fate, Outcome};
-use crate::demand::{Direction, Ledger, Situation};
+use crate::command::{Command, Fate, Obstacle, Outcome};
+use crate::demand::{Direction, Situation};
 use crate::home::{Abilities, Entity, EntityId, Home, Kind, Setting};
 use crate::units::{Time, seconds};
 
-/// A call that has no answer by then has failed.
+/// A call that has no answer by then has an unknown fate.
 const CALL_TIME: Duration = seconds(10);
-const CONFIRM_TIME: Duration = seconds(7);
-/// Someone is waiting for a spoken answer.
+/// How long a device gets to show a command: a cloud's plug is slow, a limit can't wait, and nor can a resident.
+const CONFIRM_TIME: Duration = seconds(15);
+const LIMIT_CONFIRM_TIME: Duration = seconds(7);
 const SPOKEN_CONFIRM_TIME: Duration = seconds(3);
 
 /// On whose authority a command goes out.
@@ -21,6 +22,8 @@ pub enum Mandate {
     Resident {
         turn: u64,
         step: usize,
+        /// It takes back what an earlier turn did.
+        undoes: bool,
     },
     Demand(Direction),
     /// Puts back what demand response changed.
@@ -49,8 +52,12 @@ impl Mandate {
         }
     }
 
+    fn is_spoken(self) -> bool {
+        matches!(self, Self::Resident { .. })
+    }
+
     fn follows(self, other: Self) -> bool {
-        matches!((self, other), (Self::Resident { turn, step }, Self::Resident { turn: same, step: earlier }) if turn == same && earlier < step)
+        matches!((self, other), (Self::Resident { turn, step, .. }, Self::Resident { turn: same, step: earlier, .. }) if turn == same && earlier < step)
     }
 }
 
@@ -59,8 +66,10 @@ struct Order {
     id: u64,
     mandate: Mandate,
     command: Command,
+    /// The device's state when the command went out.
     before: Setting,
-    before_held: Option<Setting>,
+    /// Where the device is taken to be, if its state is not relied on.
+    from: Option<Setting>,
     deadline: Time,
 }
 
@@ -69,8 +78,20 @@ struct Order {
 pub struct Dispatch {
     pub id: u64,
     pub command: Command,
+    /// Where the device is taken to be, so that what is already so need not be sent.
     pub before: Setting,
     pub abilities: Abilities,
+    /// It puts back an earlier state, so a schedule counts for more than the set point that it had then.
+    pub restores: bool,
+}
+
+/// Why a command's call did not succeed.
+#[derive(Clone, Debug, PartialEq)]
+pub enum CallError {
+    /// The home answered with this error, before anything was done.
+    Refused(String),
+    /// No answer came, or only a part was carried out.
+    Unsure(String),
 }
 
 #[derive(Debug, Default)]
@@ -88,54 +109,67 @@ impl Executor {
         Self { at_once, ..Self::default() }
     }
 
-    pub fn submit(&mut self, mandate: Mandate, command: Command) {
+    pub fn submit(&mut self, mandate: Mandate, command: Command, from: Option<Setting>) {
         self.serial += 1;
         self.waiting.push_back(Order {
             id: self.serial,
             mandate,
             command,
             before: Setting::default(),
-            before_held: None,
+            from,
             deadline: Time::default(),
         });
     }
 
     fn finish(&mut self, order: Order, fate: Fate) {
-        let Order { mandate, command, before, before_held, .. } = order;
-        self.finished.push((mandate, Outcome { command, before, before_held, fate }));
+        let Order { mandate, command, before, .. } = order;
+        self.finished.push((mandate, Outcome { command, before, fate }));
     }
 
-    pub fn sent(&mut self, id: u64, result: Result<(), String>, now: Time) {
+    pub fn sent(&mut self, id: u64, result: Result<(), CallError>, has_limit: bool, now: Time) {
         let Some(index) = self.calling.iter().position(|order| order.id == id) else { return };
         let order = self.calling.remove(index);
-        let patience =
-            if matches!(order.mandate, Mandate::Resident { .. }) { SPOKEN_CONFIRM_TIME } else { CONFIRM_TIME };
+        let patience = match order.mandate {
+            Mandate::Resident { .. } => SPOKEN_CONFIRM_TIME,
+            _ if has_limit => LIMIT_CONFIRM_TIME,
+            _ => CONFIRM_TIME,
+        };
         match result {
             Ok(()) => self.confirming.push(Order { deadline: now + patience, ..order }),
-            Err(why) => self.finish(order, Fate::Failed(why)),
+            Err(CallError::Refused(why)) => self.finish(order, Fate::Refused(Obstacle::Error(why))),
+            Err(CallError::Unsure(_)) => self.finish(order, Fate::Unknown),
         }
+    }
+
+    /// Stops waiting for an entity to show demand response's command. Returns whether it was waited for.
+    pub fn conclude(&mut self, id: &EntityId, fate: Fate) -> bool {
+        let is_it = |order: &Order| !order.mandate.is_spoken() && order.command.entities().contains(id);
+        let order = self.confirming.iter().position(is_it).map(|index| self.confirming.remove(index));
+        order.map(|order| self.finish(order, fate)).is_some()
     }
 
     /// Drops what demand response has not yet sent to an entity that a resident has taken.
     pub fn withdraw(&mut self, id: &EntityId) {
-        let is_stale =
-            |order: &Order| !matches!(order.mandate, Mandate::Resident { .. }) && order.command.entities().contains(id);
+        let is_stale = |order: &Order| !order.mandate.is_spoken() && order.command.entities().contains(id);
         while let Some(order) = self.waiting.iter().position(is_stale).and_then(|index| self.waiting.remove(index)) {
-            self.finish(order, Fate::Forbidden);
+            self.finish(order, Fate::Refused(Obstacle::Forbidden));
         }
     }
 
     /// The home is gone, and with it every answer.
     pub fn abandon(&mut self) {
-        let all: Vec<_> =
-            self.waiting.drain(..).chain(self.calling.drain(..)).chain(self.confirming.drain(..)).collect();
-        all.into_iter().for_each(|order| self.finish(order, Fate::Unavailable));
+        for order in std::mem::take(&mut self.waiting) {
+            self.finish(order, Fate::Refused(Obstacle::Unavailable));
+        }
+        for order in std::mem::take(&mut self.calling).into_iter().chain(std::mem::take(&mut self.confirming)) {
+            self.finish(order, Fate::Unknown);
+        }
     }
 
     /// Confirms what has arrived, and gives the commands that may go out now.
-    pub fn advance(&mut self, ledger: &Ledger, at: &Situation) -> Vec<Dispatch> {
+    pub fn advance(&mut self, at: &Situation) -> Vec<(Mandate, Dispatch)> {
         for order in self.calling.extract_if(.., |order| at.now >= order.deadline).collect::<Vec<_>>() {
-            self.finish(order, Fate::Ignored);
+            self.finish(order, Fate::Unknown);
         }
         for order in std::mem::take(&mut self.confirming) {
             match verdict(&order, at.home, at.now >= order.deadline) {
@@ -147,25 +181,20 @@ impl Executor {
         while let Some(mut order) = self.next() {
             let entities = order.command.entities();
             if entities.iter().any(|id| at.home.get(id).is_some_and(|entity| !order.mandate.covers(entity, at))) {
-                self.finish(order, Fate::Forbidden);
+                self.finish(order, Fate::Refused(Obstacle::Forbidden));
             } else if entities.iter().any(|id| at.home.reachable(id).is_none()) {
-                self.finish(order, Fate::Unavailable);
+                self.finish(order, Fate::Refused(Obstacle::Unavailable));
             } else {
                 let state = entities.first().and_then(|id| at.home.get(id)).map(|entity| &entity.state);
                 let (before, abilities) =
                     state.map(|state| (state.setting.clone(), state.abilities.clone())).unwrap_or_default();
-                order.before_held = entities
-                    .first()
-                    .and_then(|id| ledger.holds.get(at.rules.load_of(id)))
-                    .map(|hold| hold.before.clone());
-                order.before = before;
-                order.deadline = at.now + CALL_TIME;
-                dispatches.push(Dispatch {
-                    id: order.id,
-                    command: order.command.clone(),
-                    before: order.before.clone(),
-                    abilities,
-                });
+                (order.before, order.deadline) = (before, at.now + CALL_TIME);
+                let before = order.from.clone().unwrap_or_else(|| order.before.clone());
+                let restores = order.mandate == Mandate::Restore;
+                dispatches.push((
+                    order.mandate,
+                    Dispatch { id: order.id, command: order.command.clone(), before, abilities, restores },
+                ));
                 self.calling.push(order);
             }
         }
@@ -182,10 +211,15 @@ impl Executor {
                 |other: &Order| other.command.entities().iter().any(|id| order.command.entities().contains(id));
             let mut ahead = self.calling.iter().chain(self.waiting.iter().take(*index));
             !ahead.any(|other| order.mandate.follows(other.mandate) || shares(other))
-                && !self.confirming.iter().any(shares)
+                // A resident doesn't wait for a slow device to show Steward's own command.
+&& !self.confirming.iter().any(|other| shares(other) && (other.mandate.is_spoken() || !order.mandate.is_spoken()))
         };
         let (index, _) = self.waiting.iter().enumerate().find(is_free)?;
         self.waiting.remove(index)
+    }
+
+    pub fn waits_for(&self, id: &EntityId) -> bool {
+        self.confirming.iter().any(|order| order.command.entities().contains(id))
     }
 
     pub fn take_finished(&mut self) -> Vec<(Mandate, Outcome)> {
@@ -201,15 +235,29 @@ impl Executor {
     }
 }
 
+/// What the device's state says of a command that the home has taken. `None` while it is too early to tell.
 fn verdict(order: &Order, home: &Home, time_is_up: bool) -> Option<Fate> {
-    let Command::Set { entity, setting } = &order.command else { return Some(Fate::Done) };
-    let Some(entity) = home.reachable(entity) else { return time_is_up.then_some(Fate::Unavailable) };
+    let Command::Set { entity, setting } = &order.command else { return Some(Fate::Confirmed) };
+    let Some(entity) = home.reachable(entity) else { return time_is_up.then_some(Fate::Unknown) };
     let state = &entity.state;
-    if entity.kind == Kind::Scene || state.moving || state.setting.fulfils(setting) {
-        return Some(Fate::Done);
-    }
+    let is_there =
+        if order.mandate.is_spoken() { state.setting.fulfils(setting) } else { state.setting.reaches(setting) };
     // A device with coarser steps than it admits goes near what was asked, and stays there.
-    let went_near = state.setting.cut_to(setting) != order.before.cut_to(setting)
-        && setting.on.is_none_or(|on| on == entity.is_on());
-    time_is_up.then_some(if went_near && setting.locked.is_none() { Fate::Done } else { Fate::Ignored })
+    let went_near = || {
+        state.setting.cut_to(setting) != order.before.cut_to(setting)
+            && setting.on.is_none_or(|on| on == entity.is_on())
+    };
+    match entity.kind {
+        Kind::Scene => Some(Fate::Confirmed),
+        Kind::Cover | Kind::Valve if state.moving || state.is_unknown => Some(Fate::Sent),
+        // A lock that had jammed before may yet free itself.
+        Kind::Lock if state.jammed && (time_is_up || state.changed_at + SPOKEN_CONFIRM_TIME >= order.deadline) => {
+            Some(Fate::Refused(Obstacle::Jammed))
+        }
+        _ if is_there && !state.moving && !state.jammed && !state.is_unknown => Some(Fate::Confirmed),
+        _ if !time_is_up => None,
+        _ if state.moving || (state.is_unknown && order.mandate.is_spoken()) => Some(Fate::Sent),
+        Kind::Lock => Some(Fate::Unknown),
+        _ => Some(if went_near() { Fate::Confirmed } else { Fate::Unknown }),
+    }
 }

@@ -1,8 +1,8 @@
 //! What goes into the core, and what comes out.
 
-use super::executor::Dispatch;
+use super::executor::{CallError, Dispatch};
 use crate::command::Outcome;
-use crate::demand::{Experience, Ledger, Net, Notice, Refusal, Report, Request, Rules, Touch};
+use crate::demand::{Experience, Ledger, Net, Notice, Refusal, Renames, Report, Request, Rules, Touch};
 use crate::goals::{Advice, Change, Consultation, Wisdom};
 use crate::home::{EntityId, Layout, Selection, Setting, State};
 use crate::units::Time;
@@ -64,7 +64,7 @@ pub enum Input {
     },
     Sent {
         id: u64,
-        result: Result<(), String>,
+        result: Result<(), CallError>,
     },
     Saved {
         worked: bool,
@@ -113,6 +113,8 @@ pub enum Output {
     Learned(Box<Experience>),
     /// To be left with Home Assistant. `Input::NetSet` must follow.
     Net(Net),
+    /// These entities have new ids, which the stored choices are to follow.
+    Renamed(Renames),
     /// To be stored.
     Wisdom(Box<Wisdom>),
     /// For the language model. `Input::Advised` must follow.

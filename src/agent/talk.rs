@@ -7,8 +7,8 @@ use super::desk::{Asker, Desk};
 use super::executor::{Executor, Mandate};
 use super::messages::{Output, Pass, Record, Reply, Utterance};
 use super::turn::{Turn, Waiting};
-use crate::command::{Fate, Outcome};
-use crate::demand::{Keeper, Mode, Report, Situation};
+use crate::command::Outcome;
+use crate::demand::{Controller, Mode, Report, Situation};
 use crate::dialogue::{Conversations, LONGEST_SENTENCE, Listener, Part, Response, Voice};
 use crate::goals::{Advice, Change, Wisdom};
 use crate::home::{EntityId, Home, RoomId, Setting};
@@ -30,7 +30,7 @@ pub struct Talk {
 pub struct Hands<'a> {
     pub executor: &'a mut Executor,
     pub desk: &'a mut Desk,
-    pub keeper: &'a Keeper,
+    pub controller: &'a Controller,
     pub outputs: &'a mut Vec<Output>,
 }
 
@@ -57,7 +57,7 @@ impl Talk {
         &mut self,
         language: &str,
         here: Option<RoomId>,
-        keeper: &Keeper,
+        controller: &Controller,
         at: Situation,
         work: impl FnOnce(&mut Conversations, &Listener) -> T,
     ) -> T {
@@ -73,7 +73,7 @@ impl Talk {
                 names,
                 here,
                 at,
-                keeper,
+                controller,
                 wisdom: &self.wisdom,
                 has_model: self.has_model,
             },
@@ -96,10 +96,10 @@ impl Talk {
         );
     }
 
-    pub fn advised(&mut self, ticket: u64, advice: Option<Advice>, keeper: &Keeper, at: Situation) {
+    pub fn advised(&mut self, ticket: u64, advice: Option<Advice>, controller: &Controller, at: Situation) {
         let Some(mut turn) = self.turns.remove(&ticket) else { return };
         if let Waiting::Advice(consultation) = std::mem::replace(&mut turn.waiting, Waiting::Nothing) {
-            let proposal = self.listen(&turn.utterance.language, None, keeper, at, |conversations, listener| {
+            let proposal = self.listen(&turn.utterance.language, None, controller, at, |conversations, listener| {
                 conversations.get(&turn.utterance.conversation)?.wishing.advised(&consultation, &advice?, listener)
             });
             if let Some(response) = proposal {
@@ -118,7 +118,14 @@ impl Talk {
         }
     }
 
-    pub fn hear(&mut self, ticket: u64, mut utterance: Utterance, connected: bool, keeper: &Keeper, at: Situation) {
+    pub fn hear(
+        &mut self,
+        ticket: u64,
+        mut utterance: Utterance,
+        connected: bool,
+        controller: &Controller,
+        at: Situation,
+    ) {
         let home = at.home;
         if utterance.language.is_empty() {
             utterance.language.clone_from(&home.layout.language);
@@ -145,7 +152,7 @@ impl Talk {
                     home.layout.device_rooms.get(id).or_else(|| Some(home.layout.rooms.get_key_value(id)?.0)).cloned()
                 };
                 let here = satellite.or_else(|| of_device(utterance.device.as_deref()?));
-                self.listen(&utterance.language, here, keeper, at, |conversations, listener| {
+                self.listen(&utterance.language, here, controller, at, |conversations, listener| {
                     conversations.hear(&utterance.conversation, &utterance.text, listener)
                 })
             }
@@ -156,7 +163,7 @@ impl Talk {
     pub fn acted(&mut self, ticket: u64, outcome: Outcome, home: &Home) {
         let Some(turn) = self.turns.get_mut(&ticket) else { return };
         let Waiting::Deeds(deeds, outcomes) = &mut turn.waiting else { return };
-        turn.failed |= outcome.fate != Fate::Done;
+        turn.failed |= !outcome.fate.worked();
         outcomes.push(outcome);
         if outcomes.len() == deeds.len() {
             if let Some(conversation) = self.conversations.get(&turn.utterance.conversation) {
@@ -200,7 +207,7 @@ impl Talk {
                 match part {
                     Part::Say { text, worked } => turn.say(&text, worked),
                     Part::Undo => {}
-                    Part::Remember(Change::Learn(_)) if turn.failed || hands.keeper.ledger.mode == Mode::Trial => {}
+                    Part::Remember(Change::Learn(_)) if turn.failed || hands.controller.ledger.mode == Mode::Trial => {}
                     Part::Remember(change) => hands
                         .outputs
                         .extend(self.wisdom.apply(change).then(|| Output::Wisdom(Box::new(self.wisdom.clone())))),
@@ -209,7 +216,7 @@ impl Talk {
                         hands.outputs.push(Output::Consult { ticket, consultation: consultation.clone() });
                         turn.waiting = Waiting::Advice(consultation);
                     }
-                    Part::Do(_) | Part::Pass { .. } if hands.keeper.ledger.mode == Mode::Trial => {
+                    Part::Do(_) | Part::Pass { .. } if hands.controller.ledger.mode == Mode::Trial => {
                         let voice =
                             Voice { pack: &self.languages.or_fallback(&turn.utterance.language).pack, home: at.home };
                         turn.say(&voice.in_trial(&part), true);
@@ -224,12 +231,13 @@ impl Talk {
                             .enumerate()
                             .flat_map(|(step, deeds)| deeds.iter().map(move |deed| (step, deed)))
                         {
-                            hands.executor.submit(Mandate::Resident { turn: ticket, step }, deed.command.clone());
+                            let mandate = Mandate::Resident { turn: ticket, step, undoes: deed.undoes() };
+                            hands.executor.submit(mandate, deed.command.clone(), None);
                         }
                         turn.waiting = Waiting::Deeds(steps.into_iter().flatten().collect(), Vec::new());
                     }
                     Part::Demand(request) => {
-                        hands.desk.take(Asker::Turn(ticket), request, hands.keeper, at);
+                        hands.desk.take(Asker::Turn(ticket), request, hands.controller, at);
                         turn.waiting = Waiting::Report;
                     }
                     Part::Pass { text, otherwise } => {

@@ -2,7 +2,7 @@
 
 use std::time::Duration;
 
-use crate::demand::{Experience, Ladder, Learner, Lesson, Rules, Situation};
+use crate::demand::{Controller, Experience, Ladder, Learner, Lesson, Renames, Rules, Situation, rename};
 use crate::home::{EntityId, Home, State, Survey};
 use crate::units::{Time, minutes};
 
@@ -12,7 +12,9 @@ const STORE_EVERY: Duration = minutes(30);
 #[derive(Default)]
 pub struct View {
     pub home: Home,
-    pub rules: Rules,
+    /// As the household gave them, and with the entities' ids of today.
+    given: Rules,
+    rules: Rules,
     pub survey: Survey,
     /// The shape of the home that the survey was made from.
     surveyed: Option<u64>,
@@ -24,7 +26,7 @@ pub struct View {
 
 impl View {
     pub fn new(rules: Rules, experience: Experience) -> Self {
-        Self { rules, experience, ..Self::default() }
+        Self { given: rules.clone(), rules, experience, ..Self::default() }
     }
 
     pub fn at(&self, now: Time) -> Situation<'_> {
@@ -32,7 +34,24 @@ impl View {
     }
 
     pub fn set_rules(&mut self, rules: Rules) {
-        (self.rules, self.surveyed) = (rules, None);
+        self.given = rules;
+    }
+
+    /// Makes the ledger, the rules and what was learned follow the entities that have new ids. Gives those of the rules.
+    pub fn follow_renames(&mut self, controller: &mut Controller, now: Time) -> Renames {
+        let layout = &self.home.layout;
+        let renames = controller.rename(layout);
+        if self.experience.loads().any(|id| renames.pairs().any(|(old, _)| old == id)) {
+            self.experience.rename(&renames);
+            self.unstored = Some(now - STORE_EVERY);
+        }
+        let (renames, mut rules) = (renames.for_settings(layout), self.given.clone());
+        rename(&mut rules.loads, &mut rules.sensors, &renames);
+        controller.identify(self.given.named().chain(self.experience.loads()), layout);
+        if rules != self.rules {
+            (self.rules, self.surveyed) = (rules, None);
+        }
+        renames
     }
 
     /// Surveys the home anew if its shape has changed. Returns whether it had.
@@ -56,9 +75,12 @@ impl View {
     /// Takes a new state. Returns whether it is a load's, and that was there before and is now set differently.
     pub fn set_state(&mut self, id: &EntityId, state: Option<State>, now: Time) -> bool {
         let seen = |view: &Self| {
-            let load = view.home.reachable(id).filter(|entity| entity.kind.can_be_a_load() && !entity.is_group())?;
+            let load = view
+                .home
+                .reachable(id)
+                .filter(|entity| entity.kind.can_be_a_load() && !entity.is_group() && !entity.state.is_unknown)?;
             let ladder = Ladder::under(load, view.rules.of(id));
-            Some((ladder.level(&load.state.setting), ladder.snapshot(&load.state.setting)))
+            Some((ladder.level(&load.state.setting), ladder.own_part(&load.state.setting)))
         };
         let before = seen(self);
         self.home.set_state(id.clone(), state);

@@ -68,8 +68,12 @@ async fn visit(options: &Options, panel: SocketAddr, shared: &Shared, house: &Mu
         writeln!(out, "An automation asks: reduce consumption by {WATTS} W.\n")?;
         let (before, shift) = (watts(), Shift::new(Direction::Reduce, WATTS).expect("the amount is in range"));
         shared.inbox.demand(Ok(Request::Shift(shift))).await.await?;
-        let report =
-            shared.inbox.look(|agent, now| agent.overview(now)?.event).await.flatten().context("no event started")?;
+        let report = shared
+            .inbox
+            .look(|agent, now| agent.overview(now)?.event().cloned())
+            .await
+            .flatten()
+            .context("no event started")?;
         writeln!(out, "{}\nMeter: {before} before, {} after.\n", table(&report), watts())?;
         let language = options.chat.language.clone().unwrap_or_default();
         let invitation = shared

@@ -2,74 +2,19 @@
 
 use serde::{Deserialize, Serialize};
 
-use super::Situation;
+use super::curve::between;
 use super::levels::Ladder;
-use crate::home::{Entity, Kind, Setting, watts_per};
-use crate::units::{Celsius, Watts};
+use super::situation::Situation;
+use crate::home::{Entity, EntityId, Kind, Setting, watts_per};
+use crate::units::{Celsius, Time, Watts};
 
-const MOST_POINTS: usize = 101;
 const MAINS_VOLTS: f64 = 230.0;
 const STANDBY: Watts = Watts::whole(5);
 const STANDBY_SHARE: f64 = 0.05;
-
-/// Watts at evenly spaced levels from off to full.
-#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
-#[serde(try_from = "Figures")]
-pub struct Curve(Vec<Watts>);
-
-#[derive(Deserialize)]
-#[serde(untagged, expecting = "expected a number of watts, or a list of them from off to full")]
-enum Figures {
-    Full(f64),
-    Levels(Vec<f64>),
-}
-
-impl TryFrom<Figures> for Curve {
-    type Error = String;
-    fn try_from(figures: Figures) -> Result<Self, String> {
-        let levels = match figures {
-            Figures::Full(full) => vec![0.0, full],
-            Figures::Levels(levels) if levels.len() == 1 => vec![0.0, levels[0]],
-            Figures::Levels(levels) => levels,
-        };
-        if !(2..=MOST_POINTS).contains(&levels.len()) {
-            return Err(format!("give 1 to {MOST_POINTS} figures"));
-        }
-        if let Some(odd) = levels.iter().find(|watts| !(0.0..=Watts::MOST.get()).contains(*watts)) {
-            return Err(format!("{odd} is not from 0 to {}", Watts::MOST));
-        }
-        if let Some(pair) = levels.windows(2).find(|pair| pair[1] < pair[0]) {
-            let [a, b] = [pair[0], pair[1]];
-            return Err(format!("the figures run from off to full, but {b} follows {a} (write decimals with a point)"));
-        }
-        Ok(Self(levels.into_iter().map(Watts::new).collect()))
-    }
-}
-
-impl Curve {
-    pub fn up_to(full: Watts) -> Self {
-        Self(vec![Watts::ZERO, full])
-    }
-
-    fn points(&self) -> Vec<(f64, Watts)> {
-        let last = (self.0.len() - 1) as f64;
-        self.0.iter().enumerate().map(|(index, watts)| (index as f64 * 100.0 / last, *watts)).collect()
-    }
-
-    /// The draw at a level from 0 to 100.
-    pub fn at(&self, level: f64) -> Watts {
-        between(&self.points(), level)
-    }
-}
-
-/// Interpolates between levels that ascend from 0, and goes on in proportion past the last.
-fn between(points: &[(f64, Watts)], level: f64) -> Watts {
-    let level = level.clamp(0.0, 100.0);
-    match points.windows(2).find(|pair| level <= pair[1].0) {
-        Some(&[(low, least), (high, most)]) => least + (most - least).times((level - low) / (high - low)),
-        _ => points.last().filter(|last| last.0 > 0.0).map_or(Watts::ZERO, |(last, watts)| watts.times(level / last)),
-    }
-}
+/// A sensor within this factor of the `watts` setting agrees with it.
+const AGREEMENT: f64 = 1.3;
+/// A load's sensor that says more than this gives watts, and calls them kilowatts.
+const LARGEST_LOAD: Watts = Watts::whole(100_000);
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
 #[serde(rename_all = "snake_case")]
@@ -80,7 +25,7 @@ pub enum Source {
     Sensor,
     /// What that sensor read earlier.
     Learned,
-    /// Steps of the home's meter when the load alone was switched.
+    /// The steps of the home's meter when the load was moved.
     Meter,
     /// A thermostat decides for itself what a set point saves.
     SetPoint,
@@ -107,6 +52,49 @@ pub struct Draw {
     pub is_idle: bool,
     /// The set points that stand for levels 0 and 100.
     pub set_points: Option<(Celsius, Celsius)>,
+    /// The value of a number that stands for level 100. Its own maximum may change.
+    #[serde(default)]
+    full_value: Option<f64>,
+    /// The figure that it was worked out from, before any correction.
+    #[serde(default)]
+    basis: Basis,
+}
+
+#[derive(Clone, Copy, Debug, Default, PartialEq, Serialize, Deserialize)]
+#[serde(rename_all = "snake_case")]
+enum Basis {
+    #[default]
+    Sensor,
+    /// The watts at full that a setting, a rating or an estimate gave.
+    Figure(Watts),
+}
+
+/// What the meter has shown a load's figure to be off by.
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
+pub struct Correction {
+    /// It applies only while the load's watts come from this, so a new setting starts afresh.
+    basis: Basis,
+    /// Zero if the load draws nothing.
+    factor: f64,
+    pub until: Option<Time>,
+}
+
+impl Correction {
+    /// The correction that makes a draw `factor` times what it is now.
+    pub fn of(draw: &Draw, factor: f64, earlier: Option<&Self>, until: Option<Time>) -> Self {
+        let earlier = Self::factor(earlier, draw.basis).filter(|&factor| factor > 0.0);
+        Self { basis: draw.basis, factor: factor * earlier.unwrap_or(1.0), until }
+    }
+
+    fn factor(correction: Option<&Self>, basis: Basis) -> Option<f64> {
+        correction.filter(|correction| correction.basis == basis).map(|correction| correction.factor)
+    }
+}
+
+/// What the load's own power sensor reads.
+pub fn sensor_reading(id: &EntityId, at: &Situation) -> Option<Watts> {
+    let watts = at.home.get(at.survey.power_sensors.get(id)?)?.power()?;
+    Some(if watts > LARGEST_LOAD { watts.times(1e-3).min(Watts::MOST) } else { watts })
 }
 
 /// What a device of its sort draws at full.
@@ -131,11 +119,17 @@ pub fn is_standby(entity: &Entity, reading: Watts, expected: Watts) -> bool {
 }
 
 impl Draw {
-    /// From the best source at hand. A sensor that may not have caught up with a switching is not `trusted`.
-    pub fn of(entity: &Entity, level: f64, trusted: bool, at: &Situation) -> Self {
+    /// From the best source at hand. `reading` is the load's own sensor's, if that is up to date.
+    pub fn of(
+        entity: &Entity,
+        level: f64,
+        reading: Option<Watts>,
+        correction: Option<&Correction>,
+        at: &Situation,
+    ) -> Self {
         let up_to = |full: Watts| vec![(0.0, Watts::ZERO), (100.0, full.min(Watts::MOST))];
         let steps = at.experience.by_meter(&entity.id);
-        let (mut points, mut source) = match (&at.rules.of(&entity.id).watts, at.experience.points(&entity.id), steps) {
+        let (points, source) = match (&at.rules.of(&entity.id).watts, at.experience.points(&entity.id), steps) {
             (Some(curve), ..) => (curve.points(), Source::Setting),
             (_, Some(points), _) => (points, Source::Learned),
             (.., Some((full, _))) => (up_to(full), Source::Meter),
@@ -144,29 +138,62 @@ impl Draw {
                 (up_to(Watts::new(full)), source)
             }
         };
-        let sensor = at.survey.power_sensors.get(&entity.id).filter(|_| trusted && level > 0.0);
-        let reading = sensor.and_then(|id| at.home.get(id)?.power()).map(|watts| watts.min(Watts::MOST));
-        let stands_by = reading.map(|reading| is_standby(entity, reading, between(&points, level)));
-        let is_idle = level > 0.0 && stands_by.or(entity.state.working.map(|working| !working)) == Some(true);
-        if let Some(reading) = reading.filter(|_| !is_idle && source != Source::Setting) {
-            let fits = |&(other, watts): &(f64, Watts)| {
-                (other < level && watts <= reading) || (other > level && watts >= reading)
-            };
-            points.retain(|point| point.0 == 0.0 || (source == Source::Learned && fits(point)));
-            points.insert(points.partition_point(|point| point.0 < level), (level, reading));
-            source = Source::Sensor;
+        let mut draw = Self {
+            basis: if source == Source::Learned { Basis::Sensor } else { Basis::Figure(between(&points, 100.0)) },
+            points,
+            source,
+            is_guess: source == Source::Typical
+                || (source == Source::Meter && steps.is_some_and(|(_, count)| count < 2)),
+            is_idle: level > 0.0 && entity.state.working == Some(false),
+            set_points: None,
+            full_value: entity.state.abilities.range.filter(|_| entity.kind == Kind::Number).map(|range| range.max),
+        };
+        if let Some(factor) = Correction::factor(correction, draw.basis) {
+            draw.correct(factor);
         }
-        let is_guess =
-            source == Source::Typical || (source == Source::Meter && steps.is_some_and(|(_, count)| count < 2));
-        Self { points, source, is_guess, is_idle, set_points: None }
+        if let Some(reading) = reading.filter(|_| level > 0.0) {
+            let factor = Correction::factor(correction, Basis::Sensor).filter(|&factor| factor > 0.0);
+            draw.follow_sensor(entity, level, reading.times(factor.unwrap_or(1.0)).min(Watts::MOST));
+        }
+        draw
+    }
+
+    /// Takes in what the load's own sensor reads at this level.
+    pub fn follow_sensor(&mut self, entity: &Entity, level: f64, reading: Watts) {
+        let expected = self.working_at(level);
+        self.is_idle = is_standby(entity, reading, expected);
+        let agrees = (expected.times(1.0 / AGREEMENT)..=expected.times(AGREEMENT)).contains(&reading);
+        if self.is_idle || (self.source == Source::Setting && agrees) {
+            return;
+        }
+        let fits =
+            |&(other, watts): &(f64, Watts)| (other < level && watts <= reading) || (other > level && watts >= reading);
+        self.points.retain(|point| point.0 == 0.0 || (self.source == Source::Learned && fits(point)));
+        self.points.insert(self.points.partition_point(|point| point.0 < level), (level, reading));
+        (self.source, self.basis, self.is_guess) = (Source::Sensor, Basis::Sensor, false);
+    }
+
+    /// The meter has shown this many times the watts. With zero, the load is idle.
+    pub fn correct(&mut self, factor: f64) {
+        if factor == 0.0 {
+            self.is_idle = true;
+            return;
+        }
+        self.points.iter_mut().for_each(|(_, watts)| *watts = watts.times(factor).min(Watts::MOST));
+        if self.set_points.is_none() {
+            self.source = Source::Meter;
+        }
     }
 
     /// Where a setting stands, from 0 to 100.
     pub fn level(&self, ladder: &Ladder, setting: &Setting) -> f64 {
-        match self.set_points.zip(setting.temperature).filter(|_| !setting.is_off()) {
-            Some(((zero, full), degrees)) => ((degrees.0 - zero.0) / (full.0 - zero.0) * 100.0).clamp(0.0, 100.0),
-            None => ladder.level(setting),
-        }
+        let by_set_point = || {
+            let (zero, full) = self.set_points?;
+            let degrees = setting.set_point(zero < full)?;
+            Some(((degrees.0 - zero.0) / (full.0 - zero.0) * 100.0).clamp(0.0, 100.0))
+        };
+        let by_value = || Some(setting.value? / self.full_value.filter(|&full| full > 0.0)? * 100.0);
+        by_set_point().or_else(by_value).filter(|_| !setting.is_off()).unwrap_or_else(|| ladder.level(setting))
     }
 
     /// What it draws at a level while it works.
@@ -178,38 +205,9 @@ impl Draw {
         if self.is_idle { Watts::ZERO } else { self.working_at(level) }
     }
 
-    pub fn scale(&mut self, factor: f64) {
-        self.points.iter_mut().for_each(|(_, watts)| *watts = watts.times(factor));
-    }
-
     /// Makes it a thermostat that draws nothing at one set point, and what it does at `level` at the other.
     pub fn by_set_point(&mut self, level: f64, zero: Celsius, full: Celsius) {
         self.points = vec![(0.0, Watts::ZERO), (100.0, self.working_at(level))];
         (self.source, self.set_points) = (Source::SetPoint, Some((zero, full)));
-    }
-}
-
-#[cfg(test)]
-mod tests {
-    use super::*;
-
-    fn curve(json: &str) -> Result<Curve, String> {
-        serde_json::from_str(json).map_err(|error| error.to_string())
-    }
-
-    #[test]
-    fn levels_between_the_figures_are_interpolated() {
-        let curve = curve("[1, 11, 51]").unwrap();
-        assert_eq!([0.0, 25.0, 75.0, 100.0].map(|level| curve.at(level).get()), [1.0, 6.0, 31.0, 51.0]);
-    }
-
-    #[test]
-    fn one_figure_is_the_draw_at_full() {
-        assert_eq!(curve("60").unwrap().at(50.0), Watts::whole(30));
-    }
-
-    #[test]
-    fn decimal_commas_in_a_list_are_noticed() {
-        assert!(curve("[0, 2,5, 5, 7,5]").unwrap_err().contains("with a point"));
     }
 }

@@ -1,16 +1,11 @@
-//! When a load may be switched: its shortest times on and off, and its longest time off.
+//! A load's last switching, and how much time off it has had.
 
 use std::time::Duration;
 
 use serde::{Deserialize, Serialize};
 
-use super::Situation;
-use super::ledger::Ledger;
-use crate::home::{Entity, Kind};
 use crate::units::{Time, minutes};
 
-/// Re-planning doesn't reverse Steward's own switching sooner than this.
-const SETTLE: Duration = minutes(5);
 /// Running this long makes up for the longest time off.
 const RECOVERY: Duration = minutes(30);
 
@@ -50,6 +45,21 @@ impl Duty {
         *self = Self { at: now, off, shed, debt, spent };
     }
 
+    /// Whether it has had all the time off that it may. `shortest` is the least that it would stay off.
+    pub fn must_run(&self, longest: Duration, shortest: Duration, now: Time) -> bool {
+        let debt = self.debt(longest, now);
+        match self.shed {
+            true => debt >= longest,
+            false => (self.spent && !debt.is_zero()) || debt + shortest > longest,
+        }
+    }
+
+    /// The switching has turned out to be later than was thought.
+    pub fn restart(&mut self, now: Time) {
+        self.debt += if self.shed { now.since(self.at) } else { Duration::ZERO };
+        self.at = now;
+    }
+
     /// When it has to come back.
     pub fn runs_out(&self, longest: Duration) -> Option<Time> {
         self.shed.then(|| self.at + longest.saturating_sub(self.debt))
@@ -58,48 +68,5 @@ impl Duty {
     /// Whether nothing depends on it any longer.
     pub fn is_past(&self, now: Time) -> bool {
         now.since(self.at) > RECOVERY
-    }
-}
-
-impl Ledger {
-    /// Whether the load has had all the time off that it may.
-    pub(super) fn must_run(&self, load: &Entity, at: &Situation) -> bool {
-        let rules = at.rules.of(&load.id);
-        let Some((duty, longest)) = self.duties.get(&load.id).zip(rules.longest_off(load.kind)) else { return false };
-        let debt = duty.debt(longest, at.now);
-        match duty.shed {
-            true => debt >= longest,
-            false => (duty.spent && !debt.is_zero()) || debt + rules.shortest(true) > longest,
-        }
-    }
-
-    /// Until when a load that is off, or on, must stay so. `None` if it is free.
-    pub(super) fn locked_until(&self, load: &Entity, off: bool, occasion: Occasion, at: &Situation) -> Option<Time> {
-        let rules = at.rules.of(&load.id);
-        let own = self.duties.get(&load.id).filter(|duty| duty.off == off).map(|duty| duty.at);
-        let until = if rules.min_on.is_some() || rules.min_off.is_some() {
-            let switch = rules.pause_switch.as_ref().and_then(|id| at.home.get(id)).unwrap_or(load);
-            // A restart of Home Assistant renews every entity's time, so Steward's own record counts first.
-            let changed = Some(switch.state.changed_at).filter(|&changed| changed <= at.now + minutes(1));
-            let since = if self.holds.contains_key(&load.id) { own.or(changed) } else { own.max(changed) };
-            since.filter(|_| !rules.shortest(off).is_zero())? + rules.shortest(off)
-        } else {
-            own.filter(|_| occasion == Occasion::Replanning && load.kind != Kind::Light)? + SETTLE
-        };
-        (until > at.now).then_some(until)
-    }
-
-    /// Notes every held load that has gone off or on.
-    pub(super) fn note_switchings(&mut self, at: &Situation) {
-        for (id, hold) in &self.holds {
-            let Some((load, state)) = at.home.get(id).and_then(|load| Some((load, at.state(load)?))) else { continue };
-            let ladder = at.ladder(load);
-            let (off, was_off) = (hold.is_off(&ladder, &state), hold.is_off(&ladder, &hold.before));
-            let last = self.duties.get(id).filter(|duty| duty.at >= hold.since).map_or(was_off, |duty| duty.off);
-            if off != last {
-                let longest = at.rules.of(id).longest_off(load.kind);
-                self.duties.entry(id.clone()).or_default().switch(off, off && !was_off, longest, at.now);
-            }
-        }
     }
 }

@@ -1,21 +1,15 @@
-//! Learns what loads draw: from their own sensors, or from clean steps of the home's meter.
+//! What has been learned of the loads' watts.
 
 use std::collections::BTreeMap;
-use std::time::Duration;
 
 use serde::{Deserialize, Serialize};
 
-use super::Situation;
-use super::draw::{Draw, is_standby};
-use crate::home::{Entity, EntityId, Kind};
-use crate::units::{Time, Watts, seconds};
+use super::identity::Renames;
+use crate::home::EntityId;
+use crate::units::Watts;
 
-/// A step is clean if no other load changes this long before or after it.
-const QUIET: Duration = seconds(10);
 const MOST_STEPS: usize = 3;
 const MOST_LEVELS: usize = 12;
-/// A larger step beside a lamp or a fan was something else.
-const LARGEST_SMALL_LOAD: Watts = Watts::whole(300);
 
 /// This is a stored format. New fields need defaults.
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
@@ -46,6 +40,15 @@ impl Experience {
         Some((*steps.get(steps.len().checked_sub(1)? / 2)?, steps.len()))
     }
 
+    pub fn loads(&self) -> impl Iterator<Item = &EntityId> {
+        self.readings.keys().chain(self.steps.keys())
+    }
+
+    pub fn rename(&mut self, renames: &Renames) {
+        renames.rekey(&mut self.readings);
+        renames.rekey(&mut self.steps);
+    }
+
     pub fn learn(&mut self, lesson: Lesson) {
         match lesson {
             Lesson::Reading(id, level, watts) => {
@@ -64,63 +67,5 @@ impl Experience {
                 steps.truncate(MOST_STEPS);
             }
         }
-    }
-}
-
-/// A load that has just gone on or off.
-struct Watch {
-    id: EntityId,
-    at: Time,
-    /// The change of level, as a share of the full range.
-    share: f64,
-    meter: Watts,
-}
-
-#[derive(Default)]
-pub struct Learner {
-    watch: Option<Watch>,
-    last_change: Option<(EntityId, Time)>,
-}
-
-impl Learner {
-    /// What a load's own sensor says now, unless the load is off or idle.
-    pub fn reading(id: &EntityId, at: &Situation) -> Option<Lesson> {
-        let (load, watts) = (at.home.get(id)?, at.home.get(at.survey.power_sensors.get(id)?)?.power()?);
-        let level = at.ladder(load).level(&at.state(load)?).round();
-        let expected = Draw::of(load, level, false, at).working_at(level);
-        (level >= 1.0 && !is_standby(load, watts, expected))
-            .then(|| Lesson::Reading(id.clone(), level as u8, watts.min(Watts::MOST)))
-    }
-
-    /// A load has gone from one level to another.
-    pub fn changed(&mut self, load: &Entity, from: f64, to: f64, at: &Situation) -> Option<Lesson> {
-        let is_alone =
-            self.last_change.as_ref().is_none_or(|(id, time)| *id == load.id || at.now.since(*time) >= QUIET);
-        self.last_change = Some((load.id.clone(), at.now));
-        let lesson = self.watch.take().filter(|_| is_alone).and_then(|watch| watch.lesson(at));
-        let is_unknown = at.rules.of(&load.id).watts.is_none() && !at.survey.power_sensors.contains_key(&load.id);
-        let meter =
-            at.survey.meter(at.home).filter(|_| is_alone && is_unknown && from.min(to) == 0.0 && from.max(to) >= 50.0);
-        self.watch = meter.map(|meter| Watch { id: load.id.clone(), at: at.now, share: (to - from) / 100.0, meter });
-        lesson
-    }
-
-    pub fn deadline(&self) -> Option<Time> {
-        self.watch.as_ref().map(|watch| watch.at + QUIET)
-    }
-
-    pub fn advance(&mut self, at: &Situation) -> Option<Lesson> {
-        self.watch.take_if(|watch| at.now >= watch.at + QUIET || at.now < watch.at)?.lesson(at)
-    }
-}
-
-impl Watch {
-    fn lesson(self, at: &Situation) -> Option<Lesson> {
-        let (load, full) = (at.home.get(&self.id)?, (at.survey.meter(at.home)? - self.meter).times(1.0 / self.share));
-        let (least, most) = match load.kind {
-            Kind::Light | Kind::Fan => (Watts::whole(2), LARGEST_SMALL_LOAD),
-            _ => (Watts::whole(20), Watts::whole(50_000)),
-        };
-        (least..=most).contains(&full).then_some(Lesson::Step(self.id, full))
     }
 }

@@ -2,7 +2,7 @@
 
 use super::rules::LoadRules;
 use crate::home::{Entity, Kind, Range, Setting, fan_speeds};
-use crate::units::{brightness_of, percent_of};
+use crate::units::{Celsius, brightness_of, percent_of};
 
 /// The paper's steps of 20%, for lights and for fans with a smooth range.
 const PAPER_STEPS: u8 = 5;
@@ -32,7 +32,13 @@ impl<'a> Ladder<'a> {
             (Kind::Fan, _) if !abilities.levels => Self::Fan(0),
             (Kind::Fan, _) if (1..=MOST_SPEEDS).contains(&abilities.speeds) => Self::Fan(abilities.speeds),
             (Kind::Fan, _) => Self::Fan(PAPER_STEPS),
-            (Kind::Climate, _) if !abilities.fan_modes.is_empty() => Self::FanCoil(fan_speeds(&abilities.fan_modes)),
+            // A furnace's thermostat has fan modes too, and at most one of them is a speed.
+            (Kind::Climate, _)
+                if let speeds = fan_speeds(&abilities.fan_modes)
+                    && speeds.len() > 1 =>
+            {
+                Self::FanCoil(speeds)
+            }
             (Kind::Number, range) => Self::Number(range.unwrap_or(Range { min: 0.0, max: 0.0, step: 1.0 })),
             _ => Self::Switch,
         }
@@ -96,7 +102,7 @@ impl<'a> Ladder<'a> {
             Self::Fan(speeds @ 1..) => {
                 percents(*speeds).map(|percent| Setting { speed: Some(percent), ..on.clone() }).collect()
             }
-            Self::FanCoil(speeds) if !speeds.is_empty() => {
+            Self::FanCoil(speeds) => {
                 speeds.iter().map(|&speed| Setting { fan_mode: Some(speed.clone()), ..on.clone() }).collect()
             }
             _ => vec![on],
@@ -104,24 +110,50 @@ impl<'a> Ladder<'a> {
         [Setting::power(false)].into_iter().chain(running).collect()
     }
 
-    /// The part of a state that these levels change, and that a restore puts back.
-    pub fn snapshot(&self, state: &Setting) -> Setting {
-        let Setting { on, brightness, speed, preset, mode, fan_mode, value, temperature, .. } = state.clone();
+    /// The part of a state that a restore puts back.
+    pub fn whole(&self, state: &Setting) -> Setting {
+        let Setting { on, brightness, speed, preset, mode, fan_mode, value, .. } = state.clone();
         if matches!(self, Self::SetPoint) {
-            Setting { on, mode, temperature, ..Setting::default() }
+            Setting { on, mode, preset, ..state.set_points() }
         } else if state.is_off() {
             Setting { on, fan_mode, value, ..Setting::default() }
         } else {
-            Setting {
-                on,
-                brightness,
-                speed: speed.filter(|&speed| speed > 0),
-                preset,
-                mode,
-                fan_mode,
-                value,
-                ..Setting::default()
-            }
+            let speed = speed.filter(|&speed| speed > 0);
+            Setting { on, brightness, speed, preset, mode, fan_mode, value, ..state.set_points() }
         }
+    }
+
+    /// The part of a state that these levels change. Whoever changes the rest, such as the set point of a heater
+    /// that Steward only switches, doesn't take the load over.
+    pub fn own_part(&self, state: &Setting) -> Setting {
+        let whole = self.whole(state);
+        match self {
+            Self::SetPoint | Self::Fan(_) => whole,
+            _ => Setting { temperature: None, low: None, high: None, preset: None, ..whole },
+        }
+    }
+
+    /// The command that holds a load as it is in this state.
+    pub fn as_level(&self, state: &Setting) -> Setting {
+        match self {
+            Self::SetPoint => state.set_points(),
+            _ if state.is_off() => Setting { value: state.value, ..Setting::power(false) },
+            _ => Setting { preset: None, ..self.own_part(state) },
+        }
+    }
+}
+
+/// A setting as the load can take it today. A charger's range changes, and a thermostat shows presets that can't be chosen.
+pub fn within_reach(setting: &Setting, load: &Entity) -> Setting {
+    let abilities = &load.state.abilities;
+    let clamp = |value: f64, range: Option<Range>| range.map_or(value, |range| value.min(range.max).max(range.min));
+    let degrees = |degrees: Option<Celsius>, range: Option<Range>| Some(Celsius(clamp(degrees?.0, Some(range?))));
+    Setting {
+        value: setting.value.map(|value| clamp(value, abilities.range)),
+        temperature: degrees(setting.temperature, abilities.range),
+        low: degrees(setting.low, abilities.band),
+        high: degrees(setting.high, abilities.band),
+        preset: setting.preset.clone().filter(|preset| abilities.presets.contains(preset)),
+        ..setting.clone()
     }
 }

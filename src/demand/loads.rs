@@ -2,16 +2,18 @@
 
 use std::time::Duration;
 
-use super::Situation;
-use super::comfort::heats;
+use super::comfort::set_point_heats;
 use super::discomfort::{Circumstances, Formula, Weight, is_extreme};
-use super::draw::Draw;
+use super::draw::{Draw, sensor_reading};
 use super::duty::{Duty, Occasion};
-use super::ledger::{Aim, Hold, Ledger};
+use super::hold::{Aim, Hold, bare_step};
+use super::ledger::Ledger;
 use super::levels::Ladder;
+use super::report::Step;
 use super::request::Direction;
+use super::situation::Situation;
 use crate::home::{Entity, EntityId, Kind, Setting};
-use crate::units::{Celsius, Time, Watts, seconds};
+use crate::units::{Celsius, Watts, seconds};
 
 /// For this long after Steward has switched a load, its sensor may still show the state before.
 const SENSOR_LAG: Duration = seconds(30);
@@ -50,34 +52,49 @@ pub struct Load {
     pub pinned: Option<Level>,
 }
 
-/// What a load draws, and the settings that it could take.
-fn survey(
+impl Ledger {
+    /// What a load draws. While it is held, that is what it drew before.
+    pub(super) fn draw_of(&self, entity: &Entity, level: f64, at: &Situation) -> Draw {
+        self.hold(&entity.id).map(|hold| hold.draw.clone()).unwrap_or_else(|| {
+            let is_fresh = |_: &Watts| {
+                let switched =
+                    self.duties.get(&entity.id).map(|duty| duty.at).filter(|&time| at.now.since(time) < SENSOR_LAG);
+                let sensor = at.survey.power_sensors.get(&entity.id).and_then(|id| at.home.get(id));
+                switched.is_none() || sensor.map(|sensor| sensor.state.reported_at) >= switched
+            };
+            let reading = sensor_reading(&entity.id, at).filter(is_fresh);
+            Draw::of(entity, level, reading, self.corrections.get(&entity.id), at)
+        })
+    }
+
+    /// The load's hold, which begins now unless it is held already.
+    pub(super) fn take_hold(&mut self, load: &Load, at: &Situation) -> &mut Hold {
+        self.identities.note(&load.id, &at.home.layout);
+        let new = || Hold::new(load.from.clone(), load.from_level, load.draw.clone(), at.now);
+        let hold = self.holds.entry(load.id.clone()).or_insert_with(new);
+        if hold.is_back() {
+            *hold = Hold { delivery: std::mem::take(&mut hold.delivery), ..new() };
+            hold.delivery.back_at = None;
+        }
+        hold.waiver = None;
+        hold
+    }
+}
+
+/// The one level of a thermostat that is moved by its set point. It also makes `draw` that of such a thermostat.
+fn offset_level(
     entity: &Entity,
-    ladder: &Ladder,
     from: &Setting,
     direction: Direction,
-    ledger: &Ledger,
+    draw: &mut Draw,
     at: &Situation,
-) -> (Draw, Vec<Setting>) {
-    let mut draw = ledger.holds.get(&entity.id).map(|hold| hold.draw.clone()).unwrap_or_else(|| {
-        let switched =
-            ledger.duties.get(&entity.id).map(|duty| duty.at).filter(|&time| at.now.since(time) < SENSOR_LAG);
-        let reported = at
-            .survey
-            .power_sensors
-            .get(&entity.id)
-            .and_then(|id| at.home.get(id))
-            .map(|sensor| sensor.state.reported_at);
-        Draw::of(entity, ladder.level(from), switched.is_none() || reported >= switched, at)
-    });
-    if !matches!(ladder, Ladder::SetPoint) {
-        return (draw, ladder.settings(from));
-    }
-    let offset = at.home.layout.scale.span(at.rules.of(&entity.id).setpoint_offset.unwrap_or(0.0));
-    let Some((base, heats)) = from.temperature.zip(heats(entity, from)).filter(|_| !from.is_off()) else {
-        return (draw, Vec::new());
-    };
-    let wanted = Celsius(base.0 + if heats == (direction == Direction::Increase) { offset } else { -offset });
+) -> Option<Setting> {
+    let scale = at.home.layout.scale;
+    let heats = draw.set_points.map(|(zero, full)| zero < full).or_else(|| set_point_heats(entity, from))?;
+    let base = from.set_point(heats).filter(|_| !from.is_off())?;
+    let offset = scale.span(at.rules.of(&entity.id).setpoint_offset?);
+    let offset = if heats == (direction == Direction::Increase) { offset } else { -offset };
+    let wanted = Celsius(base.0 + offset);
     if draw.set_points.is_none() && direction == Direction::Reduce {
         draw.by_set_point(100.0, wanted, base);
     } else if draw.set_points.is_none() {
@@ -87,8 +104,7 @@ fn survey(
         draw.by_set_point(100.0, base, wanted);
         draw.is_idle = runs;
     }
-    let moved = at.rules.comfort.set_point(entity, base, wanted, at);
-    (draw, moved.map(|degrees| Setting { temperature: Some(degrees), ..from.clone() }).into_iter().collect())
+    at.rules.comfort.offset(entity, from, heats, offset, scale)
 }
 
 impl Load {
@@ -100,7 +116,23 @@ impl Load {
         ledger: &Ledger,
         at: &Situation,
     ) -> Option<Self> {
-        let (rules, hold) = (at.rules.of(&entity.id), ledger.holds.get(&entity.id));
+        Self::with(entity, direction, occasion, false, ledger, at)
+    }
+
+    /// The same to turn down, for a load that seems idle and is not.
+    pub fn working(entity: &Entity, occasion: Occasion, ledger: &Ledger, at: &Situation) -> Option<Self> {
+        Self::with(entity, Direction::Reduce, occasion, true, ledger, at)
+    }
+
+    fn with(
+        entity: &Entity,
+        direction: Direction,
+        occasion: Occasion,
+        is_working: bool,
+        ledger: &Ledger,
+        at: &Situation,
+    ) -> Option<Self> {
+        let (rules, hold) = (at.rules.of(&entity.id), ledger.hold(&entity.id));
         let ladder = Ladder::under(entity, rules);
         let switch = rules.pause_switch.as_ref().and_then(|id| at.home.get(id));
         if !at.rules.permit(entity, direction)
@@ -109,14 +141,26 @@ impl Load {
         {
             return None;
         }
-        let state = ladder.snapshot(&at.state(entity)?);
-        let from = hold.map_or(&state, |hold| &hold.before).clone();
-        let is_back = |duty: &Duty| duty.off == (direction == Direction::Increase) && !duty.is_past(at.now);
-        if at.rules.comfort.bars(entity, &from, direction, ledger.duties.get(&entity.id).is_some_and(is_back), at) {
+        let report = ladder.whole(&at.report(entity)?);
+        // One that has just come back may be giving a stale report, which must not become the state to return to.
+        if hold.is_none()
+            && ledger.holds.get(&entity.id).is_some_and(|back| !report.fulfils(&ladder.own_part(&back.delivery.seen)))
+        {
             return None;
         }
-        let (draw, settings) = survey(entity, &ladder, &from, direction, ledger, at);
+        let from = hold.map_or(report, |hold| hold.before.clone());
         let room = entity.listing.room.as_ref();
+        let is_back = |duty: &Duty| duty.off == (direction == Direction::Increase) && !duty.is_past(at.now);
+        let is_just_back = ledger.duties.get(&entity.id).is_some_and(is_back);
+        if at.rules.comfort.bars(entity, &from, direction, is_just_back, at.survey.temperatures(at.home, room)) {
+            return None;
+        }
+        let mut draw = ledger.draw_of(entity, ladder.level(&from), at);
+        draw.is_idle &= !is_working;
+        let settings = match ladder {
+            Ladder::SetPoint => Vec::from_iter(offset_level(entity, &from, direction, &mut draw, at)),
+            _ => ladder.settings(&from),
+        };
         let is_light = entity.kind == Kind::Light;
         let circumstances = Circumstances {
             occupied: at.survey.occupied(at.home, room, at.now),
@@ -145,7 +189,7 @@ impl Load {
 
         let is_off =
             |level: f64| if draw.set_points.is_some() && from_level > 0.0 { level < 99.0 } else { level < 0.5 };
-        let now_off = is_off(draw.level(&ladder, &state));
+        let now_off = hold.map_or(is_off(from_level), |hold| hold.counts_as_off(&ladder));
         let is_locked = ledger.locked_until(entity, now_off, occasion, at).is_some();
         let stays_on = (entity.state.abilities.always_on && draw.set_points.is_none())
             || (entity.kind == Kind::Light && circumstances.occupied)
@@ -168,7 +212,7 @@ impl Load {
         let mut levels: Vec<_> = settings.into_iter().map(&level).filter(is_allowed).collect();
         let furthest = if direction == Direction::Reduce { levels.first() } else { levels.last() }.cloned();
         let pinned = (is_locked && now_off != is_off(from_level))
-            .then(|| levels.iter().find(|level| state.fulfils(&level.setting)).cloned())
+            .then(|| levels.iter().find(|level| hold.is_some_and(|hold| hold.delivery.is_at(&level.setting))).cloned())
             .flatten();
         levels.retain(|level| level.watts > Watts::ZERO);
         Some(Self {
@@ -184,11 +228,16 @@ impl Load {
         })
     }
 
-    /// Whether it may still be held at this aim.
-    pub fn allows(&self, aim: &Aim) -> bool {
+    /// Whether it may still be held at this level.
+    pub fn allows(&self, level: f64) -> bool {
         self.furthest.as_ref().is_some_and(|furthest| {
-            (self.from_level.min(furthest.level) - 0.5..=self.from_level.max(furthest.level) + 0.5).contains(&aim.level)
+            (self.from_level.min(furthest.level) - 0.5..=self.from_level.max(furthest.level) + 0.5).contains(&level)
         })
+    }
+
+    /// Where an idle heater is held, so that it can't start. That gives no watts.
+    pub fn held_down(&self) -> Option<&Level> {
+        self.furthest.as_ref().filter(|_| self.draw.is_idle && self.kind != Kind::Light)
     }
 
     /// Counts only what it can give beyond these watts.
@@ -200,7 +249,11 @@ impl Load {
         self
     }
 
-    pub fn hold(&self, now: Time) -> Hold {
-        Hold::new(self.from.clone(), self.from_level, self.draw.clone(), now)
+    pub fn step(&self, level: &Level, at: &Situation) -> Step {
+        Step {
+            watts: level.watts,
+            cost: level.cost,
+            ..bare_step(&self.id, &self.draw, self.from_level, level.level, at)
+        }
     }
 }

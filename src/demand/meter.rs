@@ -1,62 +1,67 @@
-//! What the home draws: the meter, corrected for moves that it hasn't shown yet, and summed up for billing windows.
+//! The home's meter: whether it can be believed, and what it will read once it has shown Steward's commands.
 
 use std::collections::VecDeque;
 use std::time::Duration;
 
-use crate::home::EntityId;
+use super::report::MeterFault;
+use super::window::Usage;
 use crate::units::{Time, Watts, minutes, seconds};
 
 /// Room counts once it has been there this long.
-pub const STEADY: Duration = seconds(15);
+const STEADY: Duration = seconds(15);
 const SHORTEST_LAG: Duration = seconds(8);
 const LONGEST_LAG: Duration = minutes(2);
-/// A meter that has said nothing since a move gets at least this long.
+/// A meter that has said nothing since a command gets at least this long.
 const SILENCE: Duration = seconds(30);
 /// The phases of one meter report within this time.
 const TOGETHER: Duration = Duration::from_millis(200);
-const QUARTER_MS: i64 = 900_000;
 const MOST_PEAKS: usize = 256;
+/// A reading above this, and several times any before it, is taken for an error code such as 65,535.
+const LARGE: Watts = Watts::whole(30_000);
+const LEAP: f64 = 4.0;
+/// An error code stays the same. So many different large readings in a row are real.
+const LARGE_IN_A_ROW: u8 = 4;
+/// A battery holds the meter within this of zero.
+const NEAR_ZERO: Watts = Watts::whole(100);
 
-/// Steward's moves since a reading.
+/// Steward's commands since a reading.
 #[derive(Clone, Debug)]
 struct Unseen {
     before: Watts,
     change: Watts,
-    last_move: Time,
-    /// The load that made them all, if one did.
-    only: Option<EntityId>,
-}
-
-/// One quarter of an hour by the clock.
-#[derive(Clone, Copy, Debug, Default)]
-struct Quarter {
-    number: i64,
-    joules: f64,
-    /// How much of it the meter was there for.
-    seconds: f64,
+    last_sent: Time,
 }
 
 #[derive(Clone, Debug, Default)]
 pub struct Meter {
-    reading: Option<Watts>,
+    /// What the grid's and the battery's sensors say, believed or not.
+    grid: Option<Watts>,
+    battery: Option<Watts>,
+    /// When either last changed.
     pub read_at: Time,
-    /// The time between its last two readings.
+    /// The time between the last two readings.
     gap: Duration,
+    largest: Option<Watts>,
+    large_in_a_row: u8,
+    doubt: Option<MeterFault>,
+    /// It stays near zero whatever the loads do, so a battery is behind it.
+    is_masked: bool,
     unseen: Option<Unseen>,
-    /// A load that has just moved alone, with the meter's step over the one expected.
-    pub surprise: Option<(EntityId, f64)>,
     /// Earlier readings that no later one has reached, each with the time when it was replaced.
     peaks: VecDeque<(Time, Watts)>,
-    quarters: [Quarter; 4],
+    pub usage: Usage,
 }
 
 impl Meter {
-    pub fn read(&mut self, reading: Option<Watts>, now: Time) {
-        if reading == self.reading {
+    pub fn resuming(usage: Usage) -> Self {
+        Self { usage, ..Self::default() }
+    }
+
+    pub fn read(&mut self, grid: Option<Watts>, battery: Option<Watts>, now: Time) {
+        if (grid, battery) == (self.grid, self.battery) {
             return;
         }
-        self.quarters = self.quarters_until(now);
-        if let Some(last) = self.reading {
+        if let Some(last) = self.reading() {
             self.peaks.retain(|&(at, watts)| watts > last && now.since(at) < STEADY);
             if self.peaks.len() == MOST_PEAKS {
                 self.peaks.back_mut().expect("it is full").0 = now;
@@ -68,46 +73,92 @@ impl Meter {
                 self.gap = now.since(self.read_at).min(2 * self.gap + seconds(2));
             }
         }
-        (self.reading, self.read_at) = (reading, now);
-        let has_shown = |unseen: &mut Unseen| {
-            reading.is_none_or(|watts| (watts - unseen.before).get() / unseen.change.get() >= 0.75)
-        };
-        if let Some((unseen, watts)) = self.unseen.take_if(has_shown).zip(reading) {
-            self.surprise = unseen.only.map(|id| (id, (watts - unseen.before).get() / unseen.change.get()));
+        if grid != self.grid || self.doubt == Some(MeterFault::Frozen) {
+            self.doubt = grid.is_some_and(|watts| self.is_absurd(watts.abs())).then_some(MeterFault::Absurd);
         }
+        (self.grid, self.battery, self.read_at) = (grid, battery, now);
+        let reading = self.reading();
+        self.is_masked &= self.is_near_zero();
+        self.usage.read(reading, now);
+        self.unseen.take_if(|own| reading.is_some_and(|watts| (watts - own.before).get() / own.change.get() >= 0.75));
     }
 
-    /// Steward has sent a command that changes the draw by this much, or has learned that one didn't.
-    pub fn expect(&mut self, id: &EntityId, change: Watts, now: Time) {
+    fn is_absurd(&mut self, size: Watts) -> bool {
+        let is_leap = self.largest.is_some_and(|largest| size > LARGE.max(largest.times(LEAP)));
+        self.large_in_a_row = if is_leap && size <= Watts::MOST { self.large_in_a_row + 1 } else { 0 };
+        let is_absurd = size > Watts::MOST || (is_leap && self.large_in_a_row < LARGE_IN_A_ROW);
+        if !is_absurd {
+            self.largest = self.largest.max(Some(size));
+        }
+        is_absurd
+    }
+
+    /// The reading has not followed the loads. It is not believed until it changes.
+    pub fn freeze(&mut self, now: Time) {
+        self.doubt = Some(MeterFault::Frozen);
+        self.usage.read(None, now);
+    }
+
+    pub fn mask(&mut self) {
+        self.is_masked = true;
+    }
+
+    pub fn is_masked(&self) -> bool {
+        self.is_masked
+    }
+
+    pub fn is_near_zero(&self) -> bool {
+        self.home_draw().is_some_and(|watts| watts.abs() <= NEAR_ZERO)
+    }
+
+    pub fn fault(&self) -> Option<MeterFault> {
+        self.doubt.or(self.grid.is_none().then_some(MeterFault::Away))
+    }
+
+    /// The grid's power, unless there is a fault. Positive is import.
+    pub fn reading(&self) -> Option<Watts> {
+        self.grid.filter(|_| self.doubt.is_none())
+    }
+
+    /// What the home itself draws, from the grid and from its battery.
+    pub fn home_draw(&self) -> Option<Watts> {
+        Some(self.reading()? + self.battery?)
+    }
+
+    /// Steward has sent a command that changes the draw by this much.
+    pub fn expect(&mut self, change: Watts, now: Time) {
         self.unseen = self.caught_up_at(now).and(self.unseen.take());
-        let Some(before) = self.reading.filter(|_| change != Watts::ZERO) else { return };
-        let unseen =
-            self.unseen.get_or_insert(Unseen { before, change: Watts::ZERO, last_move: now, only: Some(id.clone()) });
-        unseen.only.take_if(|only| only != id);
-        (unseen.change, unseen.last_move) = (unseen.change + change, now);
+        let Some(before) = self.reading().filter(|_| change != Watts::ZERO) else { return };
+        let unseen = self.unseen.get_or_insert(Unseen { before, change: Watts::ZERO, last_sent: now });
+        (unseen.change, unseen.last_sent) = (unseen.change + change, now);
         self.unseen.take_if(|unseen| unseen.change == Watts::ZERO);
     }
 
-    /// A command that was expected to make this change has failed.
-    pub fn forget(&mut self, id: &EntityId, change: Watts, now: Time) {
+    /// A command that was expected to make this change has not.
+    pub fn forget(&mut self, change: Watts, now: Time) {
         if self.caught_up_at(now).is_some() {
-            self.expect(id, -change, now);
+            self.expect(-change, now);
         }
     }
 
-    /// How long a move may take to show.
-    pub fn lag(&self, moved_at: Time) -> Duration {
-        (2 * self.gap).clamp(if self.read_at >= moved_at { SHORTEST_LAG } else { SILENCE }, LONGEST_LAG)
+    /// The reading has shown all that it is going to.
+    pub fn catch_up(&mut self) {
+        self.unseen = None;
+    }
+
+    /// How long a change at that time may take to show.
+    pub fn lag(&self, changed_at: Time) -> Duration {
+        (2 * self.gap).clamp(if self.read_at >= changed_at { SHORTEST_LAG } else { SILENCE }, LONGEST_LAG)
     }
 
     /// When the reading will be believed as it stands. `None` if it is already.
     pub fn caught_up_at(&self, now: Time) -> Option<Time> {
-        self.unseen.as_ref().map(|unseen| unseen.last_move + self.lag(unseen.last_move)).filter(|&time| time > now)
+        self.unseen.as_ref().map(|unseen| unseen.last_sent + self.lag(unseen.last_sent)).filter(|&time| time > now)
     }
 
-    /// `None` while the meter is away.
-    pub fn draw(&self, now: Time) -> Option<Watts> {
-        let reading = self.reading?;
+    /// The reading, with the commands that it has not shown yet.
+    pub fn expected(&self, now: Time) -> Option<Watts> {
+        let reading = self.reading()?;
         Some(match self.unseen.as_ref().filter(|_| self.caught_up_at(now).is_some()) {
             Some(unseen) if unseen.change < Watts::ZERO => reading.min(unseen.before.max(reading) + unseen.change),
             Some(unseen) => reading.max(unseen.before + unseen.change),
@@ -115,39 +166,9 @@ impl Meter {
         })
     }
 
-    /// The highest draw of the last moments.
+    /// The highest reading of the last moments.
     pub fn peak(&self, now: Time) -> Option<Watts> {
         let recent = self.peaks.iter().filter(|(at, _)| now.since(*at) < STEADY).map(|(_, watts)| *watts);
-        recent.chain([self.draw(now)?]).max()
-    }
-
-    /// The quarters with the standing reading counted up to now. Export is not billed, and makes up for nothing.
-    fn quarters_until(&self, now: Time) -> [Quarter; 4] {
-        let (mut quarters, mut from) = (self.quarters, self.read_at.0.max(now.0 - 4 * QUARTER_MS));
-        while let Some(watts) = self.reading.filter(|_| from < now.0) {
-            let number = from.div_euclid(QUARTER_MS);
-            let (quarter, until) = (&mut quarters[number.rem_euclid(4) as usize], now.0.min((number + 1) * QUARTER_MS));
-            if quarter.number != number {
-                *quarter = Quarter { number, ..Quarter::default() };
-            }
-            let seconds = (until - from) as f64 / 1000.0;
-            (quarter.joules, quarter.seconds) =
-                (quarter.joules + watts.get().max(0.0) * seconds, quarter.seconds + seconds);
-            from = until;
-        }
-        quarters
-    }
-
-    /// The joules used in the running window, and the seconds that are left of it. Where the meter wasn't there,
-    /// the home is taken to have drawn as it did when it was, and no more than `most`.
-    pub fn window(&self, length: Duration, most: Watts, now: Time) -> (f64, f64) {
-        let gone = now.0.rem_euclid(length.as_millis() as i64);
-        let numbers = (now.0 - gone).div_euclid(QUARTER_MS)..=now.0.div_euclid(QUARTER_MS);
-        let quarters = self.quarters_until(now).into_iter().filter(|quarter| numbers.contains(&quarter.number));
-        let (joules, seconds) =
-            quarters.fold((0.0, 0.0), |sum, quarter| (sum.0 + quarter.joules, sum.1 + quarter.seconds));
-        let usual = if seconds > 0.0 { joules / seconds } else { self.reading.unwrap_or(most).get() };
-        let gone = gone as f64 / 1000.0;
-        (joules + (gone - seconds).max(0.0) * usual.clamp(0.0, most.get()), length.as_secs_f64() - gone)
+        recent.chain([self.expected(now)?]).max()
     }
 }

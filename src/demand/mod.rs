@@ -1,76 +1,58 @@
 //! Demand response: which loads may change, what that costs, the cheapest plan, and holding it.
+//!
+//! Data flows one way. The `claims` say what is wanted, `event_plan` and `limit_plan` turn that into an aim for each
+//! load in the `ledger`, and the `reconciler` sends commands until the loads are there. The `observer` and the meter's
+//! `feedback` then say what the devices have really done. The `controller` runs these steps in order.
 
+mod allowance;
+mod claims;
 mod comfort;
+mod controller;
+mod curve;
+mod delivery;
+mod diagnosis;
 mod discomfort;
 mod draw;
 mod duty;
-mod event;
+mod event_plan;
 mod experience;
-mod inventory;
-mod keeper;
+mod feedback;
+mod hold;
+mod identity;
+mod learner;
 mod ledger;
 mod levels;
-mod limit;
+mod limit_plan;
+mod limiter;
 mod loads;
 mod meter;
-mod mover;
-mod net;
-mod overview;
+mod observer;
 pub mod pddl;
 mod plan;
 pub mod planner;
+mod reconciler;
 mod report;
 mod request;
 mod residents;
 mod rules;
-
-use std::collections::BTreeSet;
+mod safety_net;
+mod situation;
+mod window;
+mod write_ahead;
 
 pub use comfort::Comfort;
+pub use controller::{Controller, Facts, Receipt, Urgency};
+pub use curve::Curve;
 pub use discomfort::Weights;
-pub use draw::Curve;
-pub use experience::{Experience, Learner, Lesson};
-pub use inventory::Facts;
-pub use keeper::{Errand, Keeper};
+pub use experience::{Experience, Lesson};
+pub use identity::Renames;
+pub use learner::Learner;
 pub use ledger::Ledger;
 pub use levels::Ladder;
-pub use net::{Net, Rescue};
-pub use overview::Overview;
 pub use plan::Plan;
-pub use report::{Gist, Notice, Reason, Refusal, Report, Status};
-pub use request::{Cap, Direction, Mode, OutOfRange, Query, Request, Shift};
+pub use report::{Gist, MeterFault, Notice, Overview, Reason, Refusal, Report, Standing, Status};
+pub use request::{Cap, ClaimId, Direction, Mode, OutOfRange, Query, Request, Shift, VOICE_TAG, Which};
 pub use residents::Touch;
-pub use rules::{Holding, LoadRules, Rules};
-
-use crate::home::{Entity, EntityId, Home, Selection, Setting, Survey};
-use crate::units::Time;
-
-/// Everything that a decision may look at.
-#[derive(Clone, Copy)]
-pub struct Situation<'a> {
-    pub home: &'a Home,
-    pub survey: &'a Survey,
-    pub rules: &'a Rules,
-    pub experience: &'a Experience,
-    pub now: Time,
-}
-
-impl<'a> Situation<'a> {
-    fn ladder(&self, load: &'a Entity) -> Ladder<'a> {
-        Ladder::under(load, self.rules.of(&load.id))
-    }
-
-    /// Sparing a pause switch spares its load.
-    fn spared(&self, selection: &Selection) -> BTreeSet<EntityId> {
-        self.home.select(selection).iter().map(|id| self.rules.load_of(id).clone()).collect()
-    }
-
-    /// A load's state, with that of its pause switch as `on`. `None` while either is away.
-    fn state(&self, load: &Entity) -> Option<Setting> {
-        let mut setting = load.state.available.then(|| load.state.setting.clone())?;
-        if let Some(switch) = &self.rules.of(&load.id).pause_switch {
-            setting.on = self.home.reachable(switch)?.state.setting.on;
-        }
-        Some(setting)
-    }
-}
+pub use rules::{Holding, LoadRules, Rules, rename};
+pub use safety_net::{Net, Rescue};
+pub use situation::Situation;

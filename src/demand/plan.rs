@@ -8,7 +8,7 @@ use crate::units::Watts;
 const WORTH_DISTURBING: Watts = Watts::whole(25);
 
 /// Loads whose watts differ by no more than this share can take turns.
-const ALIKE: f64 = 0.1;
+pub const ALIKE: f64 = 0.1;
 
 #[derive(Clone, Debug)]
 pub struct Plan {
@@ -43,14 +43,22 @@ impl Plan {
         choices(&self.loads)
     }
 
-    /// Goes back to the levels that `now` gives, if they serve as well. So equal plans don't chase each other.
-    pub fn keep(&mut self, now: impl Fn(&Load) -> Result<Option<usize>, ()>) {
+    /// Goes back to the levels that `now` gives, if they serve as well, so that equal plans don't chase each other.
+    /// Unless it `may_exceed`, a plan that gives far more than this one doesn't serve.
+    pub fn keep(&mut self, may_exceed: bool, now: impl Fn(&Load) -> Result<Option<usize>, ()>) {
         let Ok(picks) = self.loads.iter().map(now).collect() else { return };
-        let fresh = (self.is_met(), self.watts(), self.cost());
-        let other = std::mem::replace(&mut self.picks, picks);
-        let is_as_good = if fresh.0 { self.is_met() } else { self.watts() == fresh.1 };
-        if !is_as_good || self.cost() > fresh.2 {
-            self.picks = other;
+        let (was_met, watts, cost) = (self.is_met(), self.watts(), self.cost());
+        let fresh = std::mem::replace(&mut self.picks, picks);
+        let is_as_good = if was_met { self.is_met() } else { self.watts() == watts };
+        // A surplus is never hit exactly, and a few watts more are not worth stopping a heater for.
+        let would_stop = self.picks.iter().zip(&fresh).any(|(now, fresh)| now.is_some() && fresh.is_none());
+        let is_near = self.goal.capped
+            && would_stop
+            && self.goal.most >= Some(self.watts())
+            && self.watts() >= watts.times(1.0 - ALIKE);
+        let exceeds = !may_exceed && self.watts() > watts.times(1.0 + ALIKE);
+        if !(is_as_good || is_near) || exceeds || self.cost() > cost {
+            self.picks = fresh;
         }
     }
 
@@ -96,6 +104,11 @@ impl Plan {
     /// Without the fixed loads, as `goal` is.
     pub fn watts(&self) -> Watts {
         self.chosen().map(|(_, level)| level.watts).sum()
+    }
+
+    /// With the fixed loads.
+    pub fn total(&self) -> Watts {
+        self.steps().map(|(_, level)| level.watts).sum()
     }
 
     pub fn is_met(&self) -> bool {

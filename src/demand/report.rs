@@ -1,8 +1,9 @@
 //! What demand response answers.
 
+use std::time::Duration;
+
 use super::draw::Source;
-use super::overview::Overview;
-use super::request::{Direction, Mode, OutOfRange};
+use super::request::{ClaimId, Direction, Mode, OutOfRange};
 use crate::home::EntityId;
 use crate::units::{Time, Watts};
 
@@ -27,6 +28,7 @@ pub enum Refusal {
     Paused,
     NoMeter,
     TooManyScheduled,
+    TooManyClaims,
     /// An automation has set this limit, which speech may not loosen.
     Binding(Watts),
 }
@@ -52,6 +54,67 @@ pub enum Gist {
     Meter(Option<Watts>),
     Why(Vec<(EntityId, Reason)>),
     Refused(Refusal),
+}
+
+/// Why the meter is not believed.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, serde::Serialize)]
+#[serde(rename_all = "snake_case")]
+pub enum MeterFault {
+    Away,
+    /// No home draws that much.
+    Absurd,
+    /// Its reading has stayed the same while loads were moved.
+    Frozen,
+}
+
+/// How demand response stands.
+#[derive(Clone, Debug, PartialEq)]
+pub struct Overview {
+    pub mode: Mode,
+    /// The running events, and then the scheduled ones.
+    pub events: Vec<Report>,
+    pub limits: Vec<Report>,
+    pub meter: Option<Watts>,
+    pub meter_fault: Option<MeterFault>,
+    /// Beyond what is shed already.
+    pub can_reduce: Watts,
+    /// Measured from the state before the events.
+    pub can_increase: Watts,
+    /// Watt hours.
+    pub saved: f64,
+    pub overrides: Vec<(EntityId, u32)>,
+}
+
+impl Overview {
+    pub fn event(&self) -> Option<&Report> {
+        self.events.iter().find(|event| event.is(Standing::InForce))
+    }
+
+    pub fn limit(&self) -> Option<&Report> {
+        self.limits.iter().find(|limit| limit.is(Standing::InForce))
+    }
+}
+
+/// Whether a claim counts at the moment.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, serde::Serialize)]
+#[serde(rename_all = "snake_case")]
+pub enum Standing {
+    InForce,
+    /// Another claim counts instead.
+    Waiting,
+    Scheduled,
+    /// A limit, during a pause or a trial.
+    Suspended,
+}
+
+/// The claim that a report is about.
+#[derive(Clone, Debug, PartialEq)]
+pub struct Claim {
+    pub id: ClaimId,
+    pub tag: Option<String>,
+    pub standing: Standing,
+    /// The period whose average a limit holds.
+    pub window: Option<Duration>,
 }
 
 /// Why a load is as it is.
@@ -95,6 +158,11 @@ pub struct Step {
 pub struct Report {
     pub status: Status,
     pub gist: Gist,
+    pub claim: Option<Claim>,
+    /// What the claim that counts instead asks for. A limit has no direction.
+    pub outranked_by: Option<(Option<Direction>, Watts)>,
+    /// For a limit.
+    pub meter_fault: Option<MeterFault>,
     pub requested: Watts,
     /// The meter's change, once it has reported.
     pub measured: Option<Watts>,
@@ -120,6 +188,9 @@ impl Report {
         Self {
             status,
             gist,
+            claim: None,
+            outranked_by: None,
+            meter_fault: None,
             requested: Watts::ZERO,
             measured: None,
             starts_at: None,
@@ -138,9 +209,13 @@ impl Report {
         Self::new(Status::Rejected, Gist::Refused(refusal))
     }
 
+    pub fn is(&self, standing: Standing) -> bool {
+        self.claim.as_ref().is_some_and(|claim| claim.standing == standing)
+    }
+
     /// False for a refusal, and for a shortfall in which nothing changed.
     pub fn did_something(&self) -> bool {
-        self.status == Status::Met || !self.steps.is_empty()
+        self.status == Status::Met || !self.steps.is_empty() || self.is(Standing::Waiting)
     }
 
     pub fn planned(&self) -> Watts {

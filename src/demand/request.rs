@@ -10,6 +10,8 @@ use crate::units::{Time, Watts, minutes};
 
 pub const DEFAULT_DURATION: Duration = minutes(60);
 pub const LONGEST_EVENT: Duration = minutes(24 * 60);
+/// The tag of what residents ask for by voice.
+pub const VOICE_TAG: &str = "voice";
 /// An increase may stay this far below what was asked and still count as met.
 const INCREASE_MET: f64 = 0.97;
 
@@ -51,9 +53,9 @@ pub struct Shift {
     pub spare: Selection,
     /// `None` is now.
     pub start: Option<Time>,
-    /// By this, whoever asked can end it without ending another's.
+    /// Who asks. A request replaces the one with the same tag, and stands beside the others.
     pub tag: Option<String>,
-    /// Its watts add to those of a running event in the same direction.
+    /// Its watts add to those of the event in force, if that goes the same way.
     #[serde(skip)]
     pub on_top: bool,
 }
@@ -91,10 +93,10 @@ impl Shift {
     /// This running shift with another's watts on top, for at least the time that it has left.
     pub fn and(&self, more: &Self, left: Duration) -> Self {
         let mut spare = self.spare.clone();
-        spare.entities.extend(more.spare.entities.iter().cloned());
-        spare.places.extend(more.spare.places.iter().cloned());
+        spare.extend(&more.spare);
         let duration = if more.duration == DEFAULT_DURATION { left } else { more.duration.max(left) };
-        Self { watts: (self.watts + more.watts).min(Watts::MOST), duration, spare, start: None, ..self.clone() }
+        let watts = (self.watts + more.watts).min(Watts::MOST);
+        Self { watts, duration, spare, start: None, tag: more.tag.clone(), ..self.clone() }
     }
 
     /// `total` is the home's draw before the event. Without it there is no band, and the plain goal stands in.
@@ -121,10 +123,14 @@ pub struct Cap {
     /// `None` stands until it is lifted.
     pub duration: Option<Duration>,
     pub spare: Selection,
-    pub spoken: bool,
+    pub tag: Option<String>,
 }
 
 impl Cap {
+    pub fn is_spoken(&self) -> bool {
+        self.tag.as_deref() == Some(VOICE_TAG)
+    }
+
     /// `window` is in minutes.
     pub fn new(watts: f64, window: Option<f64>, duration: Option<Duration>) -> Result<Self, OutOfRange> {
         let faults = [
@@ -136,7 +142,7 @@ impl Cap {
             ),
         ];
         let window = window.filter(|&window| window > 0.0).map(|window| minutes(window as u64));
-        let cap = Self { watts: Watts::new(watts), window, duration, spare: Selection::default(), spoken: false };
+        let cap = Self { watts: Watts::new(watts), window, duration, spare: Selection::default(), tag: None };
         faults.into_iter().find(|(holds, _)| *holds).map_or(Ok(cap), |(_, fault)| Err(fault))
     }
 }
@@ -166,23 +172,42 @@ pub enum Query {
     Why(Vec<EntityId>),
 }
 
+pub type ClaimId = u64;
+
+/// Picks the claims that have each of the parts given.
+#[derive(Clone, Debug, Default, PartialEq)]
+pub struct Which {
+    pub id: Option<ClaimId>,
+    pub tag: Option<String>,
+    pub start: Option<Time>,
+}
+
+impl Which {
+    pub fn spoken() -> Self {
+        Self { tag: Some(VOICE_TAG.into()), ..Self::default() }
+    }
+
+    pub fn picks(&self, id: ClaimId, tag: &Option<String>, start: Option<Time>) -> bool {
+        self.id.is_none_or(|wanted| wanted == id)
+            && (self.tag.is_none() || self.tag == *tag)
+            && (self.start.is_none() || self.start == start)
+    }
+}
+
 #[derive(Clone, Debug, PartialEq)]
 pub enum Request {
     Shift(Shift),
-    Restore,
+    /// Ends these running events. Their loads come back without waiting for their shortest times.
+    Restore(Which),
     /// A resident misses these, so the watts are to be found elsewhere.
     GiveBack(Vec<EntityId>),
-    /// Drops the scheduled events that fit. With a tag, a running one that fits ends as if its time were up.
-    Cancel {
-        start: Option<Time>,
-        tag: Option<String>,
-    },
+    /// Drops these scheduled events. With a tag or an id, running events end too, and with an id a limit does.
+    Cancel(Which),
     Limit(Cap),
-    /// Speech lifts only a spoken limit.
-    Lift {
-        spoken: bool,
-    },
+    Lift(Which),
     Mode(Mode),
+    /// Pauses, or goes back to the mode before the pause.
+    Pause(bool),
     /// Forgets the overrides of these loads, or of all.
     Forget(Option<Selection>),
     Query(Query),
@@ -202,10 +227,11 @@ impl Request {
     pub fn only_ends(&self) -> bool {
         matches!(
             self,
-            Self::Restore
+            Self::Restore(_)
                 | Self::GiveBack(_)
-                | Self::Cancel { .. }
-                | Self::Lift { .. }
+                | Self::Cancel(_)
+                | Self::Lift(_)
+                | Self::Pause(true)
                 | Self::Mode(Mode::Paused | Mode::Trial)
         )
     }

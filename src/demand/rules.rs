@@ -7,8 +7,9 @@ use std::time::Duration;
 use serde::{Deserialize, Serialize};
 
 use super::comfort::Comfort;
+use super::curve::Curve;
 use super::discomfort::{Weight, Weights};
-use super::draw::Curve;
+use super::identity::Renames;
 use super::request::Direction;
 use crate::home::{Entity, EntityId, Kind, Sensors};
 use crate::units::{minutes, seconds};
@@ -116,7 +117,19 @@ impl Default for Holding {
     }
 }
 
-#[derive(Clone, Debug, Default)]
+/// Moves what was said of an entity to its new id. What is said of the new id itself counts first.
+pub fn rename(loads: &mut BTreeMap<EntityId, LoadRules>, sensors: &mut Sensors, renames: &Renames) {
+    for (old, new) in renames.pairs() {
+        if let Some(earlier) = loads.remove(old) {
+            let own = loads.entry(new.clone()).or_default();
+            *own = std::mem::take(own).or(earlier);
+        }
+    }
+    let switches = loads.values_mut().flat_map(|rules| &mut rules.pause_switch);
+    switches.chain(sensors.named_mut()).for_each(|id| renames.apply(id));
+}
+
+#[derive(Clone, Debug, Default, PartialEq)]
 pub struct Rules {
     pub sensors: Sensors,
     pub loads: BTreeMap<EntityId, LoadRules>,
@@ -142,6 +155,12 @@ impl Rules {
         let numbers =
             ["input_number.", "number."].into_iter().filter(|_| Kind::of(id.domain()) == Kind::Switch).flat_map(of);
         numbers.filter(|(_, rules)| rules.pause_switch.as_ref() == Some(id)).map(|(load, _)| load).next().unwrap_or(id)
+    }
+
+    /// Every entity that the rules name.
+    pub fn named(&self) -> impl Iterator<Item = &EntityId> {
+        let switches = self.loads.values().flat_map(|rules| &rules.pause_switch);
+        self.loads.keys().chain(switches).chain(self.sensors.named())
     }
 
     /// Another load that has this one's pause switch.

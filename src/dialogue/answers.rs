@@ -87,7 +87,7 @@ impl Question<'_> {
             .iter()
             .any(|(thing, mode)| self.things.contains(thing) && setting.mode.as_deref() == Some(mode));
         let tests = [
-            word("bolt").and_then(|bolt| Some(setting.locked? == (bolt == "lock"))),
+            word("bolt").and_then(|bolt| Some(setting.locked? == (bolt == "lock") && !entity.state.jammed)),
             word("opening").or(word("direction")).and_then(|way| Some(is_open? == matches!(way, "open" | "up"))),
             word("mode")
                 .filter(|_| entity.kind == Kind::Climate && !self.things.contains(&"fan"))
@@ -107,7 +107,8 @@ impl Question<'_> {
         let (voice, setting) = (self.voice, &entity.state.setting);
         let either = |flag: Option<bool>, yes, no| flag.map(|flag| voice.word(if flag { yes } else { no }));
         let is_opening = ["door", "window", "garage_door", "opening"].iter().any(|class| entity.has_class(class));
-        let word = either(setting.locked, "locked", "unlocked")
+        let word = (entity.state.jammed.then(|| voice.word("jammed")))
+            .or_else(|| either(setting.locked, "locked", "unlocked"))
             .or_else(|| either(setting.open.or(setting.on.filter(|_| is_opening)), "open", "closed"))
             .or_else(|| setting.playing.filter(|&playing| playing).map(|_| voice.word("playing")))
             .or_else(|| setting.mode.as_deref().filter(|_| entity.kind == Kind::Climate).map(|mode| voice.word(mode)))
@@ -244,7 +245,8 @@ impl Question<'_> {
         // "Are the lights on?" is about any of them; "are the doors locked?" and "are the lights off?" are about all.
         let is_safe_state = self.bound.words.iter().any(|(_, value, _)| ["off", "lock", "close"].contains(&&**value));
         let of_all = roles.any(&[Role::All, Role::Everything]) || (is_safe_state && !roles.has(Role::Any));
-        let unsure: Vec<_> = entities.iter().copied().filter(|entity| !entity.state.available).collect();
+        let unsure: Vec<_> =
+            entities.iter().copied().filter(|entity| !entity.state.available || entity.state.is_unknown).collect();
         let is_so = if of_all { no.is_empty() } else { !yes.is_empty() };
         let shown = if is_so { &yes } else { &no };
         let reason = match shown.len() {

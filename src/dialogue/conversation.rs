@@ -8,8 +8,8 @@ use super::open::{Open, has_own_verb, skill_of};
 use super::voice::{Deed, Voice, Words};
 use super::wishing::Wishing;
 use super::{Listener, Part, Response};
-use crate::command::{Command, Fate, Outcome};
-use crate::demand::Request;
+use crate::command::{Command, Outcome};
+use crate::demand::{Request, Which};
 use crate::home::{EntityId, Kind, Setting};
 use crate::language::{Clause, Joint, Reader, Role, Skill, Verdict};
 use crate::units::{Time, minutes};
@@ -142,11 +142,13 @@ impl Conversation {
         };
         let deed = |(id, back): &(EntityId, Setting)| {
             let entity = listener.home.get(id)?;
+            // If the event has ended since, nobody would put back a load that the undo sheds again.
+            let back = listener.controller.state_before_holding(id).unwrap_or(back);
             let deed = voice.deed(entity, &entity.state.setting, back.clone(), "");
             Some(if opens(&(id.clone(), back.clone())) {
                 deed
             } else {
-                Deed { words: Words { key: "do-undo".into(), values: Vec::new() }.into(), ..deed }
+                Deed { words: Words { key: Deed::UNDO.into(), values: Vec::new() }.into(), ..deed }
             })
         };
         (self.undo.iter().filter_map(deed).collect(), self.undo.iter().any(opens))
@@ -227,8 +229,8 @@ impl Conversation {
         self.has_acted = parts.iter().any(acts);
         if self.has_acted {
             self.undo_demand = parts.iter().find_map(|part| match part {
-                Part::Demand(Request::Shift(_)) => Some(Request::Restore),
-                Part::Demand(Request::Limit(_)) => Some(Request::Lift { spoken: true }),
+                Part::Demand(Request::Shift(_)) => Some(Request::Restore(Which::spoken())),
+                Part::Demand(Request::Limit(_)) => Some(Request::Lift(Which::spoken())),
                 _ => None,
             });
             self.undo.clear();
@@ -271,14 +273,9 @@ impl Conversation {
 
     /// Notes what a turn really changed, so that it can be taken back.
     pub fn remember(&mut self, outcomes: &[Outcome]) {
-        for outcome in outcomes.iter().filter(|outcome| outcome.fate == Fate::Done && !self.undid) {
+        for outcome in outcomes.iter().filter(|outcome| !outcome.fate.is_refused() && !self.undid) {
             let Command::Set { entity, setting } = &outcome.command else { continue };
-            // An undo must not shed a load again, since nobody would put it back.
-            let back = outcome
-                .before_held
-                .as_ref()
-                .map_or(outcome.before.clone(), |held| held.or(&outcome.before))
-                .undoing(setting);
+            let back = outcome.before.undoing(setting);
             match self.undo.iter_mut().find(|(id, _)| id == entity) {
                 Some((_, earliest)) if earliest.is_off() => {}
                 Some((_, earliest)) => *earliest = earliest.or(&back),

@@ -3,7 +3,10 @@
 use std::time::Duration;
 
 use super::voice::Voice;
-use crate::demand::{Cap, Direction, Gist, Mode, OutOfRange, Query, Reason, Refusal, Report, Request, Shift, Status};
+use crate::demand::{
+    Cap, Direction, Gist, MeterFault, Mode, OutOfRange, Query, Reason, Refusal, Report, Request, Shift, Standing,
+    Status, VOICE_TAG, Which,
+};
 use crate::home::{EntityId, Selection};
 use crate::language::{Bound, Role, Roles, Skill};
 use crate::units::{Time, Watts};
@@ -12,14 +15,14 @@ use crate::units::{Time, Watts};
 pub fn request(bound: &Bound, roles: Roles, spare: Selection) -> Option<Result<Request, Refusal>> {
     let duration = bound.amount("duration").map(|amount| Duration::try_from_secs_f64(amount.value).unwrap_or_default());
     let direction = match bound.intent.does {
-        Skill::Restore => return Some(Ok(Request::Restore)),
-        Skill::Lift => return Some(Ok(Request::Lift { spoken: true })),
+        Skill::Restore => return Some(Ok(Request::Restore(Which::default()))),
+        Skill::Lift => return Some(Ok(Request::Lift(Which::spoken()))),
         Skill::Capacity => return Some(Ok(Request::Query(Query::Capacity))),
         Skill::Meter => return Some(Ok(Request::Query(Query::Meter))),
         Skill::Limit => {
             let watts = bound.amount("watts").filter(|_| bound.word("comparison") != Some("up"))?;
             let cap = Cap::new(watts.value, None, duration).map_err(Refusal::OutOfRange);
-            return Some(cap.map(|cap| Request::Limit(Cap { spare, spoken: true, ..cap })));
+            return Some(cap.map(|cap| Request::Limit(Cap { spare, tag: Some(VOICE_TAG.into()), ..cap })));
         }
         _ if bound.word("shift") == Some("more") => Direction::Increase,
         _ => Direction::Reduce,
@@ -28,7 +31,7 @@ pub fn request(bound: &Bound, roles: Roles, spare: Selection) -> Option<Result<R
     let watts = bound.amount("watts").filter(|amount| !amount.lead.has(Role::To))?;
     let shift =
         Shift::new(direction, watts.value).and_then(|shift| shift.lasting(duration)).map_err(Refusal::OutOfRange);
-    let shift = shift.map(|shift| Shift { spare, on_top: roles.has(Role::More), ..shift });
+    let shift = shift.map(|shift| Shift { spare, tag: Some(VOICE_TAG.into()), on_top: roles.has(Role::More), ..shift });
     Some(shift.map(if bound.intent.does == Skill::Preview {
         |shift| Request::Query(Query::Shift(shift))
     } else {
@@ -65,6 +68,9 @@ impl Voice<'_> {
             Gist::LimitPreviewed if is_empty => "",
             Gist::Scheduled(Direction::Reduce) => "will-reduce",
             Gist::Scheduled(Direction::Increase) => "will-increase",
+            Gist::Shifted(direction) if let Some((Some(other), watts)) = report.outranked_by => {
+                return self.outranked(report, (*direction, other, watts), now);
+            }
             Gist::Shifted(_) | Gist::Previewed(_) if is_empty && is_met => "already-within-band",
             Gist::Shifted(Direction::Reduce) | Gist::Previewed(Direction::Reduce) if is_empty => "nothing-to-reduce",
             Gist::Shifted(_) | Gist::Previewed(_) if is_empty => "nothing-to-increase",
@@ -87,12 +93,18 @@ impl Voice<'_> {
         ];
         let is_shift = matches!(report.gist, Gist::Shifted(_) | Gist::Previewed(_));
         let is_limit = matches!(report.gist, Gist::Limited | Gist::LimitPreviewed);
+        let shortfall = match report.meter_fault {
+            Some(MeterFault::Away) => "meter-away",
+            Some(MeterFault::Absurd) => "meter-absurd",
+            Some(MeterFault::Frozen) => "meter-frozen",
+            None => "limit-out-of-reach",
+        };
         let sentences = [
             report.is_trial.then(|| self.say("in-trial", &[])),
             (!key.is_empty()).then(|| self.say(key, &args)),
             (report.gist == Gist::Limited && !is_empty).then(|| self.about("limit-holds", &changed)),
-            (is_limit && !is_met)
-                .then(|| self.say(if report.measured.is_some() { "limit-out-of-reach" } else { "meter-away" }, &args)),
+            report.outranked_by.map(|(_, watts)| self.with_watts("tighter-limit", watts)),
+            (is_limit && !is_met && !report.is(Standing::Suspended)).then(|| self.say(shortfall, &args)),
             (is_shift && !is_met && !is_empty).then(|| self.say("nearest", &args)),
             report.replaced.map(|watts| self.with_watts("replaces", watts)),
             (!failed.is_empty()).then(|| self.about(if is_shift { "no-response" } else { "not-back-yet" }, &failed)),
@@ -101,6 +113,23 @@ impl Voice<'_> {
             (!report.proven).then(|| self.say("unproven", &[])),
         ];
         sentences.into_iter().flatten().collect::<Vec<_>>().join(" ")
+    }
+
+    /// An event that stands while another counts: its own direction, and the other's direction and watts.
+    fn outranked(&self, report: &Report, (own, other, watts): (Direction, Direction, Watts), now: Time) -> String {
+        let key = match (own, other) {
+            (Direction::Reduce, _) => "within-reduction",
+            (_, Direction::Increase) => "within-increase",
+            _ => "after-reduction",
+        };
+        let args = [
+            ("watts", self.watts(watts).into()),
+            ("asked", self.watts(report.requested).into()),
+            ("duration", self.duration(report.ends_at.unwrap_or(now).since(now)).into()),
+        ];
+        let falls_short = own == other && report.status != Status::Met;
+        let short = falls_short.then(|| self.with_watts("gets-only", report.planned()));
+        [self.say(key, &args)].into_iter().chain(short).collect::<Vec<_>>().join(" ")
     }
 
     fn with_watts(&self, key: &str, watts: Watts) -> String {
@@ -124,8 +153,12 @@ impl Voice<'_> {
                 self.with_watts(if *watts < Watts::ZERO { "exporting" } else { "drawing" }, whole(watts).abs())
             }
             Gist::Overview(overview) => {
-                let reports: Vec<_> =
-                    overview.event.iter().chain(&overview.limit).map(|report| self.report(report, now)).collect();
+                let reports: Vec<_> = overview
+                    .event()
+                    .into_iter()
+                    .chain(overview.limit())
+                    .map(|report| self.report(report, now))
+                    .collect();
                 if reports.is_empty() {
                     self.say(if overview.mode == Mode::Active { "idle" } else { mode_key(overview.mode) }, &[])
                 } else {
@@ -173,6 +206,7 @@ impl Voice<'_> {
             Refusal::Paused => "is-paused",
             Refusal::NoMeter => "no-meter",
             Refusal::TooManyScheduled => "too-many-scheduled",
+            Refusal::TooManyClaims => "too-many-claims",
             Refusal::NotConnected => "not-connected",
             Refusal::Busy => "busy",
             Refusal::CannotStore => "cannot-store",
@@ -194,8 +228,8 @@ impl Voice<'_> {
                 };
                 (cap.duration.map_or_else(|| words.clone(), lasting), &cap.spare)
             }
-            Request::Restore => return Some(self.say("restored.ask", &[])),
-            Request::Lift { .. } => return Some(self.say("lifted.ask", &[])),
+            Request::Restore(_) => return Some(self.say("restored.ask", &[])),
+            Request::Lift(_) => return Some(self.say("lifted.ask", &[])),
             _ => return None,
         };
         let rooms =

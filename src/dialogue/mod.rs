@@ -19,7 +19,7 @@ use std::time::Duration;
 pub use conversation::Conversation;
 pub use voice::{Deed, Voice};
 
-use crate::demand::{Keeper, Request, Situation};
+use crate::demand::{Controller, Request, Situation};
 use crate::goals::{Change, Consultation, Room, Wisdom};
 use crate::home::{Home, RoomId};
 use crate::language::{Language, Names};
@@ -78,7 +78,7 @@ pub struct Listener<'a> {
     /// The satellite's room.
     pub here: Option<RoomId>,
     pub at: Situation<'a>,
-    pub keeper: &'a Keeper,
+    pub controller: &'a Controller,
     pub wisdom: &'a Wisdom,
     pub has_model: bool,
 }

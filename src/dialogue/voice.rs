@@ -5,7 +5,7 @@ use std::sync::Arc;
 use std::time::Duration;
 
 use super::effect::Objection;
-use crate::command::{Command, Fate, Outcome};
+use crate::command::{Command, Fate, Obstacle, Outcome};
 use crate::home::{Entity, EntityId, Home, Kind, Setting};
 use crate::language::{Args, Pack};
 use crate::units::{Celsius, Watts, percent_of};
@@ -19,6 +19,14 @@ pub struct Deed {
     pub command: Command,
     /// Shared, since one sentence may do the same to hundreds of lights.
     pub words: Arc<Words>,
+}
+
+impl Deed {
+    pub const UNDO: &str = "do-undo";
+
+    pub fn undoes(&self) -> bool {
+        self.words.key == Self::UNDO
+    }
 }
 
 #[derive(Debug, PartialEq, Eq)]
@@ -170,14 +178,18 @@ impl Voice<'_> {
             let own = by_entities.get(deed.command.entities())?.iter().find(|outcome| outcome.command == deed.command);
             own.map(|outcome| &outcome.fate)
         };
-        let mut sentences = self.deeds(deeds.iter().filter(|deed| fate(deed) == Some(&Fate::Done)), "");
-        let worked = !sentences.is_empty();
+        // A lock or a cover may take many seconds to say anything, and is on its way until it does.
+        let is_slow = |id: &EntityId| matches!(Kind::of(id.domain()), Kind::Lock | Kind::Cover | Kind::Valve);
         let key_of = |deed: &Deed| match fate(deed) {
-            Some(Fate::Done) => "",
-            Some(Fate::Unavailable | Fate::Forbidden) => "unavailable",
+            Some(Fate::Confirmed | Fate::Sent) => "",
+            Some(Fate::Unknown) if deed.command.entities().first().is_some_and(is_slow) => "unconfirmed",
+            Some(Fate::Refused(Obstacle::Unavailable | Obstacle::Forbidden)) => "unavailable",
+            Some(Fate::Refused(Obstacle::Jammed)) => "jammed",
             _ => "no-response",
         };
-        for key in ["unavailable", "no-response"] {
+        let mut sentences = self.deeds(deeds.iter().filter(|deed| ["", "unconfirmed"].contains(&key_of(deed))), "");
+        let worked = !sentences.is_empty();
+        for key in ["unconfirmed", "jammed", "unavailable", "no-response"] {
             let failed = || deeds.iter().filter(|deed| key_of(deed) == key);
             let entities: Vec<_> = failed().flat_map(|deed| deed.command.entities()).cloned().collect();
             if failed().next().is_some() {

@@ -124,7 +124,7 @@ impl Wishing {
         let held: Vec<_> = intents
             .iter()
             .filter_map(Intent::shift)
-            .flat_map(|wanted| listener.keeper.held_against(&room.id, wanted, &listener.at))
+            .flat_map(|wanted| listener.controller.held_against(&room.id, wanted, &listener.at))
             .collect();
         if !held.is_empty() {
             return Response { parts: vec![Part::Demand(Request::GiveBack(held))], ..Response::default() };

@@ -5,7 +5,7 @@ use serde_json::{Map, Value, json};
 use crate::agent::Dispatch;
 use crate::command::Command;
 use crate::home::{Colour, EntityId, Kind, Setting};
-use crate::units::Scale;
+use crate::units::{Celsius, Scale};
 
 /// An action's name within its domain, and its data.
 type Call = (String, Value);
@@ -27,15 +27,29 @@ fn thermostat(kind: Kind, wanted: &Setting, dispatch: &Dispatch, scale: Scale) -
         _ => call("set_operation_mode", json!({"operation_mode": mode})),
     };
     let fan = setting.fan_mode.as_ref().map(|mode| call("set_fan_mode", json!({"fan_mode": mode})));
-    let temperature =
-        setting.temperature.map(|degrees| call("set_temperature", json!({"temperature": scale.show(degrees)})));
+    let show = |degrees: Option<Celsius>| degrees.map(|degrees| scale.show(degrees));
+    // Home Assistant takes two set points only together.
+    let set_points = match (show(setting.temperature), setting.low.or(setting.high)) {
+        (Some(degrees), _) => Some(json!({"temperature": degrees})),
+        (_, Some(_)) => Some(json!({"target_temp_low": show(wanted.low), "target_temp_high": show(wanted.high)})),
+        _ => None,
+    };
+    let temperature = set_points.map(|data| call("set_temperature", data));
     if wanted.is_off() {
         let off = if dispatch.abilities.off_is_a_mode { set_mode("off") } else { call("turn_off", json!({})) };
         return vec![fan, temperature, Some(off)];
     }
     let is_running = dispatch.before.on == Some(true);
     let wake = setting.on.filter(|_| !is_running && (setting.mode.is_none() || !dispatch.abilities.off_is_a_mode));
-    vec![either(wake, "turn_on", ""), setting.mode.as_deref().map(set_mode), fan, temperature]
+    // A set point may end a schedule or a preset, so those come after it.
+    let again = if temperature.is_some() { wanted } else { setting };
+    let schedule =
+        wanted.mode.as_deref().filter(|_| wanted.follows_schedule() && temperature.is_some() && dispatch.restores);
+    let is_preset = |preset: &&String| setting.preset.is_some() || *preset != "none";
+    let preset =
+        again.preset.as_ref().filter(is_preset).map(|preset| call("set_preset_mode", json!({"preset_mode": preset})));
+    let mode = setting.mode.as_deref().filter(|_| schedule.is_none() || !is_running);
+    vec![either(wake, "turn_on", ""), mode.map(set_mode), fan, temperature, schedule.map(set_mode), preset]
 }
 
 fn set(entity: &EntityId, setting: &Setting, dispatch: &Dispatch, scale: Scale) -> Vec<Call> {
@@ -56,17 +70,13 @@ fn set(entity: &EntityId, setting: &Setting, dispatch: &Dispatch, scale: Scale) 
                 .collect();
             vec![Some(call("turn_on", data.into()))]
         }
-        Kind::Fan => match (&setting.preset, setting.speed) {
-            (Some(preset), _) => vec![
-                power.filter(|_| dispatch.before.is_off()),
-                Some(call("set_preset_mode", json!({"preset_mode": preset}))),
-            ],
-            (_, Some(speed)) => vec![Some(call(
-                if dispatch.before.is_off() { "turn_on" } else { "set_percentage" },
-                json!({"percentage": speed}),
-            ))],
-            _ => vec![power],
-        },
+        Kind::Fan => {
+            let by_speed = if dispatch.before.is_off() { "turn_on" } else { "set_percentage" };
+            let speed = setting.speed.map(|speed| call(by_speed, json!({"percentage": speed})));
+            // A speed ends some fans' preset, so the preset comes last.
+            let preset = setting.preset.as_ref().map(|preset| call("set_preset_mode", json!({"preset_mode": preset})));
+            vec![speed.or(power.filter(|_| preset.is_none() || dispatch.before.is_off())), preset]
+        }
         Kind::Cover | Kind::Valve => {
             let domain = entity.domain();
             let position = setting

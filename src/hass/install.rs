@@ -15,6 +15,7 @@ use crate::text::fingerprint;
 use crate::units::seconds;
 
 const AUTHOR: &str = "Steward";
+const UNWRITABLE: &str = "Home Assistant can't edit scripts.yaml, as happens while that holds a `!secret`";
 const RELOAD_TIME: Duration = seconds(20);
 
 macro_rules! blueprints {
@@ -89,12 +90,18 @@ pub async fn install(client: &Client, rest: &Rest) -> Result<()> {
     let mut loaded = loaded_scripts(client).await?;
     for (name, _) in SCRIPTS {
         let (id, path) = (format!("steward_{name}"), format!("steward/{name}.yaml"));
-        match rest.config(Method::GET, "script", &id, None).await? {
+        let found = match rest.config(Method::GET, "script", &id, None).await {
+            // The configuration API can't read a file with a `!secret` in it, and the scripts there work all the same.
+            Err(_) if loaded.contains_key(&id) => continue,
+            found => found.context(UNWRITABLE)?,
+        };
+        match found {
             Some(script) if script["use_blueprint"]["path"] == path => {}
             None if !loaded.contains_key(&id) => {
                 let script = json!({"use_blueprint": {"path": path, "input": {}}});
                 rest.config(Method::POST, "script", &id, Some(&script))
-                    .await?
+                    .await
+                    .context(UNWRITABLE)?
                     .context("Home Assistant needs `config:` or `default_config:` in configuration.yaml")?;
                 tracing::info!("installed script.{id}");
             }

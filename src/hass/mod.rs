@@ -16,12 +16,13 @@ use std::time::Duration;
 use anyhow::{Result, anyhow, bail};
 use install::Rest;
 use overheard::Ear;
+use safety_net::Automation;
 use serde_json::{Value, json};
 use session::Session;
-use socket::{Client, Hopeless, Socket};
+use socket::{Client, Hopeless, Refused, Socket};
 use tokio::time::Instant;
 
-use crate::agent::{Dispatch, Input, Pass, Reply};
+use crate::agent::{CallError, Dispatch, Input, Pass, Reply};
 use crate::checklist::Assist;
 use crate::demand::{Net, Notice};
 use crate::service::{Inbox, Shared};
@@ -36,7 +37,8 @@ const SLOWEST_RETRY: Duration = seconds(5);
 pub struct Link {
     client: Client,
     scale: Scale,
-    rest: Option<Rest>,
+    /// `None` while it only watches.
+    config: Option<(Rest, Automation)>,
     ear: Ear,
 }
 
@@ -46,27 +48,38 @@ pub enum News {
     Installed(bool),
     /// Why Steward is not connected, or has no actions.
     Fault(String),
+    /// Whether another Steward answers the same Home Assistant.
+    Rival(bool),
 }
 
 impl Link {
-    pub async fn send(&self, dispatch: &Dispatch) -> Result<(), String> {
-        for message in calls::messages(dispatch, self.scale) {
+    pub async fn send(&self, dispatch: &Dispatch) -> Result<(), CallError> {
+        for (index, message) in calls::messages(dispatch, self.scale).into_iter().enumerate() {
             let answered = self.ear.expect(&message);
             let result = self.client.run(message).await;
             answered();
-            result.map_err(|error| error.to_string())?;
+            result.map_err(|error| match index == 0 && error.is::<Refused>() {
+                true => CallError::Refused(error.to_string()),
+                false => CallError::Unsure(error.to_string()),
+            })?;
         }
         Ok(())
     }
 
-    pub async fn set_net(&self, net: &Net) -> bool {
-        let Some(rest) = &self.rest else { return false };
-        let result = safety_net::set(rest, net, self.scale).await;
-        result
-            .inspect_err(|error| {
-                tracing::warn!("cannot write the safety net, so only Steward itself will put loads back: {error:#}")
-            })
-            .is_ok()
+    pub async fn set_net(&self, net: &Net) -> Result<()> {
+        let Some((rest, automation)) = &self.config else { bail!("Steward only watches") };
+        automation.set(rest, net, self.scale).await
+    }
+
+    /// Shows a notification in Home Assistant's sidebar, or with no message takes it away.
+    pub async fn notify(&self, id: &str, message: Option<String>) {
+        let (service, mut data) = match message {
+            Some(message) => ("create", json!({"title": "Steward", "message": message})),
+            None => ("dismiss", json!({})),
+        };
+        data["notification_id"] = format!("steward_{id}").into();
+        let call = json!({"type": "call_service", "domain": "persistent_notification", "service": service, "service_data": data});
+        let _ = self.client.run(call).await;
     }
 
     pub async fn assist(&self) -> Assist {
@@ -75,8 +88,8 @@ impl Link {
 
     /// Takes out what Steward has put into Home Assistant. Returns the blueprints that are in use, and stay.
     pub async fn remove_all(&self) -> Result<Vec<String>> {
-        let Some(rest) = &self.rest else { return Ok(Vec::new()) };
-        safety_net::set(rest, &Net::default(), self.scale).await?;
+        let Some((rest, automation)) = &self.config else { return Ok(Vec::new()) };
+        automation.set(rest, &Net::default(), self.scale).await?;
         install::remove(&self.client, rest).await
     }
 

@@ -102,8 +102,12 @@ impl Call {
             {
                 Touch::Off
             }
-            "set_temperature" | "set_value" => Touch::Value(number("temperature").or_else(|| number("value"))?),
+            "set_temperature" | "set_value" => {
+                number("temperature").or_else(|| number("value")).map_or(Touch::Other, Touch::Value)
+            }
             "turn_on" | "set_percentage" | "set_fan_mode" => Touch::On,
+            "toggle" => Touch::Other,
+            _ if !is_general && self.service != "reload" => Touch::Other,
             _ => return None,
         };
         let named =

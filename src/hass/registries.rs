@@ -9,11 +9,11 @@ use serde_json::value::RawValue;
 use serde_json::{Value, json};
 
 use super::socket::{Client, rows};
-use crate::home::{EntityId, Layout, Listing, Place};
+use crate::home::{EntityId, Kind, Layout, Listing, Place};
 use crate::units::Scale;
 
-/// Full registry entries are large, so aliases are fetched for this many entities at a time.
-const ALIAS_BATCH: usize = 500;
+/// Full registry entries are large, so they are fetched for this many entities at a time.
+const BATCH: usize = 500;
 
 type Id = Arc<str>;
 
@@ -94,7 +94,8 @@ struct Assistants {
 }
 
 #[derive(Deserialize)]
-struct Aliases {
+struct Entry {
+    id: Option<Id>,
     #[serde(default)]
     aliases: Vec<Option<String>>,
 }
@@ -110,10 +111,10 @@ fn real(aliases: Vec<Option<String>>) -> Vec<String> {
         .collect()
 }
 
-/// The energy dashboard's grid sensors, each with whether it counts export as positive.
-fn grid(preferences: &Value) -> Vec<(EntityId, bool)> {
+/// The energy dashboard's sensors for the `grid` or a `battery`, each with whether it counts what the home gives as positive.
+fn power_sensors(preferences: &Value, sort: &str) -> Vec<(EntityId, bool)> {
     let sources =
-        preferences["energy_sources"].as_array().into_iter().flatten().filter(|source| source["type"] == "grid");
+        preferences["energy_sources"].as_array().into_iter().flatten().filter(|source| source["type"] == sort);
     // Older versions list a grid's sensors under `power`.
     let connections = sources.flat_map(|source| source["power"].as_array().into_iter().flatten().chain([source]));
     let sensors = |connection: &Value| {
@@ -125,7 +126,8 @@ fn grid(preferences: &Value) -> Vec<(EntityId, bool)> {
     connections.flat_map(sensors).flatten().collect()
 }
 
-pub async fn layout(client: &Client, config: &Config) -> Result<Layout> {
+/// `named` are the sensors that the settings name.
+pub async fn layout(client: &Client, config: &Config, named: &[EntityId]) -> Result<Layout> {
     let list =
         |registry: &str| client.call::<Box<RawValue>>(json!({"type": format!("config/{registry}_registry/list")}));
     let (floors, areas, labels, devices, entities, exposure) = tokio::try_join!(
@@ -144,11 +146,8 @@ pub async fn layout(client: &Client, config: &Config) -> Result<Layout> {
         })
         .collect();
     // There is no such command without the energy integration.
-    layout.grid = client
-        .call(json!({"type": "energy/get_prefs"}))
-        .await
-        .map(|preferences| grid(&preferences))
-        .unwrap_or_default();
+    let preferences: Value = client.call(json!({"type": "energy/get_prefs"})).await.unwrap_or_default();
+    (layout.grid, layout.battery) = (power_sensors(&preferences, "grid"), power_sensors(&preferences, "battery"));
     let mut area_labels = HashMap::new();
     for area in rows::<Named>(&areas) {
         let Some(id) = area.area_id else { continue };
@@ -160,6 +159,8 @@ pub async fn layout(client: &Client, config: &Config) -> Result<Layout> {
     let label_names: HashMap<_, _> =
         rows::<Named>(&labels).filter_map(|label| Some((label.label_id?, slug(&label.name)))).collect();
     let devices: HashMap<_, _> = rows::<Device>(&devices).map(|device| (device.id.clone(), device)).collect();
+    layout.devices = devices.keys().cloned().collect();
+    layout.labels = label_names.iter().flat_map(|(id, name)| [id.clone(), name.clone()]).collect();
     let shared = |room: &Id| layout.rooms.get_key_value(room).map(|(id, _)| id.clone());
     let room_of = |device: &Device| {
         shared(device.area_id.as_ref().or_else(|| devices.get(device.parent_device_id.as_ref()?)?.area_id.as_ref())?)
@@ -184,19 +185,23 @@ pub async fn layout(client: &Client, config: &Config) -> Result<Layout> {
         };
         layout.listings.insert(entity.id, listing);
     }
-    let exposed: Vec<_> = exposure
-        .exposed_entities
-        .into_iter()
-        .filter(|(_, to)| to.conversation)
-        .filter_map(|(id, _)| EntityId::parse(&id))
-        .collect();
-    for batch in exposed.chunks(ALIAS_BATCH) {
-        let mut entries: HashMap<String, Option<Aliases>> =
+    let exposed = exposure.exposed_entities.into_iter().filter(|(_, to)| to.conversation);
+    for id in exposed.filter_map(|(id, _)| EntityId::parse(&id)) {
+        layout.listings.entry(id).or_default().exposed = true;
+    }
+    // Only the full entries have aliases, which speech needs, and registry ids, by which renamed entities are followed.
+    let missing: Vec<_> = named.iter().filter(|id| !layout.listings.contains_key(*id)).map(EntityId::domain).collect();
+    let is_wanted = |(id, listing): &(&EntityId, &Listing)| {
+        listing.exposed || Kind::of(id.domain()).can_be_a_load() || named.contains(id) || missing.contains(&id.domain())
+    };
+    let wanted: Vec<_> = layout.listings.iter().filter(is_wanted).map(|(id, _)| id.clone()).collect();
+    for batch in wanted.chunks(BATCH) {
+        let mut entries: HashMap<String, Option<Entry>> =
             client.call(json!({"type": "config/entity_registry/get_entries", "entity_ids": batch})).await?;
         for id in batch {
-            let listing = layout.listings.entry(id.clone()).or_default();
-            (listing.exposed, listing.aliases) =
-                (true, entries.remove(id.as_str()).flatten().map(|entry| real(entry.aliases)).unwrap_or_default());
+            if let Some((entry, listing)) = entries.remove(id.as_str()).flatten().zip(layout.listings.get_mut(id)) {
+                (listing.registry_id, listing.aliases) = (entry.id, real(entry.aliases));
+            }
         }
     }
     Ok(layout)
@@ -209,7 +214,10 @@ mod tests {
     #[test]
     fn each_form_of_the_energy_dashboard_gives_the_meter_and_its_sign() {
         let read = |source: Value| {
-            let found = grid(&json!({"energy_sources": [{"type": "solar", "stat_rate": "sensor.pv"}, source]}));
+            let found = power_sensors(
+                &json!({"energy_sources": [{"type": "solar", "stat_rate": "sensor.pv"}, source]}),
+                "grid",
+            );
             found
                 .iter()
                 .map(|(id, exports)| format!("{}{}", if *exports { "-" } else { "+" }, id.object()))

@@ -15,6 +15,7 @@ use tokio::time::{sleep, timeout};
 use super::install::{Rest, install, offer_automations};
 use super::overheard::Ear;
 use super::registries::{self, Config};
+use super::safety_net::Automation;
 use super::socket::{Arrival, Client, Hopeless, Refused, Socket, rows};
 use super::states::Row;
 use super::{Link, News};
@@ -29,6 +30,7 @@ const HEARTBEAT: Duration = seconds(10);
 const REGISTRY_PAUSE: Duration = Duration::from_millis(50);
 /// Changing the energy dashboard, or exposing an entity that is in no registry, fires no event.
 const REGISTRY_REFRESH: Duration = minutes(5);
+const RIVAL_TIME: Duration = seconds(3);
 const INSTALL_RETRY: Duration = minutes(1);
 const REGISTRY_EVENTS: [&str; 6] = [
     "floor_registry_updated",
@@ -68,6 +70,11 @@ struct ActionCall {
     fields: Map<String, Value>,
 }
 
+#[derive(Deserialize)]
+struct Response {
+    id: Value,
+}
+
 pub struct Session<'a> {
     client: Client,
     inbox: &'a Inbox,
@@ -75,12 +82,27 @@ pub struct Session<'a> {
     registries_changed: Notify,
     serves: Option<(&'a Rest, &'a Shared)>,
     ear: Ear,
+    net: Automation,
+    ping_id: String,
+    rival_answered: Notify,
 }
 
 impl<'a> Session<'a> {
     /// Without `serves` it only watches: no actions are installed or answered.
     pub fn new(client: Client, inbox: &'a Inbox, serves: Option<(&'a Rest, &'a Shared)>) -> Self {
-        Self { client, inbox, scale: Cell::default(), registries_changed: Notify::new(), serves, ear: Ear::default() }
+        let net = Automation::of(serves.map_or("", |(_, shared)| &shared.installation));
+        let (scale, registries_changed, ear, rival_answered) = Default::default();
+        Self {
+            client,
+            inbox,
+            scale,
+            registries_changed,
+            serves,
+            ear,
+            net,
+            ping_id: format!("steward-{:x}", fastrand::u64(..)),
+            rival_answered,
+        }
     }
 
     /// Runs until the connection fails.
@@ -126,7 +148,10 @@ impl<'a> Session<'a> {
     }
 
     async fn load_layout(&self, config: &Config) -> Result<()> {
-        self.inbox.tell(Input::Layout(Box::new(registries::layout(&self.client, config).await?))).await;
+        let sensors =
+            self.serves.map(|(_, shared)| shared.choices.borrow().under(shared.settings.household().rules).sensors);
+        let named: Vec<_> = sensors.unwrap_or_default().named().cloned().collect();
+        self.inbox.tell(Input::Layout(Box::new(registries::layout(&self.client, config, &named).await?))).await;
         Ok(())
     }
 
@@ -136,7 +161,7 @@ impl<'a> Session<'a> {
             .news(News::Connected(Link {
                 client: self.client.clone(),
                 scale: config.scale(),
-                rest: self.serves.map(|(rest, _)| rest.clone()),
+                config: self.serves.map(|(rest, _)| (rest.clone(), self.net.clone())),
                 ear: self.ear.clone(),
             }))
             .await;
@@ -161,6 +186,26 @@ impl<'a> Session<'a> {
     async fn serve(&self) -> Result<()> {
         let Some((rest, shared)) = self.serves else { return Ok(()) };
         try_join_all(["steward_request", "call_service"].map(|event| self.subscribe(event))).await?;
+        tokio::try_join!(self.look_for_rivals(), self.keep_installed(rest, shared)).map(drop)
+    }
+
+    /// Pings as a script does. Steward doesn't answer its own ping, so an answer is another Steward's.
+    async fn look_for_rivals(&self) -> Result<()> {
+        self.subscribe("steward_response").await?;
+        loop {
+            let answered = self.rival_answered.notified();
+            let ping = json!({"id": self.ping_id, "action": "ping"});
+            self.client.run(json!({"type": "fire_event", "event_type": "steward_request", "event_data": ping})).await?;
+            let has_rival = timeout(RIVAL_TIME, answered).await.is_ok();
+            self.inbox.news(News::Rival(has_rival)).await;
+            if !has_rival {
+                return Ok(());
+            }
+            sleep(INSTALL_RETRY).await;
+        }
+    }
+
+    async fn keep_installed(&self, rest: &Rest, shared: &Shared) -> Result<()> {
         let mut choices = shared.choices.subscribe();
         loop {
             let retired = shared.is_retired();
@@ -194,7 +239,12 @@ impl<'a> Session<'a> {
         let event = match arrival {
             Arrival::Result(states) => {
                 let mut rescued_at = None;
-                let rows = rows::<Row>(states).inspect(|row| rescued_at = rescued_at.or(row.rescued_at()));
+                let rows = rows::<Row>(states).inspect(|row| {
+                    if row.is_automation(&self.net.id) {
+                        self.net.is_loaded.send_replace(row.is_on());
+                        rescued_at = row.finished_at();
+                    }
+                });
                 let states = rows.map(|row| row.into_state(self.scale.get())).collect();
                 for input in rescued_at.map(Input::Rescued).into_iter().chain([Input::States(states)]) {
                     self.inbox.tell(input).await;
@@ -210,6 +260,9 @@ impl<'a> Session<'a> {
                 if change.old_state.is_none() {
                     self.registries_changed.notify_one();
                 }
+                if change.entity_id.domain() == "automation" {
+                    self.follow_net(&change);
+                }
                 let state = change.new_state.map(|row| Box::new(row.into_state(self.scale.get()).1));
                 self.inbox.tell(Input::State(change.entity_id, state)).await;
             }
@@ -221,11 +274,25 @@ impl<'a> Session<'a> {
                 }
             }
             "steward_request" => {
-                if let Ok(call) = serde_json::from_str(data.get()) {
+                if let Ok(call) = serde_json::from_str::<ActionCall>(data.get())
+                    && call.id != self.ping_id
+                {
                     self.answer(call).await;
                 }
             }
+            "steward_response" => {
+                if serde_json::from_str::<Response>(data.get()).is_ok_and(|response| response.id == self.ping_id) {
+                    self.rival_answered.notify_waiters();
+                }
+            }
             _ => self.registries_changed.notify_one(),
+        }
+    }
+
+    fn follow_net(&self, change: &StateChange) {
+        let old = change.old_state.and_then(|row| serde_json::from_str::<Row>(row.get()).ok());
+        if old.iter().chain(&change.new_state).any(|row| row.is_automation(&self.net.id)) {
+            self.net.is_loaded.send_replace(change.new_state.as_ref().is_some_and(Row::is_on));
         }
     }
 

@@ -10,6 +10,7 @@ const FAN_SET_SPEED: u64 = 1;
 const SET_POSITION: u64 = 4;
 const SET_VOLUME: u64 = 4;
 const TARGET_TEMPERATURE: u64 = 1;
+const TARGET_TEMPERATURE_RANGE: u64 = 2;
 const WATER_HEATER_ON_OFF: u64 = 8;
 const LONGEST_NAME: usize = 200;
 
@@ -50,7 +51,8 @@ impl Row {
         let range = |min, max, step| {
             Some(Range { min: self.number(min)?, max: self.number(max)?, step: self.number(step).unwrap_or(0.0) })
         };
-        let mut abilities = Abilities::default();
+        let mut abilities =
+            Abilities { presets: self.list("preset_modes").map(String::from).collect(), ..Abilities::default() };
         match kind {
             Kind::Light => {
                 let has = |modes: &[&str]| self.list("supported_color_modes").any(|mode| modes.contains(&mode));
@@ -75,9 +77,9 @@ impl Row {
                     max: scale.read(range.max).0,
                     step: scale.span(range.step),
                 };
-                abilities.range = range("min_temp", "max_temp", "target_temp_step")
-                    .filter(|_| self.supports(TARGET_TEMPERATURE))
-                    .map(in_celsius);
+                let degrees = range("min_temp", "max_temp", "target_temp_step").map(in_celsius);
+                abilities.range = degrees.filter(|_| self.supports(TARGET_TEMPERATURE));
+                abilities.band = degrees.filter(|_| kind == Kind::Climate && self.supports(TARGET_TEMPERATURE_RANGE));
             }
             Kind::Number => abilities.range = range("min", "max", "step"),
             Kind::Cover | Kind::Valve => abilities.levels = self.supports(SET_POSITION),
@@ -97,6 +99,7 @@ impl Row {
     fn setting(&self, kind: Kind, scale: Scale) -> Setting {
         let state = self.state.as_str();
         let power = Setting::power(state != "off");
+        let degrees = |key| self.number(key).map(|degrees| scale.read(degrees));
         match kind {
             Kind::Light => Setting {
                 brightness: self.byte("brightness").filter(|&level| level > 0),
@@ -107,7 +110,10 @@ impl Row {
             Kind::Climate | Kind::WaterHeater => Setting {
                 mode: Some(self.state.clone()).filter(|mode| mode != "off"),
                 fan_mode: self.text("fan_mode"),
-                temperature: self.number("temperature").map(|degrees| scale.read(degrees)),
+                preset: self.text("preset_mode"),
+                temperature: degrees("temperature"),
+                low: degrees("target_temp_low"),
+                high: degrees("target_temp_high"),
                 ..power
             },
             Kind::Switch | Kind::BinarySensor => power,
@@ -143,18 +149,31 @@ impl Row {
         }
     }
 
-    /// When the safety net put everything back, if this is the net and it has.
-    pub fn rescued_at(&self) -> Option<Time> {
-        let is_net = self.entity_id.domain() == "automation" && self.text("id")? == super::safety_net::ID;
-        Time::parse(&self.text("last_triggered").filter(|_| is_net && self.state == "off")?)
+    /// Whether this is the automation with that id.
+    pub fn is_automation(&self, id: &str) -> bool {
+        self.entity_id.domain() == "automation" && self.text("id").is_some_and(|own| own == id)
+    }
+
+    pub fn is_on(&self) -> bool {
+        self.state == "on"
+    }
+
+    /// When an automation that is now off last ran. The safety net turns itself off once it has put everything back.
+    pub fn finished_at(&self) -> Option<Time> {
+        Time::parse(&self.text("last_triggered").filter(|_| self.state == "off")?)
+    }
+
+    /// deCONZ and Hue mark a group with a flag such as `is_hue_group`, and may list no members.
+    fn has_group_flag(&self) -> bool {
+        self.attributes.iter().any(|(key, value)| *value == true && key.starts_with("is_") && key.ends_with("_group"))
     }
 
     /// `scale` is the home's, in which thermostats report.
     pub fn into_state(self, scale: Scale) -> (EntityId, State) {
         let kind = Kind::of(self.entity_id.domain());
         let time = |text: &Option<String>| text.as_deref().and_then(Time::parse);
-        // A scene that was never started, or a cover that can't tell where it is, can still be told what to do.
-        let takes_unknown = matches!(kind, Kind::Scene | Kind::Other | Kind::Cover | Kind::Valve);
+        // A device that has not said how it stands can still be told what to do.
+        let is_unknown = self.state == "unknown" && kind.takes_commands();
         let is_known = !matches!(self.state.as_str(), "unavailable" | "unknown");
         let state = State {
             name: self
@@ -165,12 +184,20 @@ impl Row {
             unit: self.text("unit_of_measurement"),
             members: self.list("entity_id").chain(self.list("group_entities")).filter_map(EntityId::parse).collect(),
             abilities: self.abilities(kind, scale),
-            available: is_known || (takes_unknown && self.state == "unknown"),
+            is_group: kind != Kind::Sensor && self.has_group_flag(),
+            available: is_known || is_unknown,
+            is_unknown,
             setting: if is_known { self.setting(kind, scale) } else { Setting::default() },
             moving: matches!(self.state.as_str(), "opening" | "closing" | "locking" | "unlocking"),
+            jammed: self.state == "jammed",
             reading: self.reading(kind, scale).filter(|_| is_known),
             humidity: self.number("current_humidity").filter(|_| is_known),
             working: self.text("hvac_action").map(|action| !matches!(action.as_str(), "idle" | "off")),
+            heating: self.text("hvac_action").and_then(|action| match action.as_str() {
+                "heating" | "preheating" => Some(true),
+                "cooling" => Some(false),
+                _ => None,
+            }),
             measures: match self.attributes.get("is_group") {
                 Some(Value::Bool(true)) => Some(self.entity_id.clone()),
                 _ => self.text("source_entity").and_then(|id| EntityId::parse(&id)),

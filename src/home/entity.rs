@@ -104,6 +104,10 @@ impl Kind {
         }
     }
 
+    pub fn takes_commands(self) -> bool {
+        !matches!(self, Self::Sensor | Self::BinarySensor | Self::Weather | Self::Sun)
+    }
+
     pub fn can_be_a_load(self) -> bool {
         matches!(self, Self::Light | Self::Switch | Self::Fan | Self::Climate | Self::WaterHeater | Self::Number)
     }
@@ -112,6 +116,8 @@ impl Kind {
 /// What the registries say of an entity.
 #[derive(Clone, Debug, Default, PartialEq)]
 pub struct Listing {
+    /// It stays the same when the entity gets a new id.
+    pub registry_id: Option<Arc<str>>,
     pub aliases: Vec<String>,
     pub room: Option<RoomId>,
     pub device: Option<Arc<str>>,
@@ -157,8 +163,11 @@ pub struct Abilities {
     /// Without `off`.
     pub modes: Vec<String>,
     pub fan_modes: Vec<String>,
+    pub presets: Vec<String>,
     /// In degrees Celsius for a thermostat, in its own unit for a number.
     pub range: Option<Range>,
+    /// The same for a thermostat's low and high set point.
+    pub band: Option<Range>,
 }
 
 #[derive(Clone, Debug, Default, PartialEq)]
@@ -168,17 +177,24 @@ pub struct State {
     pub unit: Option<String>,
     /// A group's or a scene's members.
     pub members: Vec<EntityId>,
+    /// It says that it is a group, though it may list no members.
+    pub is_group: bool,
     pub abilities: Abilities,
     /// While false, `setting` is empty and there is no reading.
     pub available: bool,
+    /// It takes commands, and has not said how it stands. `setting` is empty.
+    pub is_unknown: bool,
     pub setting: Setting,
     /// A cover, valve or lock that is on its way.
     pub moving: bool,
+    pub jammed: bool,
     /// A sensor's value, or the temperature that a thermostat or the weather reports.
     pub reading: Option<Reading>,
     pub humidity: Option<f64>,
     /// Whether a thermostat that is on heats or cools at this moment, if it tells.
     pub working: Option<bool>,
+    /// True while it heats, and false while it cools.
+    pub heating: Option<bool>,
     /// The entity whose power a calculated sensor gives. A sum of several names itself.
     pub measures: Option<EntityId>,
     /// When it last went on or off, or its value changed.
@@ -217,7 +233,7 @@ impl Entity {
     }
 
     pub fn is_group(&self) -> bool {
-        self.kind != Kind::Scene && !self.state.members.is_empty()
+        self.kind != Kind::Scene && (self.state.is_group || !self.state.members.is_empty())
     }
 
     pub fn power(&self) -> Option<Watts> {

@@ -34,6 +34,11 @@ pub struct Layout {
     pub listings: HashMap<EntityId, Listing>,
     /// The energy dashboard's grid sensors, each with whether it counts export as positive.
     pub grid: Vec<(EntityId, bool)>,
+    /// Its battery sensors, each with whether it counts charging as positive.
+    pub battery: Vec<(EntityId, bool)>,
+    /// The ids of all devices, and the ids and names of all labels.
+    pub devices: HashSet<Arc<str>>,
+    pub labels: HashSet<Arc<str>>,
     pub scale: Scale,
     pub language: String,
 }
@@ -47,6 +52,15 @@ pub struct Selection {
     pub places: Vec<String>,
     pub devices: Vec<String>,
     pub labels: Vec<String>,
+}
+
+impl Selection {
+    pub fn extend(&mut self, more: &Self) {
+        self.entities.extend_from_slice(&more.entities);
+        self.places.extend_from_slice(&more.places);
+        self.devices.extend_from_slice(&more.devices);
+        self.labels.extend_from_slice(&more.labels);
+    }
 }
 
 /// Groups within groups are followed this far, which also ends a loop.
@@ -143,9 +157,10 @@ impl Home {
         }
         if !state.available {
             state.measures.clone_from(&old.measures);
+            state.is_group |= old.is_group;
         }
-        let same = (&old.name, &old.class, &old.unit, &old.members, &old.measures)
-            == (&state.name, &state.class, &state.unit, &state.members, &state.measures);
+        let same = (&old.name, &old.class, &old.unit, &old.members, old.is_group, &old.measures)
+            == (&state.name, &state.class, &state.unit, &state.members, state.is_group, &state.measures);
         self.shape += u64::from(!same);
         *old = state;
     }
@@ -170,10 +185,13 @@ impl Home {
         Some(rooms.iter().filter(|(_, room)| room.floor.as_ref() == Some(floor)).map(|(id, _)| id).collect())
     }
 
-    /// The first entity or place in the selection that the home doesn't have.
+    /// The first thing in the selection that the home doesn't have.
     pub fn stranger_in<'a>(&self, selection: &'a Selection) -> Option<&'a str> {
-        let entity = selection.entities.iter().find(|id| self.get(id).is_none()).map(EntityId::as_str);
-        entity.or_else(|| selection.places.iter().map(String::as_str).find(|name| self.rooms_called(name).is_none()))
+        let entities = selection.entities.iter().filter(|id| self.get(id).is_none()).map(EntityId::as_str);
+        let places = selection.places.iter().filter(|name| self.rooms_called(name).is_none());
+        let devices = selection.devices.iter().filter(|id| !self.layout.devices.contains(id.as_str()));
+        let labels = selection.labels.iter().filter(|id| !self.layout.labels.contains(id.as_str()));
+        entities.chain(places.chain(devices).chain(labels).map(String::as_str)).next()
     }
 
     /// What a call to this target reaches: Home Assistant passes over hidden and auxiliary entities unless they are named.

@@ -31,7 +31,12 @@ macro_rules! setting {
                 }))*
             }
 
-            /// This state, cut down to the fields that `command` sets.
+            /// Whether this state has every field that `command` sets, and each is near enough.
+pub fn reaches(&self, command: &Setting) -> bool {
+    true $(&& command.$field.as_ref().is_none_or(|want| self.$field.as_ref().is_some_and(|have| $near(have, want))))*
+}
+
+/// This state, cut down to the fields that `command` sets.
             pub fn cut_to(&self, command: &Setting) -> Setting {
                 Setting { $($field: command.$field.as_ref().and(self.$field.clone()),)* }
             }
@@ -49,6 +54,10 @@ macro_rules! setting {
     };
 }
 
+fn is_near(a: &Celsius, b: &Celsius) -> bool {
+    (a.0 - b.0).abs() < 0.3
+}
+
 setting! {
     on: bool = PartialEq::eq,
     /// 1 to 255. Many lamps count in percent or up to 254, and so answer a step or two off.
@@ -61,7 +70,10 @@ setting! {
     /// The mode of a thermostat or water heater that is on.
     mode: String = PartialEq::eq,
     fan_mode: String = PartialEq::eq,
-    temperature: Celsius = |a: &Celsius, b: &Celsius| (a.0 - b.0).abs() < 0.3,
+    temperature: Celsius = is_near,
+    /// A thermostat with two set points heats below `low`, and cools above `high`.
+    low: Celsius = is_near,
+    high: Celsius = is_near,
     open: bool = PartialEq::eq,
     /// Percent open.
     position: u8 = |a: &u8, b: &u8| a.abs_diff(*b) <= 2,
@@ -83,7 +95,28 @@ impl Setting {
         self.on == Some(false)
     }
 
-    /// Whether this state is what `command` asked for.
+    /// Only the set points.
+    pub fn set_points(&self) -> Self {
+        Self { temperature: self.temperature, low: self.low, high: self.high, ..Self::default() }
+    }
+
+    /// The set point that decides when it heats, or when it cools.
+    pub fn set_point(&self, heats: bool) -> Option<Celsius> {
+        self.temperature.or(if heats { self.low } else { self.high })
+    }
+
+    /// In the mode `auto`, a thermostat may choose its own set point.
+    pub fn follows_schedule(&self) -> bool {
+        self.mode.as_deref() == Some("auto")
+    }
+
+    /// This state once `command` has been carried out.
+    pub fn after(&self, command: &Self) -> Self {
+        let after = command.or(self);
+        if after.is_off() { Self { brightness: None, speed: None, mode: None, ..after } } else { after }
+    }
+
+    /// Whether this state is what `command` asked for, as far as it tells.
     pub fn fulfils(&self, command: &Self) -> bool {
         self.is_among(std::slice::from_ref(command))
     }

@@ -18,9 +18,23 @@ const DARK_LUX: f64 = 50.0;
 #[serde(default, deny_unknown_fields)]
 pub struct Sensors {
     pub meter: Option<EntityId>,
+    /// Positive is discharge.
+    pub battery_power: Option<EntityId>,
     pub outdoor_temperature: Option<EntityId>,
     pub outdoor_illuminance: Option<EntityId>,
     pub outdoor_lights: Option<EntityId>,
+}
+
+impl Sensors {
+    pub fn named(&self) -> impl Iterator<Item = &EntityId> {
+        let Self { meter, battery_power, outdoor_temperature, outdoor_illuminance, outdoor_lights } = self;
+        [meter, battery_power, outdoor_temperature, outdoor_illuminance, outdoor_lights].into_iter().flatten()
+    }
+
+    pub fn named_mut(&mut self) -> impl Iterator<Item = &mut EntityId> {
+        let Self { meter, battery_power, outdoor_temperature, outdoor_illuminance, outdoor_lights } = self;
+        [meter, battery_power, outdoor_temperature, outdoor_illuminance, outdoor_lights].into_iter().flatten()
+    }
 }
 
 #[derive(Clone, Debug, Default)]
@@ -40,6 +54,8 @@ pub struct Survey {
     pub loads: Vec<EntityId>,
     /// The sensors that add up to the home's draw, each with whether it counts export as positive.
     pub meters: Vec<(EntityId, bool)>,
+    /// The same for a home battery's discharge.
+    pub batteries: Vec<(EntityId, bool)>,
     /// Each load's own power sensor.
     pub power_sensors: HashMap<EntityId, EntityId>,
     /// The same the other way round.
@@ -53,6 +69,13 @@ pub struct Survey {
 fn only<'a>(mut found: impl Iterator<Item = &'a Entity>) -> Option<EntityId> {
     let first = found.next()?;
     found.next().is_none().then(|| first.id.clone())
+}
+
+fn total(sensors: &[(EntityId, bool)], home: &Home) -> Option<Watts> {
+    let read = |(id, is_inverted): &(EntityId, bool)| {
+        home.get(id)?.power().map(|watts| if *is_inverted { -watts } else { watts })
+    };
+    sensors.iter().map(read).sum()
 }
 
 /// A sensor that names its load counts first. One on a device counts if it is clear which load of that device it measures.
@@ -120,7 +143,10 @@ impl Survey {
         };
         let chosen = chosen.clone();
         let by_dashboard = chosen.meter.is_none() && !home.layout.grid.is_empty();
+        let batteries =
+            chosen.battery_power.clone().map_or_else(|| home.layout.battery.clone(), |id| vec![(id, false)]);
         let sensors = Sensors {
+            battery_power: batteries.first().map(|(id, _)| id.clone()),
             meter: chosen
                 .meter
                 .or_else(|| Some(home.layout.grid.first()?.0.clone()))
@@ -138,7 +164,7 @@ impl Survey {
         } else {
             sensors.meter.iter().map(|id| (id.clone(), false)).collect()
         };
-        let mut survey = Self { sensors, meters, sun: only(of_kind(Kind::Sun)), ..Self::default() };
+        let mut survey = Self { sensors, meters, batteries, sun: only(of_kind(Kind::Sun)), ..Self::default() };
         for entity in home.entities() {
             let indicator = entity.kind == Kind::Light && (entity.listing.auxiliary || named(entity, &CLUES.indicator));
             if entity.kind.can_be_a_load() && !entity.is_group() && !indicator {
@@ -174,13 +200,21 @@ impl Survey {
 
     /// Positive is import. `None` while the meter is unknown or away.
     pub fn meter(&self, home: &Home) -> Option<Watts> {
-        let read =
-            |(id, exports): &(EntityId, bool)| home.get(id)?.power().map(|watts| if *exports { -watts } else { watts });
-        self.meters.iter().map(read).sum::<Option<Watts>>().filter(|_| !self.meters.is_empty())
+        total(&self.meters, home).filter(|_| !self.meters.is_empty())
+    }
+
+    /// Positive is discharge. Zero without a battery, and `None` while its sensor is away.
+    pub fn battery(&self, home: &Home) -> Option<Watts> {
+        total(&self.batteries, home)
+    }
+
+    /// What the home itself draws: from the grid and from its battery.
+    pub fn draw(&self, home: &Home) -> Option<Watts> {
+        Some(self.meter(home)? + self.battery(home)?)
     }
 
     pub fn is_meter(&self, id: &EntityId) -> bool {
-        self.meters.iter().any(|(meter, _)| meter == id)
+        self.meters.iter().chain(&self.batteries).any(|(meter, _)| meter == id)
     }
 
     /// What the room's thermometers say.

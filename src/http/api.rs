@@ -13,7 +13,7 @@ use super::App;
 use super::fault::{Answer, Asked, Body, Fault, Named, page_size};
 use crate::actions;
 use crate::agent::Utterance;
-use crate::demand::{Direction, Refusal, Request};
+use crate::demand::{ClaimId, Direction, Refusal, Request, Which};
 use crate::service::Shared;
 use crate::store::{Page, Shelf};
 
@@ -23,6 +23,11 @@ pub fn routes() -> Router<Arc<Shared>> {
     let plain = |action: &'static str| {
         async move |State(shared): App| demand(&shared, actions::request(action, &Fields::new())).await
     };
+    let with_query = |action: &'static str| {
+        async move |State(shared): App, Asked(fields): Asked<Fields>| {
+            demand(&shared, actions::request(action, &fields)).await
+        }
+    };
     Router::new()
         .route("/api/status", get(plain("status")))
         .route("/api/messages", post(message))
@@ -30,8 +35,9 @@ pub fn routes() -> Router<Arc<Shared>> {
         .route("/api/plans/curve", get(curve))
         .route("/api/events", post(async |app, body| shift(app, body, false).await))
         .route("/api/events/current", delete(plain("restore")))
-        .route("/api/events/scheduled", delete(cancel))
-        .route("/api/limit", put(limit).delete(plain("lift_limit")))
+        .route("/api/events/scheduled", delete(with_query("cancel")))
+        .route("/api/claims/{id}", delete(end_claim))
+        .route("/api/limit", put(limit).delete(with_query("lift_limit")))
         .route("/api/overrides", delete(plain("forget_overrides")))
         .route("/api/history/{shelf}", get(history))
 }
@@ -63,8 +69,8 @@ async fn limit(State(shared): App, Body(fields): Body<Fields>) -> Answer {
     demand(&shared, actions::request("limit_consumption", &fields)).await
 }
 
-async fn cancel(State(shared): App, Asked(fields): Asked<Fields>) -> Answer {
-    demand(&shared, actions::request("cancel", &fields)).await
+async fn end_claim(State(shared): App, Named(id): Named<ClaimId>) -> Answer {
+    demand(&shared, Ok(Request::Cancel(Which { id: Some(id), ..Which::default() }))).await
 }
 
 #[derive(Deserialize)]
@@ -75,7 +81,7 @@ struct Way {
 
 async fn curve(State(shared): App, Asked(way): Asked<Way>) -> Answer {
     let direction = way.kind.unwrap_or(Direction::Reduce);
-    let points = super::loads::inspect(&shared, move |keeper, at| keeper.curve(direction, at)).await?;
+    let points = super::loads::inspect(&shared, move |controller, at| controller.curve(direction, at)).await?;
     let points = points.into_iter().map(|(watts, cost)| json!({"watts": watts, "cost": cost}));
     Ok(Json(json!({"points": points.collect::<Vec<_>>()})))
 }

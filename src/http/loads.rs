@@ -12,7 +12,7 @@ use serde_json::{Value, json};
 
 use super::App;
 use super::fault::{Answer, Asked, Body, Fault, Named, page_size};
-use crate::demand::{Direction, Facts, Keeper, LoadRules, Reason, Rules, Situation};
+use crate::demand::{Controller, Direction, Facts, LoadRules, Reason, Rules, Situation};
 use crate::home::EntityId;
 use crate::service::Shared;
 use crate::units::Watts;
@@ -29,7 +29,7 @@ pub fn routes() -> Router<Arc<Shared>> {
 
 pub async fn inspect<T: Send + 'static>(
     shared: &Shared,
-    read: impl FnOnce(&Keeper, &Situation) -> T + Send + 'static,
+    read: impl FnOnce(&Controller, &Situation) -> T + Send + 'static,
 ) -> Result<T, Fault> {
     shared.inbox.look(|agent, now| agent.inspect(now, read)).await.ok_or_else(Fault::away)
 }
@@ -54,10 +54,12 @@ fn summary(facts: &Facts) -> Value {
     })
 }
 
-fn rooms(keeper: &Keeper, at: &Situation) -> Value {
+fn rooms(controller: &Controller, at: &Situation) -> Value {
     let mut by_room: BTreeMap<_, Vec<_>> = at.home.layout.rooms.keys().map(|id| (Some(id), Vec::new())).collect();
-    for facts in
-        keeper.inventory(at).into_iter().filter(|facts| facts.level > Some(0.0) || facts.reason != Reason::NotSteward)
+    for facts in controller
+        .inventory(at)
+        .into_iter()
+        .filter(|facts| facts.level > Some(0.0) || facts.reason != Reason::NotSteward)
     {
         by_room.entry(facts.entity.listing.room.as_ref()).or_default().push(facts);
     }
@@ -103,8 +105,8 @@ struct Search {
 
 async fn list(State(shared): App, Asked(asked): Asked<Search>) -> Answer {
     let (size, search, own) = (page_size(asked.limit)? as usize, asked.search.trim().to_lowercase(), shared.clone());
-    let read = move |keeper: &Keeper, at: &Situation| {
-        let mut loads = keeper.inventory(at);
+    let read = move |controller: &Controller, at: &Situation| {
+        let mut loads = controller.inventory(at);
         loads.retain(|Facts { entity, .. }| {
             let room = at.home.room_of(entity).map_or("", |room| &room.name);
             search.is_empty()
@@ -122,7 +124,7 @@ async fn list(State(shared): App, Asked(asked): Asked<Search>) -> Answer {
 async fn choose(State(shared): App, Named(id): Named<EntityId>, Body(chosen): Body<LoadRules>) -> Answer {
     let merged = shared.settings.loads.get(&id).cloned().unwrap_or_default().or(chosen.clone());
     let wanted = id.clone();
-    let check = move |keeper: &Keeper, at: &Situation| {
+    let check = move |controller: &Controller, at: &Situation| {
         if !at.survey.loads.contains(&wanted) {
             return Err(Fault::not_found(format!("The home has no load `{wanted}`.")));
         }
@@ -133,7 +135,7 @@ async fn choose(State(shared): App, Named(id): Named<EntityId>, Body(chosen): Bo
         if let Some(other) = merged.pause_switch.as_ref().and_then(|switch| at.rules.rival(&wanted, switch)) {
             return Err(Fault::invalid(format!("That switch already pauses `{other}`.")));
         }
-        let is_held = [&wanted].into_iter().chain(&merged.pause_switch).any(|id| keeper.ledger.holds.contains_key(id));
+        let is_held = [&wanted].into_iter().chain(&merged.pause_switch).any(|id| controller.ledger.hold(id).is_some());
         let levels = |rules: &LoadRules| (rules.setpoint_offset, rules.pause_switch.clone());
         if is_held && levels(&merged) != levels(at.rules.of(&wanted)) {
             Err(Fault::conflict(
@@ -150,8 +152,8 @@ async fn choose(State(shared): App, Named(id): Named<EntityId>, Body(chosen): Bo
     };
     shared.choose(change).await?;
     let own = shared.clone();
-    let read = move |keeper: &Keeper, at: &Situation| {
-        keeper.inventory(at).iter().find(|facts| facts.entity.id == id).map(|facts| details(facts, &own, at))
+    let read = move |controller: &Controller, at: &Situation| {
+        controller.inventory(at).iter().find(|facts| facts.entity.id == id).map(|facts| details(facts, &own, at))
     };
     Ok(Json(inspect(&shared, read).await?.into()))
 }

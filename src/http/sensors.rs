@@ -10,7 +10,7 @@ use serde_json::{Value, json};
 use super::App;
 use super::fault::{Answer, Body, Fault};
 use super::loads::{inspect, said};
-use crate::demand::{Keeper, Situation};
+use crate::demand::{Controller, Situation};
 use crate::home::{Entity, EntityId, Kind, Sensors};
 use crate::service::Shared;
 
@@ -22,7 +22,7 @@ pub fn routes() -> Router<Arc<Shared>> {
 
 fn suits(role: &str, entity: &Entity) -> bool {
     match role {
-        "meter" => entity.measures_power(),
+        "meter" | "battery_power" => entity.measures_power(),
         "outdoor_temperature" => {
             entity.kind == Kind::Weather || (entity.kind == Kind::Sensor && entity.has_class("temperature"))
         }
@@ -33,7 +33,7 @@ fn suits(role: &str, entity: &Entity) -> bool {
 
 async fn sensors(State(shared): App) -> Answer {
     let (chosen, in_file) = (json!(shared.choices.borrow().sensors), json!(shared.settings.sensors));
-    let read = move |_: &Keeper, at: &Situation| {
+    let read = move |_: &Controller, at: &Situation| {
         let roles = json!(at.survey.sensors).as_object().cloned().unwrap_or_default();
         let describe = |(role, in_use): (String, Value)| {
             let candidates = at.home.entities().filter(|entity| suits(&role, entity)).take(MOST_CANDIDATES);
@@ -50,7 +50,7 @@ async fn sensors(State(shared): App) -> Answer {
 
 async fn choose_sensors(State(shared): App, Body(chosen): Body<Sensors>) -> Answer {
     let wanted = said(&chosen);
-    let unsuited = move |_: &Keeper, at: &Situation| {
+    let unsuited = move |_: &Controller, at: &Situation| {
         let fits = |role: &str, id: &Value| {
             id.as_str()
                 .and_then(EntityId::parse)

@@ -13,7 +13,7 @@ use super::api::demand;
 use super::fault::{Answer, Body, Fault};
 use super::loads::inspect;
 use crate::checklist;
-use crate::demand::{Mode, Request};
+use crate::demand::{Mode, Request, Which};
 use crate::service::Shared;
 
 pub fn routes() -> Router<Arc<Shared>> {
@@ -47,13 +47,11 @@ async fn mode(State(shared): App, Body(wanted): Body<Wanted>) -> Answer {
 
 /// While a load is not back, everything stays, the safety net above all.
 async fn retire(State(shared): App) -> Answer {
-    for request in
-        [Request::Mode(Mode::Paused), Request::Lift { spoken: false }, Request::Cancel { start: None, tag: None }]
-    {
+    for request in [Request::Mode(Mode::Paused), Request::Lift(Which::default()), Request::Cancel(Which::default())] {
         let _ = demand(&shared, Ok(request)).await?;
     }
-    let held = inspect(&shared, |keeper, at| {
-        keeper.ledger.holds.keys().map(|id| at.home.name_of(id)).collect::<Vec<_>>().join(", ")
+    let held = inspect(&shared, |controller, at| {
+        controller.ledger.held().map(|(id, _)| at.home.name_of(id)).collect::<Vec<_>>().join(", ")
     })
     .await?;
     if !held.is_empty() {

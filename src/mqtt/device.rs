@@ -8,10 +8,12 @@ use crate::demand::Overview;
 /// What the entities show: the overview without the steps, which change with every reading.
 pub fn state(overview: &Overview) -> Value {
     let mut state = actions::overview(overview);
-    for part in ["event", "limit"] {
-        if let Some(report) = state[part].as_object_mut() {
-            report.remove("steps");
-        }
+    for part in ["event", "limit", "events", "limits", "scheduled"] {
+        let reports = match &mut state[part] {
+            Value::Array(all) => &mut all[..],
+            one => std::slice::from_mut(one),
+        };
+        reports.iter_mut().filter_map(Value::as_object_mut).for_each(|report| drop(report.remove("steps")));
     }
     state
 }
@@ -32,6 +34,14 @@ pub fn discovery(topic: &str) -> Value {
         sensor(name, value, json!({"device_class": "power", "unit_of_measurement": "W", "state_class": "measurement"}))
     };
     let of_event = |key: &str, otherwise: &str| format!("value_json.event.{key} if value_json.event else {otherwise}");
+    let claims = |name: &str, key: &str| {
+        let list = format!("{{{{ {{'claims': value_json.{key}}} | tojson }}}}");
+        sensor(
+            name,
+            &format!("value_json.{key} | count"),
+            json!({"json_attributes_topic": state, "json_attributes_template": list}),
+        )
+    };
     let button = |name: &str, does: &str| json!({"platform": "button", "name": name, "command_topic": request, "payload_press": action(does)});
     let states = ["idle", "scheduled", "reducing", "increasing", "limiting", "paused", "trial"];
     let mut components = json!({
@@ -41,6 +51,11 @@ pub fn discovery(topic: &str) -> Value {
         "measured": power("Measured", &of_event("measured_watts", "0")),
         "ends_at": sensor("Ends at", &of_event("ends_at", "none"), json!({"device_class": "timestamp"})),
         "limit": power("Limit", "value_json.limit.requested_watts if value_json.limit else none"),
+        "events": claims("Events", "events"),
+        "limits": claims("Limits", "limits"),
+        "meter": sensor("Meter", "value_json.meter_fault or ('ok' if value_json.meter_watts is not none else none)", json!({
+            "entity_category": "diagnostic", "device_class": "enum", "options": ["ok", "away", "absurd", "frozen"],
+        })),
         "can_reduce": power("Can reduce", "value_json.can_reduce_watts"),
         "can_increase": power("Can increase", "value_json.can_increase_watts"),
         "saved": sensor("Energy saved", "value_json.saved_kwh", json!({"device_class": "energy", "unit_of_measurement": "kWh", "state_class": "total_increasing"})),

@@ -40,6 +40,9 @@ fn read(payload: &[u8]) -> (Value, Result<Request, Refusal>) {
     match serde_json::from_slice::<Map<String, Value>>(payload.strip_prefix("\u{feff}".as_bytes()).unwrap_or(payload)) {
         Ok(mut fields) => {
             let (id, action) = (fields.remove("id").unwrap_or_default(), fields.remove("action").unwrap_or_default());
+            // Here `id` is the request's own, so a claim's has another name.
+            let claim = fields.remove("claim_id");
+            fields.extend(claim.map(|claim| ("id".into(), claim)));
             (id, actions::request(action.as_str().unwrap_or_default(), &fields))
         }
         Err(error) => refuse(format!(
@@ -127,7 +130,7 @@ impl Connection<'_> {
             (self.shared.inbox.demand(request).await, self.client.clone(), self.topic("response"));
         tokio::spawn(async move {
             let mut response = answered.await.ok()?;
-            response["id"] = id;
+            response["claim_id"] = std::mem::replace(&mut response["id"], id);
             let sent = client.publish(topic, QoS::AtLeastOnce, false, response.to_string()).await;
             drop(place);
             sent.ok()

@@ -10,8 +10,8 @@ use tokio::sync::{mpsc, oneshot};
 use super::clerk::Chore;
 use super::{Backend, Letter, Shared, now};
 use crate::agent::{Agent, Input, Output, Reply};
-use crate::checklist::strangers;
-use crate::demand::{Notice, Report};
+use crate::checklist::{advice, strangers};
+use crate::demand::{Net, Notice, Renames, Report, rename};
 use crate::hass::News;
 use crate::text::printable;
 use crate::units::seconds;
@@ -69,6 +69,12 @@ impl Driver {
             Letter::Look(look) => look(&mut self.agent, now()),
             Letter::News(News::Connected(link)) => status.send_modify(|status| status.backend = Backend::Real(link)),
             Letter::News(News::Fault(fault)) => status.send_modify(|status| status.fault = fault),
+            Letter::News(News::Rival(has_rival)) => {
+                if status.borrow().has_rival != has_rival {
+                    status.send_modify(|status| status.has_rival = has_rival);
+                    tokio::spawn(warn(self.shared.clone(), "alone", has_rival));
+                }
+            }
             Letter::News(News::Installed(ready)) => {
                 status.send_modify(|status| (status.ready, status.fault) = (ready, String::new()));
                 tracing::info!(
@@ -98,7 +104,8 @@ impl Driver {
             match output {
                 Output::Send(dispatch) => self.spawn(backend().send(dispatch, inbox.clone())),
                 Output::Pass(pass) => self.spawn(backend().pass(pass)),
-                Output::Net(net) => self.spawn(backend().set_net(net)),
+                Output::Net(net) => self.spawn(set_net(self.shared.clone(), net)),
+                Output::Renamed(renames) => drop(tokio::spawn(rename_choices(self.shared.clone(), renames))),
                 Output::Notice { notice, report, message } => self.announce(notice, &report, &message),
                 Output::Save(ledger) => {
                     changes.send_replace(());
@@ -140,5 +147,37 @@ impl Driver {
     fn spawn(&self, work: impl Future<Output = Input> + Send + 'static) {
         let inbox = self.shared.inbox.clone();
         tokio::spawn(async move { inbox.tell(work.await).await });
+    }
+}
+
+/// Says in the log and in Home Assistant's notifications that a check has failed, or takes the notification away.
+async fn warn(shared: Arc<Shared>, check: &'static str, has_failed: bool) {
+    let (own, status) = (shared.clone(), shared.status());
+    let text = shared.inbox.look(move |agent, _| advice(check, agent, &own.settings, &own.status())).await;
+    let text = text.filter(|_| has_failed).inspect(|text| tracing::error!("{}", printable(text)));
+    if let Some(link) = status.backend.link() {
+        link.notify(check, text).await;
+    }
+}
+
+async fn set_net(shared: Arc<Shared>, net: Net) -> Input {
+    let is_needed = !net.rescues.is_empty();
+    let fault = shared.status().backend.set_net(net).await.err().map(|error| format!("{error:#}"));
+    let worked = fault.is_none();
+    // Only a net that was needed shows whether one can be set, and a lost connection shows nothing.
+    if is_needed && shared.status().backend.link().is_some() && shared.status().net_fault != fault {
+        shared.status.send_modify(|status| status.net_fault = fault);
+        tokio::spawn(warn(shared, "safety-net", !worked));
+    }
+    Input::NetSet { worked }
+}
+
+async fn rename_choices(shared: Arc<Shared>, renames: Renames) {
+    let mut renamed = shared.choices.borrow().clone();
+    rename(&mut renamed.loads, &mut renamed.sensors, &renames);
+    if renamed != *shared.choices.borrow()
+        && let Err(error) = shared.choose(|choices| rename(&mut choices.loads, &mut choices.sensors, &renames)).await
+    {
+        tracing::warn!("cannot store the new ids of renamed entities: {error:#}");
     }
 }

@@ -50,8 +50,9 @@ async fn serve(
     let household = Household { rules: choices.under(household.rules), ..household };
     let agent = Agent::new(household, Arc::new(packs::languages(&settings)?), memory);
     let (inbox, letters) = Inbox::new();
+    let installation = store.installation()?;
     let (clerk, thread) = clerk::hire(store, inbox.clone());
-    let shared = Shared::new(settings, inbox, clerk, choices);
+    let shared = Shared::new(settings, installation, inbox, clerk, choices);
     tokio::spawn(http::serve(http, shared.clone()));
     let result = tokio::select! {
         result = outside(&shared) => result,

@@ -20,10 +20,15 @@ pub struct Status {
     pub fault: String,
     /// Whether the broker answers, if there is one.
     pub broker: Option<bool>,
+    /// Why the safety net could not be set, the last time that one was needed.
+    pub net_fault: Option<String>,
+    /// Another Steward answers the same Home Assistant.
+    pub has_rival: bool,
 }
 
 pub struct Shared {
     pub settings: Settings,
+    pub installation: String,
     pub inbox: Inbox,
     pub clerk: Clerk,
     pub status: watch::Sender<Status>,
@@ -35,9 +40,18 @@ pub struct Shared {
 }
 
 impl Shared {
-    pub fn new(settings: Settings, inbox: Inbox, clerk: Clerk, choices: Choices) -> Arc<Self> {
+    pub fn new(settings: Settings, installation: String, inbox: Inbox, clerk: Clerk, choices: Choices) -> Arc<Self> {
         let (status, changes, choosing) = Default::default();
-        Arc::new(Self { settings, inbox, clerk, status, choices: watch::Sender::new(choices), changes, choosing })
+        Arc::new(Self {
+            settings,
+            installation,
+            inbox,
+            clerk,
+            status,
+            choices: watch::Sender::new(choices),
+            changes,
+            choosing,
+        })
     }
 
     pub fn status(&self) -> Status {

@@ -28,6 +28,7 @@ impl Choices {
         let (own, chosen) = (rules.sensors, self.sensors.clone());
         rules.sensors = Sensors {
             meter: own.meter.or(chosen.meter),
+            battery_power: own.battery_power.or(chosen.battery_power),
             outdoor_temperature: own.outdoor_temperature.or(chosen.outdoor_temperature),
             outdoor_illuminance: own.outdoor_illuminance.or(chosen.outdoor_illuminance),
             outdoor_lights: own.outdoor_lights.or(chosen.outdoor_lights),

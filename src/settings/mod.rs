@@ -250,11 +250,7 @@ impl Settings {
 
     /// Every entity that a setting names, with that setting.
     pub fn entities(&self) -> impl Iterator<Item = (&'static str, &EntityId)> {
-        let Sensors { meter, outdoor_temperature, outdoor_illuminance, outdoor_lights } = &self.sensors;
-        let sensors = [meter, outdoor_temperature, outdoor_illuminance, outdoor_lights]
-            .into_iter()
-            .flatten()
-            .map(|id| ("sensors", id));
+        let sensors = self.sensors.named().map(|id| ("sensors", id));
         let health = self.health.values().flat_map(Entities::all).map(|id| ("health", id));
         let switches = self.loads.values().filter_map(|rules| rules.pause_switch.as_ref());
         sensors.chain(health).chain(self.loads.keys().chain(switches).map(|id| ("loads", id)))

@@ -14,6 +14,8 @@ use crate::settings::Settings;
 use crate::text::{suggestion, with_suggestion};
 use crate::units::{Scale, Watts};
 
+const MOST_ENTITIES: usize = 50_000;
+
 #[derive(Clone, Debug, Default, Deserialize)]
 #[serde(default, deny_unknown_fields)]
 pub struct Area {
@@ -38,6 +40,30 @@ pub enum Fault {
     Ignores,
 }
 
+/// How a device differs from an ideal one. Times are in seconds.
+#[derive(Clone, Debug, Default, PartialEq, Deserialize, Serialize)]
+#[serde(default, deny_unknown_fields)]
+pub struct Quirks {
+    /// It carries out each command this much later.
+    pub delay: u16,
+    /// It obeys at once, and its state shows that this much later. A meter reports this often.
+    pub poll: u16,
+    /// Two seconds after each command, it shows the state before for this long.
+    pub stale: u16,
+    /// Just after a new level, it reports one from halfway there for a moment.
+    pub fades: bool,
+    /// It never shows that it is off.
+    pub hides_off: bool,
+    /// A thermostat that has been off starts at this set point.
+    pub starts_at: Option<f64>,
+    /// In `auto` a thermostat has this set point. Any other takes it to `heat`.
+    pub schedule: Option<f64>,
+    /// It is a group that lists no members.
+    pub hides_members: bool,
+    /// A meter shows the home's draw less what a battery covers, up to this many watts.
+    pub battery: Option<Watts>,
+}
+
 /// One entity, in Home Assistant's own words. What is left out is as on an ordinary device of its kind.
 #[derive(Clone, Debug, Default, PartialEq, Deserialize, Serialize)]
 #[serde(default, deny_unknown_fields)]
@@ -58,7 +84,10 @@ pub struct Device {
     pub rgb_color: Option<[u8; 3]>,
     pub percentage: Option<u8>,
     pub speeds: Option<u8>,
+    pub preset: Option<String>,
     pub temperature: Option<f64>,
+    pub low: Option<f64>,
+    pub high: Option<f64>,
     pub current_temperature: Option<f64>,
     pub hvac_modes: Option<Vec<String>>,
     pub fan_mode: Option<String>,
@@ -76,11 +105,14 @@ pub struct Device {
     /// Whether Steward is told `watts`.
     pub configured: Option<bool>,
     pub settings: LoadRules,
-    /// Makes a sensor the power meter of an entity, or of "home".
+    /// Makes a sensor the power meter of an entity, or of "home" or its "battery".
     pub meters: Option<String>,
     /// It is on, and its own thermostat or an empty socket keeps it from drawing.
     pub idle: bool,
     pub fault: Option<Fault>,
+    pub quirks: Quirks,
+    /// What stays the same when it gets a new entity id. By default, the id that it is described under.
+    pub registry_id: Option<String>,
 }
 
 #[derive(Clone, Copy, Debug, Default, Deserialize)]
@@ -121,12 +153,10 @@ impl Description {
         if home.entities.is_empty() {
             bail!("{name}: it has no `entities`");
         }
-        let Sensors { meter, outdoor_temperature, outdoor_illuminance, outdoor_lights } = &home.sensors;
-        if let Some(id) = [meter, outdoor_temperature, outdoor_illuminance, outdoor_lights]
-            .into_iter()
-            .flatten()
-            .find(|id| !home.entities.contains_key(*id))
-        {
+        if home.entities.len() > MOST_ENTITIES {
+            bail!("{name}: it has more than {MOST_ENTITIES} entities");
+        }
+        if let Some(id) = home.sensors.named().find(|id| !home.entities.contains_key(*id)) {
             bail!("{name}: `{id}` is under `sensors`, and not under `entities`");
         }
         for (id, device) in &mut home.entities {
@@ -158,7 +188,8 @@ impl Description {
             aliases: area.aliases.clone(),
             floor: area.floor.as_deref().map(Into::into),
         };
-        let listing = |device: &Device| Listing {
+        let listing = |id: &EntityId, device: &Device| Listing {
+            registry_id: Some(device.registry_id.as_deref().unwrap_or(id.as_str()).into()),
             aliases: device.aliases.clone(),
             room: device.area.as_deref().map(Into::into),
             device: device.device.as_deref().map(Into::into),
@@ -174,11 +205,17 @@ impl Description {
                 .map(|name| (name.as_str().into(), Place { name: name.clone(), ..Place::default() }))
                 .collect(),
             rooms: self.areas.iter().map(|(id, area)| (id.as_str().into(), place(id, area))).collect(),
-            device_rooms: Default::default(),
-            listings: self.entities.iter().map(|(id, device)| (id.clone(), listing(device))).collect(),
+            devices: self.entities.values().flat_map(|device| device.device.as_deref()).map(Into::into).collect(),
+            labels: self
+                .entities
+                .values()
+                .flat_map(|device| &device.labels)
+                .map(|label| label.as_str().into())
+                .collect(),
+            listings: self.entities.iter().map(|(id, device)| (id.clone(), listing(id, device))).collect(),
             scale: self.scale(),
             language: "en".into(),
-            grid: Vec::new(),
+            ..Layout::default()
         }
     }
 
@@ -186,9 +223,11 @@ impl Description {
     pub fn household(&self, settings: &Settings) -> Household {
         let mut household = settings.household();
         household.rules.sensors = self.sensors.clone();
-        let meter =
-            self.entities.iter().find(|(_, device)| device.meters.as_deref() == Some("home")).map(|(id, _)| id.clone());
-        household.rules.sensors.meter = self.sensors.meter.clone().or(meter);
+        let of = |source| {
+            self.entities.iter().find(|(_, device)| device.meters.as_deref() == Some(source)).map(|(id, _)| id.clone())
+        };
+        household.rules.sensors.meter = self.sensors.meter.clone().or_else(|| of("home"));
+        household.rules.sensors.battery_power = self.sensors.battery_power.clone().or_else(|| of("battery"));
         for (id, device) in &self.entities {
             let rules = LoadRules {
                 watts: device

@@ -37,7 +37,7 @@ impl Device {
                 .clone(),
             Kind::WaterHeater => self.hvac_modes.get_or_insert_with(|| texts(&["off", "electric"])).clone(),
             Kind::Cover | Kind::Valve => texts(&["closed", "open"]),
-            Kind::Lock => texts(&["locked", "unlocked"]),
+            Kind::Lock => texts(&["locked", "unlocked", "jammed"]),
             Kind::Player => texts(&["off", "on", "idle", "playing", "paused"]),
             _ if matches!(kind, Kind::Number | Kind::Sensor)
                 && self.unit.is_some()
@@ -53,7 +53,7 @@ impl Device {
         } else {
             self.word().trim().to_lowercase()
         };
-        states.push("unavailable".into());
+        states.extend(texts(&["unavailable", "unknown"]));
         if !states.contains(&word) {
             return Err(format!("its state must be one of {}", states.join(", ")));
         }
@@ -63,7 +63,8 @@ impl Device {
             Kind::Fan => self.percentage = self.percentage.or(Some(if word == "on" { 100 } else { 0 })),
             Kind::Climate => {
                 let scale = self.scale();
-                self.temperature = self.temperature.or(Some(scale.show(crate::units::Celsius(22.0))));
+                self.temperature =
+                    self.temperature.or(self.low.is_none().then(|| scale.show(crate::units::Celsius(22.0))));
                 self.current_temperature = self.current_temperature.or(Some(scale.show(crate::units::Celsius(24.0))));
                 let modes = self.fan_modes.get_or_insert_with(|| texts(&["auto", "low", "medium", "high"]));
                 self.fan_mode = self
@@ -97,8 +98,10 @@ impl Device {
             speeds: self.speeds.unwrap_or(100),
             modes: modes.into_iter().filter(|mode| mode != "off").collect(),
             fan_modes: self.fan_modes.clone().unwrap_or_default(),
+            presets: Vec::from_iter(self.preset.clone()),
+            band: self.low.map(|_| Range { min: 7.0, max: 35.0, step: 0.0 }),
             range: match kind {
-                Kind::Climate => Some(Range { min: 7.0, max: 35.0, step: 0.0 }),
+                Kind::Climate if self.low.is_none() => Some(Range { min: 7.0, max: 35.0, step: 0.0 }),
                 Kind::Number => Some(Range {
                     min: self.min.unwrap_or(0.0),
                     max: self.max.unwrap_or(100.0),
@@ -112,18 +115,22 @@ impl Device {
     pub fn setting(&self, kind: Kind) -> Setting {
         let (word, none) = (self.word(), Setting::default());
         let (on, power) = (word != "off", Setting::power(word != "off"));
+        let degrees = |degrees: Option<f64>| degrees.map(|degrees| self.scale().read(degrees));
         match kind {
+            _ if word == "unknown" => none,
             Kind::Light if on => Setting {
                 brightness: self.brightness.filter(|_| self.abilities(kind).levels),
                 colour: self.rgb_color.map(Colour::Rgb),
                 ..power
             },
             Kind::Light | Kind::Switch | Kind::BinarySensor => power,
-            Kind::Fan => Setting { speed: self.percentage, ..power },
+            Kind::Fan => Setting { speed: self.percentage, preset: self.preset.clone(), ..power },
             Kind::Climate | Kind::WaterHeater => Setting {
                 mode: on.then(|| word.into()),
                 fan_mode: self.fan_mode.clone(),
-                temperature: self.temperature.map(|degrees| self.scale().read(degrees)),
+                temperature: degrees(self.temperature),
+                low: degrees(self.low),
+                high: degrees(self.high),
                 ..power
             },
             Kind::Number => Setting { value: self.number(), ..none },
@@ -144,7 +151,8 @@ impl Device {
         let kind = Kind::of(id.domain());
         let available = self.available != Some(false)
             && self.word() != "unavailable"
-            && (self.state.is_some() || kind != Kind::Sensor);
+            && (self.state.is_some() || kind != Kind::Sensor)
+            && (self.word() != "unknown" || kind.takes_commands());
         let reading = match kind {
             Kind::Sensor | Kind::Other => self.number().map_or_else(
                 || Some(Reading::Text(self.word().into())),
@@ -156,7 +164,10 @@ impl Device {
             name: self.name.clone().unwrap_or_else(|| id.object().replace('_', " ")),
             class: self.device_class.clone(),
             unit: self.unit.clone(),
-            members: self.members.clone(),
+            members: if self.quirks.hides_members { Vec::new() } else { self.members.clone() },
+            is_group: self.quirks.hides_members,
+            is_unknown: self.word() == "unknown",
+            jammed: self.word() == "jammed",
             abilities: self.abilities(kind),
             available,
             setting: if available { self.setting(kind) } else { Setting::default() },
@@ -165,7 +176,23 @@ impl Device {
         }
     }
 
+    fn take_set_points(&mut self, command: &Setting, was_off: bool) {
+        let scale = self.scale();
+        let show = |degrees: Option<crate::units::Celsius>| degrees.map(|degrees| scale.show(degrees));
+        if self.quirks.starts_at.is_some() && was_off != (self.word() == "off") {
+            self.temperature = self.quirks.starts_at.filter(|_| was_off);
+        }
+        self.temperature = show(command.temperature).or(self.temperature);
+        (self.low, self.high) = (show(command.low).or(self.low), show(command.high).or(self.high));
+        match self.quirks.schedule {
+            Some(scheduled) if command.follows_schedule() => self.temperature = Some(scheduled),
+            Some(_) if command.temperature.is_some() && self.word() == "auto" => self.set_word("heat"),
+            _ => {}
+        }
+    }
+
     pub fn obey(&mut self, kind: Kind, command: &Setting) {
+        let was_off = self.word() == "off";
         match (command.on, &command.mode, kind) {
             (_, _, Kind::Scene) => {}
             (Some(false), ..) => self.set_word("off"),
@@ -173,7 +200,7 @@ impl Device {
             (Some(true), _, Kind::Climate | Kind::WaterHeater) if self.word() == "off" => {
                 self.state = self.abilities(kind).modes.first().cloned().map(Value::Text)
             }
-            (Some(true), ..) if self.word() == "off" => self.set_word("on"),
+            (Some(true), ..) if was_off || self.word() == "unknown" => self.set_word("on"),
             _ => {}
         }
         if kind == Kind::Light && command.on == Some(true) {
@@ -192,7 +219,7 @@ impl Device {
             });
         }
         self.fan_mode = command.fan_mode.clone().or(self.fan_mode.take());
-        self.temperature = command.temperature.map(|degrees| self.scale().show(degrees)).or(self.temperature);
+        self.take_set_points(command, was_off);
         if let Some(position) = command.position.or(command.open.map(|open| if open { 100 } else { 0 })) {
             self.position = Some(position);
             self.set_word(if position > 0 { "open" } else { "closed" });

@@ -11,7 +11,7 @@ use std::time::Duration;
 pub use description::Description;
 pub use house::House;
 
-use crate::agent::{Agent, Input, Output, Reply, Utterance};
+use crate::agent::{Agent, CallError, Input, Output, Reply, Utterance};
 use crate::demand::{Report, Request};
 use crate::units::Time;
 
@@ -62,7 +62,7 @@ impl<O: Outside> Sandbox<O> {
             match output {
                 Output::Send(dispatch) => {
                     let result = self.house.obey(&dispatch.command, self.now).map(|changes| inputs.extend(changes));
-                    inputs.push(Input::Sent { id: dispatch.id, result });
+                    inputs.push(Input::Sent { id: dispatch.id, result: result.map_err(CallError::Refused) });
                 }
                 Output::Save(_) => inputs.push(Input::Saved { worked: true }),
                 Output::Pass(pass) => inputs.push(Input::Passed { ticket: pass.ticket, reply: None }),
@@ -70,7 +70,11 @@ impl<O: Outside> Sandbox<O> {
                 Output::Reply { reply, .. } => self.reply = Some(reply),
                 Output::Net(_) => inputs.push(Input::NetSet { worked: true }),
                 Output::Consult { ticket, .. } => inputs.push(Input::Advised { ticket, advice: None }),
-                Output::Record(_) | Output::Wisdom(_) | Output::Learned(_) | Output::Notice { .. } => {}
+                Output::Record(_)
+                | Output::Wisdom(_)
+                | Output::Learned(_)
+                | Output::Renamed(_)
+                | Output::Notice { .. } => {}
             }
         }
         inputs
@@ -78,12 +82,18 @@ impl<O: Outside> Sandbox<O> {
 
     fn tick(&mut self, at: Time) {
         self.now = self.now.max(at);
-        self.feed([Input::Tick]);
+        let changes = self.house.advance(self.now);
+        let is_heard = self.agent.is_connected();
+        self.feed(changes.into_iter().filter(|_| is_heard).chain([Input::Tick]));
+    }
+
+    fn deadline(&self) -> Option<Time> {
+        self.agent.deadline().into_iter().chain(self.house.deadline()).min()
     }
 
     pub fn advance(&mut self, span: Duration) {
         let until = self.now + span;
-        while let Some(deadline) = self.agent.deadline().filter(|&deadline| deadline <= until) {
+        while let Some(deadline) = self.deadline().filter(|&deadline| deadline <= until) {
             self.tick(deadline);
         }
         self.now = until;
@@ -98,7 +108,7 @@ impl<O: Outside> Sandbox<O> {
             if let Some(answer) = answer(self) {
                 return answer;
             }
-            self.tick(self.agent.deadline().expect("an unanswered request has a deadline"));
+            self.tick(self.deadline().expect("an unanswered request has a deadline"));
         }
     }
 

@@ -166,8 +166,8 @@ impl<O: Outside + Default> Simulator<O> {
 
         // The next dialogue finds no event, and no fan or lamp that this one left on.
         if pattern.of.is_empty() {
-            home.demand(Request::Restore);
-            home.demand(Request::Lift { spoken: true });
+            home.demand(Request::Restore(Default::default()));
+            home.demand(Request::Lift(Default::default()));
         }
         let touched =
             resident.needs.iter().flat_map(|need| &need.target.devices).chain(home.outside.0.iter().map(|(id, _)| id));

@@ -24,7 +24,7 @@ pub struct Target {
 /// What the pattern can be about in this home.
 pub fn targets(pattern: &Pattern, listener: &Listener) -> Vec<Target> {
     if pattern.of.is_empty() {
-        let has_loads = listener.keeper.overview(&listener.at).can_reduce >= Watts::whole(100);
+        let has_loads = listener.controller.overview(&listener.at).can_reduce >= Watts::whole(100);
         return Vec::from_iter(has_loads.then(|| Target { room: None, devices: Vec::new(), names: Vec::new() }));
     }
     let (domain, class) =

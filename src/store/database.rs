@@ -7,26 +7,12 @@ use rusqlite::config::DbConfig;
 use rusqlite::{Connection, ErrorCode, OpenFlags};
 
 use super::backup;
+use super::migrations::MIGRATIONS;
 
 pub const FILE: &str = "steward.db";
 pub const LOG: &str = "steward.db-wal";
 /// The write-ahead log is moved into the database once it has this many bytes.
 const LONGEST_LOG: u64 = 4 << 20;
-
-/// The step from each version of the format to the next. A released step never changes.
-const MIGRATIONS: [&str; 1] = ["
-    CREATE TABLE memory (name TEXT PRIMARY KEY, json TEXT NOT NULL);
-    CREATE TABLE messages (
-        id INTEGER PRIMARY KEY, at INTEGER NOT NULL, conversation TEXT NOT NULL, language TEXT NOT NULL,
-        text TEXT NOT NULL, reply TEXT NOT NULL, worked INTEGER NOT NULL);
-    CREATE TABLE actions (
-        id INTEGER PRIMARY KEY, at INTEGER NOT NULL, cause TEXT NOT NULL, entity TEXT,
-        command TEXT NOT NULL, before TEXT NOT NULL, fate TEXT NOT NULL, error TEXT);
-    CREATE TABLE events (id INTEGER PRIMARY KEY, at INTEGER NOT NULL UNIQUE, json TEXT NOT NULL);
-    CREATE INDEX messages_that_failed ON messages (id) WHERE NOT worked;
-    CREATE INDEX messages_by_time ON messages (at);
-    CREATE INDEX actions_by_time ON actions (at);
-"];
 
 pub struct Database {
     connection: Connection,
@@ -77,7 +63,7 @@ impl Database {
     pub fn migrate(&mut self) -> Result<()> {
         for (from, migration) in (0..).zip(MIGRATIONS).skip(self.version()? as usize) {
             self.write(Durability::Synced, |step| {
-                step.execute_batch(migration)?;
+                migration(step)?;
                 Ok(step.pragma_update(None, "user_version", from + 1_u32)?)
             })?;
         }

@@ -8,7 +8,7 @@ use serde_json::{Value, json};
 use super::database::{Durability, read_only};
 use super::{DAY_MS, Store};
 use crate::agent::Record;
-use crate::command::Fate;
+use crate::command::{Fate, Obstacle};
 use crate::units::Time;
 
 /// History is cut to this many rows a table, whatever their age.
@@ -58,11 +58,13 @@ fn insert(batch: &Connection, record: &Record) -> Result<()> {
             .execute(params![at.0, conversation, language, text, reply, worked])?,
         Record::Action { at, cause, outcome } => {
             let (fate, error) = match &outcome.fate {
-                Fate::Done => ("done", None),
-                Fate::Failed(error) => ("failed", Some(error)),
-                Fate::Ignored => ("ignored", None),
-                Fate::Unavailable => ("unavailable", None),
-                Fate::Forbidden => ("forbidden", None),
+                Fate::Confirmed => ("done", None),
+                Fate::Sent => ("sent", None),
+                Fate::Unknown => ("unknown", None),
+                Fate::Refused(Obstacle::Error(error)) => ("failed", Some(error.as_str())),
+                Fate::Refused(Obstacle::Jammed) => ("failed", Some("jammed")),
+                Fate::Refused(Obstacle::Unavailable) => ("unavailable", None),
+                Fate::Refused(Obstacle::Forbidden) => ("forbidden", None),
             };
             let entity = outcome.command.entities().first().map(|id| id.as_str());
             let (command, before) = (serde_json::to_string(&outcome.command)?, serde_json::to_string(&outcome.before)?);
@@ -96,12 +98,14 @@ impl Store {
         Ok(query.query_map(params![page.before, page.size], |row| read(shelf, row))?.collect::<Result<_, _>>()?)
     }
 
-    /// A later report of the event that started at that time replaces the earlier one.
+    /// A later report of a claim replaces the earlier one.
     pub fn record_event(&mut self, started_at: Time, report: &Value) -> Result<()> {
-        let upsert =
-            "INSERT INTO events (at, json) SELECT ?1, ?2 WHERE ?3 ON CONFLICT (at) DO UPDATE SET json = excluded.json";
+        let upsert = "INSERT INTO events (at, claim, json) SELECT ?1, ?4, ?2 WHERE ?3 ON CONFLICT (at, claim) DO UPDATE SET json = excluded.json";
         self.database.write(Durability::Buffered, |rows| {
-            rows.execute(upsert, params![started_at.0, report.to_string(), self.history_days > 0])?;
+            rows.execute(
+                upsert,
+                params![started_at.0, report.to_string(), self.history_days > 0, report["id"].as_i64().unwrap_or(0)],
+            )?;
             Ok(())
         })
     }

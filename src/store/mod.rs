@@ -4,6 +4,7 @@ mod backup;
 mod database;
 mod history;
 mod ledger;
+mod migrations;
 mod reserve;
 #[cfg(test)]
 mod tests;
@@ -29,6 +30,7 @@ const LOCK: &str = "steward.lock";
 const WISDOM: &str = "wisdom";
 const CHOICES: &str = "choices";
 const LEDGER: &str = "ledger";
+const INSTALLATION: &str = "installation";
 const EXPERIENCE: &str = "experience";
 const DAY_MS: i64 = 86_400_000;
 
@@ -122,7 +124,7 @@ impl Store {
     /// The safety net has long put those loads back, and one that is off today is off on purpose.
     fn drop_old_event(&mut self, ledger: &mut Ledger) {
         if ledger.latest().is_some_and(|latest| crate::service::now().0 - latest.0 > DAY_MS) {
-            (ledger.event, ledger.holds) = Default::default();
+            ledger.abandon_events();
             if let Err(error) = self.save(ledger) {
                 tracing::error!("cannot write to the database: {error:#}");
             }
@@ -141,6 +143,11 @@ impl Store {
         let mut database = Database::in_memory()?;
         database.migrate()?;
         Ok(Self { database, ledger: LedgerWriter::default(), history_days: 1, _lock: None })
+    }
+
+    /// A random name that tells this data folder's safety net from another Steward's. It may be empty.
+    pub fn installation(&self) -> Result<String> {
+        recall(self.database.read(), INSTALLATION)
     }
 
     pub fn choices(&self) -> Result<Choices> {

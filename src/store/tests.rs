@@ -1,5 +1,6 @@
 use std::os::unix::fs::MetadataExt;
 
+use serde_json::{Value, json};
 use tempfile::{TempDir, tempdir};
 
 use super::backup::{HOLD, SNAPSHOT};
@@ -34,7 +35,7 @@ fn history_is_kept_as_text_and_only_for_its_time() {
 }
 
 /// Later formats may add keys, and must lose none.
-fn holds(new: &serde_json::Value, old: &serde_json::Value) -> bool {
+fn holds(new: &Value, old: &Value) -> bool {
     match (old.as_object(), old.as_array()) {
         (Some(old), _) => old.iter().all(|(key, old)| holds(&new[key], old)),
         (_, Some(old)) => old.iter().enumerate().all(|(at, old)| holds(&new[at], old)),
@@ -42,19 +43,53 @@ fn holds(new: &serde_json::Value, old: &serde_json::Value) -> bool {
     }
 }
 
+/// Opens a released sample. Gives its rows as they were stored, and what Steward reads of them.
+fn upgraded(sample: &str) -> (Store, [Value; 4], [Value; 4]) {
+    let folder = tempdir().unwrap();
+    let old = Connection::open(folder.path().join(FILE)).unwrap();
+    old.execute_batch(sample).unwrap();
+    let stored = [LEDGER, EXPERIENCE, WISDOM, CHOICES].map(|name| recall(&old, name).unwrap());
+    let (store, Memory { ledger, experience, wisdom }) = Store::open(folder.path(), 30).unwrap();
+    let read = [json!(ledger), json!(experience), json!(wisdom), json!(store.choices().unwrap())];
+    (store, stored, read)
+}
+
 #[test]
 fn the_sample_of_the_first_format_opens_whole() {
-    let folder = tempdir().unwrap();
-    let sample = Connection::open(folder.path().join(FILE)).unwrap();
-    sample.execute_batch(include_str!("../../tests/fixtures/format-1.sql")).unwrap();
-    let stored = [LEDGER, EXPERIENCE, WISDOM, CHOICES].map(|name| recall::<serde_json::Value>(&sample, name).unwrap());
-    let (store, Memory { ledger, experience, wisdom }) = Store::open(folder.path(), 30).unwrap();
-    let read = serde_json::json!([ledger, experience, wisdom, store.choices().unwrap()]);
-    for (at, stored) in stored.iter().enumerate() {
-        assert!(stored.is_object() && holds(&read[at], stored), "{stored}");
+    let (store, stored, read) = upgraded(include_str!("../../tests/fixtures/format-1.sql"));
+    for (read, stored) in read.iter().zip(&stored).skip(1) {
+        assert!(stored.is_object() && holds(read, stored), "{stored}");
+    }
+    let (old, new) = (&stored[0], &read[0]);
+    for key in ["duties", "overrides", "mode", "saved"] {
+        assert_eq!(new[key], old[key], "{key}");
+    }
+    for key in ["shift", "started_at", "ends_at", "total_before", "announced", "measured"] {
+        assert_eq!(new["claims"]["events"][0][key], old["event"][key], "{key}");
+    }
+    for key in ["before", "level", "draw", "since", "for_event", "for_limit", "floor", "waiver"] {
+        assert!(holds(&new["holds"]["switch.c"][key], &old["holds"]["switch.c"][key]), "{key}");
     }
     let rows = |shelf| store.history(shelf, Page { before: i64::MAX, size: 10 }).unwrap().len();
     assert_eq!([Shelf::Messages, Shelf::Actions, Shelf::Events].map(rows), [3, 5, 2]);
+}
+
+#[test]
+fn an_upgrade_in_mid_event_keeps_every_claim_and_its_safety_net() {
+    let (store, _, [ledger, ..]) = upgraded(include_str!("../../tests/fixtures/format-1-in-event.sql"));
+    let claims = json!({
+        "events": [{"id": 1, "shift": {"tag": "utility", "watts": 450.0}, "inherited": false}],
+        "scheduled": [{"id": 2, "start": 1_798_613_700_000_i64, "shift": {"tag": "tomorrow"}}],
+        "limits": [
+            {"id": 4, "cap": {"watts": 1100.0, "tag": "voice"}, "inherited": false},
+            {"id": 3, "cap": {"watts": 1200.0, "tag": null}, "inherited": true},
+        ],
+        "last_id": 4,
+    });
+    assert!(holds(&ledger["claims"], &claims), "{ledger}");
+    assert_eq!(ledger["excused_from_events"], json!({"input_boolean.signal": "touched"}));
+    assert_eq!(store.installation().unwrap(), "");
+    assert_eq!(Store::in_memory().unwrap().installation().unwrap().len(), 8);
 }
 
 #[test]
@@ -272,11 +307,11 @@ fn an_old_event_is_dropped_after_a_restore_and_only_then() {
         File::create(folder.path().join(LOCK)).unwrap();
         folder
     };
-    let has_event = |folder: &TempDir| ledger_in(folder).event.is_some();
+    let has_event = |folder: &TempDir| ledger_in(folder).claims.event().is_some();
     let folder = sample(FILE);
     let mut ledger = ledger_in(&folder);
     let mut start_event = |ago: i64| {
-        ledger.event.as_mut().unwrap().started_at = Time(crate::service::now().0 - ago);
+        ledger.claims.events_mut()[0].started_at = Time(crate::service::now().0 - ago);
         (ledger.holds, ledger.duties) = Default::default();
         open(&folder).save(&ledger).unwrap();
     };

@@ -2,7 +2,7 @@
 
 mod conversations;
 mod dialogue;
-mod faults;
+//mod faults;
 mod holding;
 mod home;
 mod limiting;

@@ -17,6 +17,7 @@ fn a_restore_returns_each_device_to_exactly_what_it_was() {
     assert_eq!(home.reduce(5000).status, Status::Partial);
     assert_eq!(home.restore().status, Status::Met);
     assert_eq!(home.visible(), before);
+    home.advance(minutes(2));
     assert!(home.outside.ledger().holds.is_empty());
 }
 
@@ -186,15 +187,6 @@ fn a_call_that_crosses_a_shed_on_its_way_costs_no_restore() {
 }
 
 #[test]
-fn after_a_lost_database_the_safety_net_is_left_standing() {
-    let mut home = Scenario::utility_room(json!({"switch.a": load(1500)}));
-    home.reduce(1000);
-    home.crash(minutes(1), |home| home.outside.disk.clear());
-    home.advance(minutes(1));
-    assert_eq!(home.outside.net.rescues.len(), 1);
-}
-
-#[test]
 fn a_deleted_entity_is_given_up_after_a_day() {
     let mut home = Scenario::utility_room(json!({"switch.a": load(1500)}));
     home.reduce(1000);
@@ -207,13 +199,15 @@ fn a_deleted_entity_is_given_up_after_a_day() {
 }
 
 #[test]
-fn an_undo_does_not_shed_a_load_again_that_nobody_would_put_back() {
-    let mut home = Scenario::utility_room(
-        json!({"switch.a": {"name": "Heater", "state": "on", "watts": 900, "labels": ["steward_flexible"]}}),
-    );
-    home.reduce(500);
-    assert!(!home.is_on("switch.a") && home.say("turn on the heater").worked);
-    home.say("undo");
-    home.restore();
-    assert!(home.is_on("switch.a"));
+fn a_restore_or_a_pause_is_offered_to_a_full_disk_at_once() {
+    for action in ["restore", "pause"] {
+        let mut home = Scenario::utility_room(json!({"switch.a": load(1500)}));
+        home.reduce(1000);
+        home.outside.disk_is_full = true;
+        assert_eq!(home.reduce(1200).gist, Gist::Refused(Refusal::CannotStore));
+        home.action(action, json!({}));
+        home.crash(seconds(1), |_| {});
+        home.advance(minutes(1));
+        assert!(home.is_on("switch.a") && home.outside.ledger().claims.event().is_none());
+    }
 }

@@ -55,8 +55,11 @@ impl Outside for World {
             fuse => *fuse = fuse.map(|left| left - 1),
         }
         match output {
-            Output::Save(_) if self.disk_is_full => return Some(vec![Input::Saved { worked: false }]),
-            Output::Save(ledger) => self.disk = serde_json::to_string(ledger).unwrap(),
+            // On a full disk the store keeps the ledger in its reserve, and reports a failure.
+            Output::Save(ledger) => {
+                self.disk = serde_json::to_string(ledger).unwrap();
+                return Some(vec![Input::Saved { worked: !self.disk_is_full }]);
+            }
             Output::Learned(experience) => self.experience.clone_from(experience),
             Output::Wisdom(wisdom) => self.wisdom = serde_json::to_string(wisdom).unwrap(),
             Output::Consult { ticket, consultation } => {
@@ -198,6 +201,8 @@ impl Scenario {
     /// Kills Steward, lets time pass and things happen, and starts it again from its disk.
     pub fn crash(&mut self, down_for: std::time::Duration, meanwhile: impl FnOnce(&mut Self)) {
         self.now = self.now + down_for;
+        let now = self.now;
+        self.house.advance(now);
         meanwhile(self);
         self.outside.fuse = None;
         self.agent = Agent::new(

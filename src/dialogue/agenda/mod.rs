@@ -46,6 +46,9 @@ pub struct Agenda {
     pub reading: Vec<String>,
 }
 
+/// A sentence may give a command to every exposed entity, and this many more.
+const SPARE_DEEDS: usize = 500;
+
 /// Slot names and values as a line, for `steward chat --explain`.
 fn explain(bound: &Bound, found: Option<&Found>) -> String {
     let words = bound.words.iter().map(|(slot, value, _)| format!(" {slot}={value}"));
@@ -105,7 +108,16 @@ impl<'a> Drafter<'a> {
             expected: before.expected,
             asked_about: before.asked_about,
         };
-        (0..clauses.len()).for_each(|at| drafter.clause(at));
+        let most_deeds = SPARE_DEEDS + listener.names.entities.len();
+        for at in 0..clauses.len() {
+            drafter.clause(at);
+            let deeds =
+                drafter.agenda.parts.iter().map(|part| if let Part::Do(deeds) = part { deeds.len() } else { 0 });
+            if deeds.sum::<usize>() > most_deeds {
+                let text = drafter.voice.say("too-much", &[]);
+                return Agenda { parts: vec![Part::Say { text, worked: false }], ..Agenda::default() };
+            }
+        }
         drafter.agenda.gaps.sort_by_key(|gap| !matches!(gap.question, Question::Target(_)));
         drafter.agenda
     }
@@ -230,7 +242,7 @@ impl<'a> Drafter<'a> {
             self.agenda.gaps.push(Gap { question: Question::Slot(slot.into()), text, at });
         }
         let is_doubtful = self.clauses[at.0].doubtful || !bound.left_over.is_empty() || bound.intent.confirm;
-        let is_idle = bound.intent.does == Skill::Restore && self.listener.keeper.ledger.event.is_none();
+        let is_idle = bound.intent.does == Skill::Restore && self.listener.controller.ledger.claims.event().is_none();
         if is_doubtful && !is_idle && !bound.intent.does.only_answers() {
             self.agenda.doubts.push(String::new());
         }

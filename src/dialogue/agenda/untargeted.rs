@@ -2,7 +2,7 @@
 
 use super::Drafter;
 use crate::command::{Command, Value};
-use crate::demand::Request;
+use crate::demand::{Request, Which};
 use crate::dialogue::voice::{Deed, Words};
 use crate::dialogue::{Part, demand_words};
 use crate::home::{EntityId, RoomId};
@@ -19,12 +19,12 @@ impl Drafter<'_> {
         if !self.is_ready((at, 0), bound) {
             return;
         }
-        let ledger = &self.listener.keeper.ledger;
+        let ledger = &self.listener.controller.ledger;
         match bound.intent.does {
             // What a resident calls the limit may be the event.
-            Skill::Lift if ledger.limit().is_none() && ledger.event.is_some() => {
+            Skill::Lift if ledger.limits().is_empty() && ledger.claims.event().is_some() => {
                 self.agenda.doubts.push(String::new());
-                self.agenda.parts.push(Part::Demand(Request::Restore));
+                self.agenda.parts.push(Part::Demand(Request::Restore(Which::default())));
             }
 
             Skill::Say => self.tell(self.voice.say(&bound.intent.name, &[])),

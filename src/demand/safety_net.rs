@@ -2,15 +2,18 @@
 
 use std::time::Duration;
 
-use super::Situation;
-use super::ledger::{Hold, Ledger};
+use super::hold::Hold;
+use super::ledger::Ledger;
+use super::levels::within_reach;
+use super::situation::Situation;
 use crate::home::{Abilities, EntityId, Kind, Setting};
 use crate::units::{Time, minutes, seconds};
 
 /// A running Steward pushes the net's time on this often, and more often once a return is overdue.
 const LEASE: Duration = minutes(30);
 const OVERDUE_LEASE: Duration = minutes(5);
-const RETRY: Duration = minutes(1);
+/// A net that can't be written is tried again after this long, and then ever more seldom.
+const FIRST_RETRY: Duration = minutes(1);
 
 /// One device to put back, if it is still as Steward left it.
 #[derive(Clone, Debug, PartialEq)]
@@ -35,13 +38,17 @@ pub fn needs_net(id: &EntityId, at: &Situation) -> bool {
 
 fn rescues(id: &EntityId, hold: &Hold, at: &Situation) -> Vec<Rescue> {
     let abilities = at.home.get(id).map(|load| load.state.abilities.clone()).unwrap_or_default();
-    let left = hold.aim().map(|aim| &aim.setting).or_else(|| hold.ours.iter().find(|ours| **ours != hold.before));
+    let delivery = &hold.delivery;
+    let sent = delivery.last.iter().flat_map(|last| [&last.to, &last.from]).chain(&delivery.earlier);
+    let mut sent = delivery.staged.iter().map(|(staged, _)| staged).chain(sent);
+    let left = hold.aim().map(|aim| &aim.setting).or_else(|| sent.find(|sent| !hold.before.fulfils(sent)));
     let Some(left) = left.cloned() else { return Vec::new() };
-    let Some(value) = hold.before.value else {
-        return vec![Rescue { entity: id.clone(), left, back: hold.before.clone(), abilities }];
+    let back = at.home.reachable(id).map_or_else(|| hold.before.clone(), |load| within_reach(&hold.before, load));
+    let Some(value) = back.value else {
+        return vec![Rescue { entity: id.clone(), left, back, abilities }];
     };
     let number = |value| Setting { value: Some(value), ..Setting::default() };
-    let end = if left.value < Some(value) { f64::MIN } else { f64::MAX };
+    let end = if left.value < hold.before.value { f64::MIN } else { f64::MAX };
     let switch = at.rules.of(id).pause_switch.clone().zip(hold.before.on).filter(|(_, on)| left.on != Some(*on));
     let switch = switch.map(|(entity, on)| Rescue {
         entity,
@@ -56,45 +63,37 @@ fn rescues(id: &EntityId, hold: &Hold, at: &Situation) -> Vec<Rescue> {
 }
 
 #[derive(Debug, Default)]
-pub struct Netter {
+pub struct SafetyNet {
     /// What Home Assistant has, if that is known. Its time is without the delay.
     set: Option<Net>,
     setting: Option<Net>,
-    failed_at: Option<Time>,
-    /// After a lost database, a net in Home Assistant is the only record of what was shed, and is left to do its work.
-    may_be_inherited: bool,
+    failures: u32,
+    retry_at: Option<Time>,
 }
 
-impl Netter {
-    pub fn after(ledger: &Ledger) -> Self {
-        Self { may_be_inherited: *ledger == Ledger::default(), ..Self::default() }
-    }
-
+impl SafetyNet {
     /// A net that can't be set holds nothing up: Steward itself still restores.
     pub fn covers(&self, id: &EntityId, at: &Situation) -> bool {
         !needs_net(id, at)
-            || self.failed_at.is_some()
+            || self.failures > 0
             || self.set.iter().flat_map(|net| &net.rescues).any(|rescue| rescue.entity == *id)
     }
 
+    /// Whether a command may be waiting for it.
     pub fn is_busy(&self) -> bool {
-        self.setting.is_some()
+        self.setting.is_some() && self.failures == 0
     }
 
     /// The net, if it should be written now. `done` must follow.
     pub fn due(&mut self, ledger: &Ledger, at: &Situation) -> Option<Net> {
-        if self.setting.is_some() || self.failed_at.is_some_and(|failed| at.now < failed + RETRY) {
+        if self.setting.is_some() || self.retry_at.is_some_and(|time| at.now < time) {
             return None;
         }
-        let held = || ledger.holds.iter().filter(|(id, _)| needs_net(id, at));
+        let held = || ledger.held().filter(|(id, _)| needs_net(id, at));
         let rescues: Vec<_> = held().flat_map(|(id, hold)| rescues(id, hold, at)).collect();
-        self.may_be_inherited &= rescues.is_empty();
-        if self.may_be_inherited {
-            return None;
-        }
         let runs_out = held().filter_map(|(id, _)| ledger.runs_out(id, at));
         let lease = at.now + if held().any(|(_, hold)| hold.is_released()) { OVERDUE_LEASE } else { LEASE };
-        let time = ledger.ends().chain(runs_out).filter(|&time| time > at.now).fold(lease, Time::min);
+        let time = ledger.claims.ends().chain(runs_out).filter(|&time| time > at.now).fold(lease, Time::min);
         let is_current = self
             .set
             .as_ref()
@@ -104,16 +103,18 @@ impl Netter {
     }
 
     pub fn done(&mut self, worked: bool, now: Time) {
-        (self.set, self.failed_at) = (self.setting.take().filter(|_| worked), (!worked).then_some(now));
+        self.set = self.setting.take().filter(|_| worked);
+        self.retry_at = (!worked).then(|| now + (FIRST_RETRY * (1 << self.failures.min(8))).min(LEASE));
+        self.failures = if worked { 0 } else { self.failures + 1 };
     }
 
     /// Home Assistant has been away, or the clock has jumped.
     pub fn doubt(&mut self) {
-        (self.set, self.failed_at) = (None, None);
+        (self.set, self.failures, self.retry_at) = (None, 0, None);
     }
 
     pub fn deadline(&self) -> Option<Time> {
         let renewal = self.set.as_ref().filter(|net| !net.rescues.is_empty()).map(|net| net.at);
-        self.failed_at.map(|failed| failed + RETRY).or(renewal)
+        self.retry_at.or(renewal)
     }
 }

@@ -1,14 +1,14 @@
 //! What there is to know about each load, for a household that chooses among them.
 
-use super::Situation;
-use super::draw::{Draw, Source};
-use super::duty::Occasion;
-use super::keeper::Keeper;
-use super::loads::Load;
-use super::plan::choices;
-use super::planner::{self, Goal};
-use super::report::Reason;
-use super::request::Direction;
+use super::Controller;
+use crate::demand::draw::Source;
+use crate::demand::duty::Occasion;
+use crate::demand::loads::Load;
+use crate::demand::plan::choices;
+use crate::demand::planner::{self, Goal};
+use crate::demand::report::Reason;
+use crate::demand::request::Direction;
+use crate::demand::situation::Situation;
 use crate::home::Entity;
 use crate::units::Watts;
 
@@ -26,15 +26,14 @@ pub struct Facts<'a> {
     pub overrides: u32,
 }
 
-impl Keeper {
+impl Controller {
     /// Everything that could take part, were it permitted.
     pub fn inventory<'a>(&self, at: &Situation<'a>) -> Vec<Facts<'a>> {
         let facts = |entity: &'a Entity| {
-            let (ladder, state) = (at.ladder(entity), at.state(entity));
-            let held = self.ledger.holds.get(&entity.id).map(|hold| hold.draw.clone());
-            let draw = held
-                .unwrap_or_else(|| Draw::of(entity, state.as_ref().map_or(0.0, |state| ladder.level(state)), true, at));
-            let level = state.map(|state| draw.level(&ladder, &state));
+            let (ladder, state) = (at.ladder(entity), at.report(entity));
+            let draw = self.ledger.draw_of(entity, state.as_ref().map_or(0.0, |state| ladder.level(state)), at);
+            let position = self.ledger.hold(&entity.id).map(|hold| &hold.delivery.position);
+            let level = state.map(|state| draw.level(&ladder, position.unwrap_or(&state)));
             Facts {
                 entity,
                 level,

@@ -2,24 +2,26 @@
 
 use std::time::Duration;
 
-use crate::demand::ledger::Ledger;
+use super::ledger::Ledger;
 use crate::home::{EntityId, Setting};
 use crate::units::{Time, seconds};
 
 const RETRY: Duration = seconds(30);
 
 #[derive(Debug, Default)]
-pub struct Disk {
+pub struct WriteAhead {
     stored: Ledger,
     /// With the number of requests that it includes.
     saving: Option<(Ledger, u64)>,
     requests: u64,
-    again_at: Option<Time>,
+    /// The ledger that could not be written, and when to try it again. Any other is offered at once,
+    /// since the store keeps a reserve in which a restore or a pause outlives a full disk.
+    failed: Option<(Ledger, Time)>,
     /// The ledger before a request whose own ledger is not on disk yet.
     fallback: Option<Ledger>,
 }
 
-impl Disk {
+impl WriteAhead {
     pub fn holding(stored: Ledger) -> Self {
         Self { stored, ..Self::default() }
     }
@@ -36,42 +38,56 @@ impl Disk {
     }
 
     pub fn expects(&self, id: &EntityId, target: &Setting) -> bool {
-        self.fallback.is_none() && self.stored.holds.get(id).is_some_and(|stored| stored.ours.contains(target))
+        let is_staged = |ledger: &Ledger| {
+            ledger
+                .holds
+                .get(id)
+                .and_then(|hold| hold.delivery.staged.as_ref())
+                .is_some_and(|(staged, _)| staged == target)
+        };
+        let is_kept = self.saving.as_ref().is_none_or(|(next, _)| is_staged(next));
+        self.works() && is_staged(&self.stored) && is_kept
+    }
+
+    /// A request may yet be taken back, so nothing is to move for it.
+    pub fn is_undecided(&self) -> bool {
+        self.fallback.is_some()
     }
 
     pub fn works(&self) -> bool {
-        self.again_at.is_none()
+        self.failed.is_none()
     }
 
     pub fn retry_now(&mut self) {
-        self.again_at = self.again_at.and(Some(Time::default()));
+        self.failed.iter_mut().for_each(|(_, again)| *again = Time::default());
     }
 
     pub fn unsaved(&mut self, ledger: &Ledger, now: Time) -> Option<Ledger> {
-        let may_try =
-            self.saving.is_none() && (self.fallback.is_some() || self.again_at.is_none_or(|again| now >= again));
-        (may_try && (self.fallback.is_some() || *ledger != self.stored))
+        let is_new = self
+            .failed
+            .as_ref()
+            .map_or_else(|| *ledger != self.stored, |(failed, again)| ledger != failed || now >= *again);
+        (self.saving.is_none() && (self.fallback.is_some() || is_new))
             .then(|| self.saving.insert((ledger.clone(), self.requests)).0.clone())
     }
 
     /// Returns whether a request had to be taken back.
     pub fn saved(&mut self, worked: bool, ledger: &mut Ledger, now: Time) -> bool {
         let Some((written, requests)) = self.saving.take() else { return false };
-        self.again_at = (!worked).then(|| now + RETRY);
         if worked {
             self.fallback.take_if(|_| requests == self.requests);
-            self.stored = written;
+            (self.stored, self.failed) = (written, None);
             return false;
         }
+        self.failed = Some((written, now + RETRY));
         let Some(earlier) = self.fallback.take() else { return false };
         for (id, hold) in &mut ledger.holds {
             let was = earlier.holds.get(id);
             (hold.for_event, hold.for_limit) =
                 was.map(|was| (was.for_event.clone(), was.for_limit.clone())).unwrap_or_default();
         }
-        let Ledger { event, scheduled, limits, overrides, mode, .. } = earlier;
-        (ledger.event, ledger.scheduled, ledger.limits, ledger.overrides, ledger.mode) =
-            (event, scheduled, limits, overrides, mode);
+        let Ledger { claims, overrides, mode, resumes_trial, .. } = earlier;
+        (ledger.claims, ledger.overrides, ledger.mode, ledger.resumes_trial) = (claims, overrides, mode, resumes_trial);
         true
     }
 
@@ -80,6 +96,6 @@ impl Disk {
     }
 
     pub fn deadline(&self) -> Option<Time> {
-        self.again_at
+        self.failed.as_ref().map(|(_, again)| *again)
     }
 }

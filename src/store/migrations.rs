@@ -1,0 +1,116 @@
+//! The steps from each version of the stored format to the next. A released step never changes.
+//!
+//! They work on JSON and SQL alone, so that a later change to a type can't change what they do.
+
+use anyhow::Result;
+use rusqlite::{Connection, OptionalExtension};
+use serde_json::{Value, json};
+
+pub const MIGRATIONS: [fn(&Connection) -> Result<()>; 2] = [create_tables, put_claims_side_by_side];
+
+fn create_tables(database: &Connection) -> Result<()> {
+    Ok(database.execute_batch(
+        "
+    CREATE TABLE memory (name TEXT PRIMARY KEY, json TEXT NOT NULL);
+    CREATE TABLE messages (
+        id INTEGER PRIMARY KEY, at INTEGER NOT NULL, conversation TEXT NOT NULL, language TEXT NOT NULL,
+        text TEXT NOT NULL, reply TEXT NOT NULL, worked INTEGER NOT NULL);
+    CREATE TABLE actions (
+        id INTEGER PRIMARY KEY, at INTEGER NOT NULL, cause TEXT NOT NULL, entity TEXT,
+        command TEXT NOT NULL, before TEXT NOT NULL, fate TEXT NOT NULL, error TEXT);
+    CREATE TABLE events (id INTEGER PRIMARY KEY, at INTEGER NOT NULL UNIQUE, json TEXT NOT NULL);
+    CREATE INDEX messages_that_failed ON messages (id) WHERE NOT worked;
+    CREATE INDEX messages_by_time ON messages (at);
+    CREATE INDEX actions_by_time ON actions (at);
+",
+    )?)
+}
+
+/// Format 2: every event and limit has an id and a tag, and each hold says what became of its commands.
+fn put_claims_side_by_side(database: &Connection) -> Result<()> {
+    let ledger: Option<String> =
+        database.query_row("SELECT json FROM memory WHERE name = 'ledger'", [], |row| row.get(0)).optional()?;
+    let ledger: Option<serde_json::Map<_, _>> = ledger.as_deref().map(serde_json::from_str).transpose()?;
+    let ledger = ledger.map(|old| ledger_with_claims(&old.into()));
+    // A safety net that format 1 left standing has no installation in its id.
+    let has_net = ledger.as_ref().is_some_and(|ledger| ledger["holds"] != json!({}));
+    database.execute(
+        "INSERT INTO memory VALUES ('installation', json_quote(iif(?1, '', lower(hex(randomblob(4))))))",
+        [has_net],
+    )?;
+    database.execute("UPDATE memory SET json = ?1 WHERE name = 'ledger'", [json!(ledger).to_string()])?;
+    Ok(database.execute_batch(
+        "CREATE TABLE claims (id INTEGER PRIMARY KEY, at INTEGER NOT NULL, claim INTEGER NOT NULL, json TEXT NOT NULL,
+            UNIQUE (at, claim));
+        INSERT INTO claims SELECT id, at, 0, json FROM events;
+        DROP TABLE events;
+        ALTER TABLE claims RENAME TO events;
+        UPDATE events SET claim = 1
+            WHERE at = (SELECT json ->> '$.claims.events[0].started_at' FROM memory WHERE name = 'ledger');",
+    )?)
+}
+
+/// An object with the keys of both.
+fn with(base: &Value, more: Value) -> Value {
+    [base, &more]
+        .into_iter()
+        .filter_map(Value::as_object)
+        .flatten()
+        .map(|(key, value)| (key.clone(), value.clone()))
+        .collect()
+}
+
+fn ledger_with_claims(old: &Value) -> Value {
+    let list = |key: &str| old[key].as_array().cloned().unwrap_or_default();
+    let mut last_id = 0;
+    let mut new_id = || {
+        last_id += 1;
+        last_id
+    };
+    let event = Some(&old["event"]).filter(|event| event.is_object());
+    let events =
+        Vec::from_iter(event.map(|own| with(own, json!({"id": new_id(), "inherited": own["shift"]["tag"].is_null()}))));
+    let scheduled: Vec<_> = list("scheduled")
+        .iter()
+        .map(|shift| json!({"id": new_id(), "start": shift["start"], "shift": shift}))
+        .collect();
+    let limit = |own: &Value| {
+        let is_spoken = own["cap"]["spoken"] == true;
+        let cap = with(&own["cap"], json!({"tag": is_spoken.then_some("voice")}));
+        with(own, json!({"id": new_id(), "cap": cap, "started_at": null, "inherited": !is_spoken}))
+    };
+    let mut limits: Vec<_> = list("limits").iter().map(limit).collect();
+    let watts = |limit: &Value| limit["cap"]["watts"].as_f64().unwrap_or_default();
+    limits.sort_by(|a, b| watts(a).total_cmp(&watts(b)));
+    let holds = old["holds"].as_object().into_iter().flatten();
+    let holds: serde_json::Map<_, _> =
+        holds.map(|(id, hold)| (id.clone(), with(hold, json!({"delivery": delivery(hold)})))).collect();
+    let new = json!({
+        "claims": {"events": events, "scheduled": scheduled, "limits": limits, "last_id": last_id},
+        "excused_from_events": with(&old["event"]["excused"], json!({})),
+        "excused_from_limits": with(&old["excused"], json!({})),
+        "is_unproven": old["event"]["proven"] == false,
+        "holds": holds,
+    });
+    with(old, new)
+}
+
+/// Format 1 listed every setting that a load might be in, and only one once a command was confirmed.
+fn delivery(hold: &Value) -> Value {
+    let (before, since) = (&hold["before"], &hold["since"]);
+    let ours = hold["ours"].as_array().map_or(&[][..], Vec::as_slice);
+    match (ours.iter().rfind(|setting| *setting != before), ours) {
+        (Some(confirmed), [_]) => {
+            let at = Some(&hold["landed"]).filter(|landed| landed.is_object()).unwrap_or(confirmed);
+            let last = json!({
+                "from": before, "to": confirmed, "at": since, "stage": "confirmed",
+                "is_blind": false, "is_shown": false, "is_metered": false,
+            });
+            json!({"seen": at, "position": at, "last": last, "earlier": [before]})
+        }
+        (unconfirmed, _) => {
+            let (at, staged) = (ours.first().unwrap_or(before), unconfirmed.map(|setting| json!([setting, since])));
+            json!({"seen": at, "position": at, "staged": staged, "earlier": ours.iter().chain([before]).collect::<Vec<_>>()})
+        }
+    }
+}

@@ -153,6 +153,11 @@ impl Feedback {
         Some(self.others.iter().skip(first).any(|(_, earlier)| is_about(now - *earlier, change)))
     }
 
+    /// Whether it was following the meter before that moment.
+    pub fn reaches_back(&self, time: Time) -> bool {
+        self.others.front().is_some_and(|(first, _)| *first < time)
+    }
+
     pub fn advance(&mut self, meter: &mut Meter, ledger: &mut Ledger, at: &Situation) -> Option<Conclusion> {
         let Some(draw) = meter.home_draw() else {
             self.open = None;

@@ -39,6 +39,8 @@ struct Notes {
     call: Option<(Touch, Time)>,
     away_since: Option<Time>,
     dispute: Option<Dispute>,
+    /// The set points and the preset of the last report.
+    other_fields: Setting,
 }
 
 #[derive(Debug, Default)]
@@ -49,6 +51,8 @@ struct Case<'a> {
     load: &'a Entity,
     ladder: Ladder<'a>,
     report: Setting,
+    /// Its set points and preset, also while it is off.
+    other_fields: Setting,
     meter: &'a Meter,
     feedback: &'a Feedback,
     has_limit: bool,
@@ -106,7 +110,9 @@ impl Observer {
                 continue;
             };
             let ladder = at.ladder(load);
-            let case = Case { load, report: ladder.whole(&report), ladder, meter, feedback, has_limit, at };
+            let other_fields = Setting { preset: report.preset.clone(), ..report.set_points() };
+            let case =
+                Case { load, report: ladder.whole(&report), other_fields, ladder, meter, feedback, has_limit, at };
             taken.extend(case.judge(hold, notes).map(|(takeover, excuse)| (id.clone(), takeover, excuse)));
         }
         taken
@@ -123,6 +129,7 @@ impl Case<'_> {
     fn judge(&self, hold: &mut Hold, notes: &mut Notes) -> Option<(Takeover, Excuse)> {
         let (report, now, id) = (self.report.clone(), self.at.now, &self.load.id);
         let (was_away, dispute) = (notes.away_since.take().is_some(), notes.dispute.take());
+        let other_fields = std::mem::replace(&mut notes.other_fields, self.other_fields.clone());
         let call =
             notes.call.filter(|(touch, time)| now.since(*time) < CALL_MEMORY && touch.explains(id, &report, self.at));
         let last = hold.delivery.last.clone();
@@ -141,7 +148,7 @@ impl Case<'_> {
             hold.delivery.shown(report);
         } else if is_unchanged {
             if since_command > SETTLING {
-                self.follow_other_fields(hold);
+                self.follow_other_fields(hold, &other_fields);
             }
             if report != hold.delivery.seen && hold.delivery.position == hold.delivery.seen {
                 hold.delivery.position = report.clone();
@@ -172,12 +179,11 @@ impl Case<'_> {
     }
 
     /// A new set point or preset for a thermostat that Steward only switches is the one to come back to.
-    fn follow_other_fields(&self, hold: &mut Hold) {
+    fn follow_other_fields(&self, hold: &mut Hold, old: &Setting) {
         if matches!(self.ladder, Ladder::SetPoint) || hold.is_released() {
             return;
         }
-        let (old, new) = (&hold.delivery.seen, &self.report);
-        let changed = Setting { preset: new.preset.clone(), ..new.set_points() }.beyond(old).cut_to(old);
+        let changed = self.other_fields.beyond(old).cut_to(old);
         if changed.temperature.is_none_or(|degrees| degrees >= FROST_SET_POINT) {
             hold.before = changed.cut_to(&hold.before).or(&hold.before);
         }
@@ -202,8 +208,8 @@ impl Case<'_> {
         let level = |setting: &Setting| hold.draw.level(&self.ladder, setting);
         let (from, to, reported) = (level(&last.from), level(&hold.delivery.position), level(&self.report));
         let (now, is_small) = (self.at.now, matches!(self.load.kind, Kind::Light | Kind::Fan));
-        let since =
-            dispute.as_ref().filter(|dispute| dispute.report == self.report).map_or(now, |dispute| dispute.since);
+        let same = dispute.as_ref().filter(|dispute| dispute.report == self.report);
+        let (since, was_contradicted) = same.map_or((now, false), |dispute| (dispute.since, dispute.due.is_none()));
         let is_fading = (reported - from) * (to - reported) > 0.0
             && (dispute.is_some() || now.since(last.at) <= SETTLING)
             && !matches!(self.ladder, Ladder::SetPoint);
@@ -215,8 +221,11 @@ impl Case<'_> {
         let lasts_until = since + if is_small || !is_stale { BRIEF } else { MEMORY };
         let due = match self.feedback.shows(change, last.at.max(since - MEMORY), self.meter) {
             // The meter follows a fade too.
-            Some(true) if !is_fading => return true,
-            Some(false) if last.is_metered => Some(since + self.meter.lag(since)).filter(|&time| now < time),
+            Some(true) if !is_fading || was_contradicted => return true,
+            _ if was_contradicted => None,
+            Some(false) if last.is_metered && self.feedback.reaches_back(since) => {
+                Some(since + self.meter.lag(since)).filter(|&time| now < time)
+            }
             _ if now >= lasts_until => return true,
             _ => Some(lasts_until),
         };

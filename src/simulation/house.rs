@@ -10,6 +10,7 @@ use crate::demand::Ladder;
 use crate::home::{Entity, EntityId, Kind, Listing, Setting, State, watts_per};
 use crate::units::{Time, Watts, seconds};
 
+#[derive(Default)]
 pub struct House {
     pub description: Description,
     /// What was last reported.
@@ -20,6 +21,9 @@ pub struct House {
     /// What is going to happen, in order.
     due: BTreeMap<(Time, u64), (EntityId, Later)>,
     serial: u64,
+    /// Each time that a command has really switched a device, and whether to off.
+    #[cfg(test)]
+    pub switchings: Vec<(Time, EntityId, bool)>,
 }
 
 enum Later {
@@ -42,7 +46,7 @@ impl House {
             .filter(|(_, device)| device.meters.is_some())
             .map(|(id, _)| id.clone())
             .collect();
-        let mut house = Self { description, states, meters, shown: BTreeMap::new(), due: BTreeMap::new(), serial: 0 };
+        let mut house = Self { description, states, meters, ..Self::default() };
         house.report(&[], now);
         house
     }
@@ -92,7 +96,7 @@ impl House {
     }
 
     /// The changes of these entities and of the meters, since they last reported.
-    fn reports(&mut self, changed: &[EntityId], now: Time) -> Vec<Input> {
+    pub fn reports(&mut self, changed: &[EntityId], now: Time) -> Vec<Input> {
         for id in self.meters.clone() {
             let meter = &self.description.entities[&id];
             if meter.fault.is_some() {
@@ -112,6 +116,9 @@ impl House {
             let device = self.shown.get(id).or(self.description.entities.get(id));
             let (Some(device), Some(last)) = (device, self.states.get_mut(id)) else { continue };
             let mut state = State { changed_at: last.changed_at, reported_at: last.reported_at, ..device.report(id) };
+            if self.description.entities.get(id).is_some_and(|own| own.available == Some(false)) {
+                state = State { available: false, setting: Setting::default(), reading: None, ..state };
+            }
             if device.quirks.hides_off && state.setting.is_off() {
                 state.setting =
                     Setting { on: Some(true), mode: state.abilities.modes.first().cloned(), ..state.setting };
@@ -159,6 +166,8 @@ impl House {
             let old = device.clone();
             device.obey(Kind::of(id.domain()), setting);
             let new = device.clone();
+            #[cfg(test)]
+            self.switchings.extend((new.word() != old.word()).then(|| (now, id.clone(), new.word() == "off")));
             if new != old {
                 self.misreport(id, old, new, now);
             }

@@ -208,7 +208,7 @@ fn a_call_that_changes_nothing_takes_a_load_only_if_it_wants_it_as_it_is() {
         home.feed([Input::Called { touch, domain: None, target }]);
         home.restore();
         assert_eq!(home.is_on("switch.heater"), comes_back, "{touch:?}");
-        assert!(home.outside.ledger().overrides.is_empty());
+        assert!(home.outside.disk.overrides.is_empty());
     }
 }
 
@@ -311,7 +311,7 @@ fn the_energy_saved_adds_up() {
     let mut home = Scenario::utility_room(json!({"switch.a": load(1000)}));
     home.reduce(1000);
     home.advance(minutes(90));
-    assert_eq!(home.outside.ledger().saved.round(), 1000.0);
+    assert_eq!(home.outside.disk.saved.round(), 1000.0);
     assert_eq!(home.outside.notices, [Notice::Started, Notice::Ended]);
 }
 

@@ -1,11 +1,14 @@
 //! The harness that the tests share, and the tests that drive the whole core.
 
+mod claims;
 mod conversations;
+mod devices;
 mod dialogue;
-//mod faults;
+mod faults;
 mod holding;
 mod home;
 mod limiting;
+mod meters;
 mod packs;
 mod planning;
 mod restoring;
@@ -19,7 +22,7 @@ mod wishes;
 use std::sync::{Arc, LazyLock};
 
 use proptest::test_runner::{Config, RngSeed};
-pub use scenario::{Scenario, id, load, with};
+pub use scenario::{Scenario, id, load, sink, with};
 
 use crate::language::Languages;
 

@@ -18,7 +18,7 @@ fn a_restore_returns_each_device_to_exactly_what_it_was() {
     assert_eq!(home.restore().status, Status::Met);
     assert_eq!(home.visible(), before);
     home.advance(minutes(2));
-    assert!(home.outside.ledger().holds.is_empty());
+    assert!(home.outside.disk.holds.is_empty());
 }
 
 #[test]
@@ -193,9 +193,9 @@ fn a_deleted_entity_is_given_up_after_a_day() {
     home.house.description.entities.remove("switch.a");
     home.feed([Input::State(id("switch.a"), None)]);
     home.advance(minutes(23 * 60));
-    assert_eq!(home.outside.ledger().holds.len(), 1);
+    assert_eq!(home.outside.disk.holds.len(), 1);
     home.advance(minutes(2 * 60));
-    assert!(home.outside.ledger().holds.is_empty());
+    assert!(home.outside.disk.holds.is_empty());
 }
 
 #[test]
@@ -208,6 +208,6 @@ fn a_restore_or_a_pause_is_offered_to_a_full_disk_at_once() {
         home.action(action, json!({}));
         home.crash(seconds(1), |_| {});
         home.advance(minutes(1));
-        assert!(home.is_on("switch.a") && home.outside.ledger().claims.event().is_none());
+        assert!(home.is_on("switch.a") && home.outside.disk.claims.event().is_none());
     }
 }

@@ -7,9 +7,9 @@ use serde_json::{Value, json};
 
 use crate::agent::{Agent, Input, Memory, Output, Pass, Record, Reply, Utterance};
 use crate::command::Command;
-use crate::demand::{Experience, Ledger, Net, Notice, Report};
+use crate::demand::{Experience, Ledger, Net, Notice, Report, Touch};
 use crate::goals::{Advice, Consultation};
-use crate::home::{EntityId, Kind, Setting};
+use crate::home::{EntityId, Kind, Selection, Setting};
 use crate::language::Languages;
 use crate::settings::Settings;
 use crate::simulation::{Description, House, Outside, Sandbox};
@@ -25,7 +25,7 @@ pub fn id(text: &str) -> EntityId {
 #[derive(Default)]
 pub struct World {
     /// The ledger as it is on disk.
-    pub disk: String,
+    pub disk: Ledger,
     pub experience: Experience,
     pub wisdom: String,
     /// What the language model answers, and what it was asked.
@@ -42,12 +42,6 @@ pub struct World {
     pub records: Vec<Record>,
 }
 
-impl World {
-    pub fn ledger(&self) -> Ledger {
-        serde_json::from_str(&self.disk).unwrap_or_default()
-    }
-}
-
 impl Outside for World {
     fn intercept(&mut self, output: &Output) -> Option<Vec<Input>> {
         match &mut self.fuse {
@@ -57,7 +51,7 @@ impl Outside for World {
         match output {
             // On a full disk the store keeps the ledger in its reserve, and reports a failure.
             Output::Save(ledger) => {
-                self.disk = serde_json::to_string(ledger).unwrap();
+                self.disk.clone_from(ledger);
                 return Some(vec![Input::Saved { worked: !self.disk_is_full }]);
             }
             Output::Learned(experience) => self.experience.clone_from(experience),
@@ -150,6 +144,41 @@ impl Scenario {
         self.action("reduce_consumption", json!({"watts": watts}))
     }
 
+    pub fn reduce_as(&mut self, tag: &str, watts: u32) -> Report {
+        self.action("reduce_consumption", json!({"watts": watts, "tag": tag}))
+    }
+
+    pub fn increase(&mut self, watts: u32) -> Report {
+        self.action("increase_consumption", json!({"watts": watts}))
+    }
+
+    pub fn cancel(&mut self, tag: &str) -> Report {
+        self.action("cancel", json!({"tag": tag}))
+    }
+
+    /// As the status action gives it.
+    pub fn status(&mut self) -> Value {
+        crate::actions::response(&self.action("status", json!({})), "")
+    }
+
+    /// Someone calls an action on one entity, and the house carries it out.
+    pub fn call(&mut self, entity: &str, touch: Touch, setting: Setting) {
+        let target = Some(Selection { entities: vec![id(entity)], ..Selection::default() });
+        self.feed([Input::Called { touch, domain: None, target }]);
+        let now = self.now;
+        let changes = self.house.obey(&Command::Set { entity: id(entity), setting }, now);
+        self.feed(changes.unwrap_or_default());
+    }
+
+    /// The meter's true value at each of the next seconds.
+    pub fn watch(&mut self, count: u32) -> Vec<f64> {
+        let next = |_| {
+            self.advance(crate::units::seconds(1));
+            self.meter()
+        };
+        (0..count).map(next).collect()
+    }
+
     pub fn restore(&mut self) -> Report {
         self.action("restore", json!({}))
     }
@@ -186,11 +215,22 @@ impl Scenario {
 
     /// Changes a device as a hand on its own switch does. Steward hears of it only through `report`.
     pub fn change(&mut self, entity: &str, changes: &Value) -> Vec<Input> {
+        self.edit(entity, changes);
+        let now = self.now;
+        self.house.report(&[id(entity)], now)
+    }
+
+    /// Makes a device fail or work again, and leaves what it is showing or about to do as it is.
+    pub fn affect(&mut self, entity: &str, changes: &Value) -> Vec<Input> {
+        self.edit(entity, changes);
+        let now = self.now;
+        self.house.reports(&[id(entity)], now)
+    }
+
+    fn edit(&mut self, entity: &str, changes: &Value) {
         let mut device = self.device(entity);
         changes.as_object().unwrap().iter().for_each(|(key, value)| device[key] = value.clone());
         self.house.description.entities.insert(id(entity), serde_json::from_value(device).unwrap());
-        let now = self.now;
-        self.house.report(&[id(entity)], now)
     }
 
     pub fn set(&mut self, entity: &str, changes: Value) {
@@ -209,7 +249,7 @@ impl Scenario {
             self.house.description.household(&self.settings),
             self.languages.clone(),
             Memory {
-                ledger: self.outside.ledger(),
+                ledger: serde_json::from_str(&json!(self.outside.disk).to_string()).unwrap(),
                 experience: self.outside.experience.clone(),
                 wisdom: serde_json::from_str(&self.outside.wisdom).unwrap_or_default(),
             },
@@ -222,6 +262,11 @@ impl Scenario {
 /// A load that is on, and may be turned off.
 pub fn load(watts: u32) -> Value {
     json!({"state": "on", "watts": watts, "labels": ["steward_flexible"], "exposed": false})
+}
+
+/// A load that is off, and may be turned on.
+pub fn sink(watts: u32) -> Value {
+    json!({"watts": watts, "labels": ["steward_absorbs"], "exposed": false})
 }
 
 pub fn with(mut entity: Value, key: &str, value: Value) -> Value {

@@ -28,12 +28,36 @@ blueprint:
         duration: {}
 
 mode: restart
-variables: {watts: !input watts}
+variables: {signal: !input signal, watts: !input watts}
 triggers:
-  - {trigger: state, entity_id: !input signal, from: "off", to: "on"}
+  - {trigger: state, entity_id: !input signal, from: "off", to: "on", id: began}
+  - {trigger: homeassistant, event: start}
+  - {trigger: event, event_type: automation_reloaded, id: reloaded}
+conditions:
+  # Saving any automation fires the reload event. It counts only if this one has not run since it was loaded.
+  - >-
+    {{ trigger.id != 'reloaded' or as_timestamp(this.attributes.last_triggered, 0) < as_timestamp(this.last_changed) }}
 actions:
+  - wait_template: "{{ has_value(signal) }}"
+  - alias: Wait for Steward, for about a day at most
+    repeat:
+      sequence:
+        - event: steward_request
+          event_data: {id: "{{ this.entity_id }}", action: ping}
+        - wait_for_trigger:
+            - {trigger: event, event_type: steward_response, event_data: {id: "{{ this.entity_id }}"}}
+          timeout: "{{ [repeat.index, 30] | min }}"
+      until: "{{ wait.completed or repeat.index >= 3000 }}"
+  - {condition: state, entity_id: !input signal, state: "on"}
+  - action: script.steward_status
+    response_variable: steward
+  # After a restart, a yes that is still running is not asked for again. Under Steward 0.1.0 it had no tag.
+  - condition: >-
+      {{ trigger.id | default('') == 'began'
+         or steward.events | default([]) | selectattr('tag', 'in', [this.entity_id, none])
+            | selectattr('requested_watts', 'eq', watts | float) | list == [] }}
   - action: script.steward_reduce_consumption
-    data: {watts: !input watts, preview: true}
+    data: {watts: !input watts, duration: !input duration, tag: "{{ this.entity_id }}", preview: true}
     response_variable: plan
   - condition: "{{ plan.steps | count > 0 }}"
   - variables: {accept: "STEWARD_YES_{{ context.id }}", decline: "STEWARD_NO_{{ context.id }}"}
@@ -52,4 +76,4 @@ actions:
     timeout: {minutes: 30}
   - condition: "{{ wait.trigger is not none and wait.trigger.id == 'accepted' }}"
   - action: script.steward_reduce_consumption
-    data: {watts: !input watts, duration: !input duration}
+    data: {watts: !input watts, duration: !input duration, tag: "{{ this.entity_id }}"}

@@ -12,16 +12,36 @@ blueprint:
       selector:
         number: {min: 0, max: 100000, mode: box, unit_of_measurement: W}
 
+mode: restart
 variables: {reserve: !input reserve}
 triggers:
-  - {trigger: time_pattern, minutes: /5}
+  - {trigger: time_pattern, minutes: /5, id: due}
+  - {trigger: homeassistant, event: start}
+  - {trigger: event, event_type: automation_reloaded, id: reloaded}
+conditions:
+  # Saving any automation fires the reload event. It counts only if this one has not run since it was loaded.
+  - >-
+    {{ trigger.id != 'reloaded' or as_timestamp(this.attributes.last_triggered, 0) < as_timestamp(this.last_changed) }}
+  # The meter needs time to show the run before.
+  - "{{ trigger.id != 'due' or as_timestamp(this.attributes.last_triggered, 0) < now().timestamp() - 60 }}"
 actions:
+  - alias: Wait for Steward, for about a day at most
+    repeat:
+      sequence:
+        - event: steward_request
+          event_data: {id: "{{ this.entity_id }}", action: ping}
+        - wait_for_trigger:
+            - {trigger: event, event_type: steward_response, event_data: {id: "{{ this.entity_id }}"}}
+          timeout: "{{ [repeat.index, 30] | min }}"
+      until: "{{ wait.completed or repeat.index >= 3000 }}"
   - action: script.steward_status
     response_variable: steward
-  - condition: "{{ steward.meter_watts | default(none) is not none and steward.state not in ['reducing', 'paused', 'trial'] }}"
-  # A request is measured from before the event, so what is absorbed already counts as surplus.
+  - condition: "{{ steward.meter_watts | default(none) is not none and steward.state not in ['paused', 'trial'] }}"
+  # A request is measured from before any event. So what is absorbed already is surplus, and what is shed is not.
   - variables:
-      surplus: "{{ (steward.event.planned_watts if steward.event else 0) - steward.meter_watts - reserve }}"
+      surplus: >-
+        {% set moved = steward.event.planned_watts if steward.event else 0 %}
+        {{ (-moved if steward.state == 'reducing' else moved) - steward.meter_watts - reserve }}
   - if: "{{ surplus >= 1 and steward.can_increase_watts > 0 }}"
     then:
       - action: script.steward_increase_consumption

@@ -5,7 +5,9 @@ blueprint:
   author: Steward
 
 alias: "Steward: cancel"
-description: Cancels scheduled events, or ends an event by its tag. Unlike a restore, it keeps to each load's waiting times.
+description: >-
+  Ends the events with a tag, or the event or limit with an id. Without either, it cancels scheduled events.
+  Unlike a restore, it keeps to each load's waiting times.
 icon: mdi:calendar-remove
 mode: parallel
 max: 100
@@ -17,9 +19,14 @@ fields:
       datetime: {}
   tag:
     name: Tag
-    description: Cancel only the events with this tag, a running one too.
+    description: End this tag's running and scheduled events. Its limit stays.
     selector:
       text: {}
+  id:
+    name: Id
+    description: End only this event or limit. The id is in its response, and in the status.
+    selector:
+      number: {min: 1, step: 1, mode: box}
 
 sequence:
   - variables:
@@ -42,6 +49,7 @@ sequence:
       action: cancel
       fields:
         tag: "{{ tag | default(none) }}"
+        id: "{{ id | default(none) }}"
         start: >-
           {% set time = as_datetime(start, none) if start is defined and start else none %}
           {{ as_local(time).timestamp() if time else start | default(none) }}

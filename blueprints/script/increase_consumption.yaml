@@ -44,7 +44,7 @@ fields:
       datetime: {}
   tag:
     name: Tag
-    description: Any word. Cancelling with the same tag ends this event and no other.
+    description: Who is asking. This event replaces only the one with the same tag, and cancelling with the tag ends it.
     selector:
       text: {}
 

@@ -5,10 +5,21 @@ blueprint:
   author: Steward
 
 alias: "Steward: lift limit"
-description: Ends the limit, and puts back what it held.
+description: Ends one limit or all of them, and puts back what they held.
 icon: mdi:speedometer-slow
 mode: parallel
 max: 100
+fields:
+  tag:
+    name: Tag
+    description: Lift only the limit with this tag. Without a tag or an id, all limits are lifted.
+    selector:
+      text: {}
+  id:
+    name: Id
+    description: Lift only this limit. The id is in its response, and in the status.
+    selector:
+      number: {min: 1, step: 1, mode: box}
 
 sequence:
   - variables:
@@ -29,6 +40,9 @@ sequence:
     event_data:
       id: "{{ call }}"
       action: lift_limit
+      fields:
+        tag: "{{ tag | default(none) }}"
+        id: "{{ id | default(none) }}"
   - wait_for_trigger: *answer
     timeout: 60
   - if: "{{ not wait.trigger }}"

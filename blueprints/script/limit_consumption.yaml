@@ -40,6 +40,11 @@ fields:
     description: Areas, devices or entities to leave alone.
     selector:
       target: {}
+  tag:
+    name: Tag
+    description: Who is asking. This limit replaces only the one with the same tag, and the tightest of all counts.
+    selector:
+      text: {}
 
 sequence:
   - variables:
@@ -66,6 +71,7 @@ sequence:
         duration: "{{ duration | default(none) }}"
         preview: "{{ preview | default(none) }}"
         spare: "{{ spare | default(none) }}"
+        tag: "{{ tag | default(none) }}"
   - wait_for_trigger: *answer
     timeout: 60
   - if: "{{ not wait.trigger }}"

@@ -5,7 +5,7 @@ blueprint:
   author: Steward
 
 alias: "Steward: restore"
-description: Ends the running event and puts every device back as it was.
+description: Ends every running event and puts every device back as it was.
 icon: mdi:backup-restore
 mode: parallel
 max: 100

@@ -3,6 +3,7 @@
 import json
 import re
 import socket
+import time
 
 import jsonschema
 import openapi_spec_validator
@@ -11,8 +12,8 @@ from conftest import LABS, ROOT
 BODIES = {
     "messages": {"text": "which lights are on?"},
     "plans": {"watts": 100},
-    "events": {"watts": 100, "duration": "00:10:00"},
-    "limit": {"watts": 4000, "window": 15},
+    "events": {"watts": 100, "duration": "00:10:00", "tag": "utility"},
+    "limit": {"watts": 4000, "window": 15, "tag": "tariff"},
     "loads/light.hall": {"watts": 60, "min_off": 5},
     "sensors": {"meter": "sensor.home_power"},
     "mode": {"mode": "trial"},
@@ -46,8 +47,12 @@ def test_every_route_is_described_and_answers_as_described(start):
         jsonschema.validate(value, content["schema"] | {"components": described["components"]})
 
     demo.send("POST", "/api/signifiers.ttl", BODIES["signifiers.ttl"], Content_Type="text/turtle")
+    demo.api("PUT", "limit", BODIES["limit"])
+    demo.api("POST", "events", {"watts": 100, "start": time.time() + 3600})
     places = PLACES | {"{id}": str(demo.api("GET", "signifiers")[1]["items"][0]["id"])}
     for path, operations in described["paths"].items():
+        if path == "/api/claims/{id}":
+            path = f"/api/claims/{demo.api('POST', 'events', BODIES['events'])[1]['id']}"
         for place, value in places.items():
             path = path.replace(place, value)
         for method, operation in operations.items():
@@ -68,6 +73,10 @@ def test_bad_input_gets_one_form_of_error_and_leaves_the_event_alone(demo):
         (400, "POST", "events", '{"watts": -1}', as_json),
         (400, "POST", "events", '{"wats": 5}', as_json),
         (400, "POST", "events", '{"watts":' + "[" * 9000, as_json),
+        (400, "PUT", "limit", json.dumps({"watts": 5, "tag": "x" * 256}), as_json),
+        (400, "DELETE", "limit?tga=mine", None, {}),
+        (400, "DELETE", "events/scheduled?id=first", None, {}),
+        (404, "DELETE", "claims/first", None, {}),
         (400, "PUT", "loads/light.hall", '{"priority": 101}', as_json),
         (400, "PUT", "sensors", '{"meter": "light.hall"}', as_json),
         (400, "GET", "history/events?limit=5000", None, {}),
@@ -93,6 +102,23 @@ def test_bad_input_gets_one_form_of_error_and_leaves_the_event_alone(demo):
         got, _, answer = demo.send(method, f"/api/{path}", body, **headers)
         assert (got, set(json.loads(answer)["error"])) == (status, {"code", "message"}), (path, answer)
     assert demo.api("GET", "status")[1]["event"]["steps"] == before
+
+
+def test_a_tag_or_an_id_ends_only_its_own_claims(demo):
+    def tags(kind):
+        return [claim["tag"] for claim in demo.api("GET", "status")[1][kind]]
+
+    long = "ä" * 255
+    for watts, tag in ((100, "a&b"), (200, long)):
+        demo.api("POST", "events", {"watts": watts, "tag": tag})
+        limit = demo.api("PUT", "limit", {"watts": 5000 + watts, "tag": tag})[1]
+    assert (tags("events"), tags("limits")) == ([None, long, "a&b"], ["a&b", long])
+    demo.api("DELETE", "events/scheduled?tag=a%26b")
+    assert (tags("events"), tags("limits")) == ([None, long], ["a&b", long])
+    demo.api("DELETE", "limit?tag=a%26b")
+    assert tags("limits") == [long]
+    demo.api("DELETE", f"claims/{limit['id']}")
+    assert (tags("events"), tags("limits")) == ([None, long], [])
 
 
 def test_a_flood_is_refused_and_the_probes_still_answer(demo):

@@ -1,6 +1,8 @@
 """The panel, as a resident uses it."""
 
+import json
 import os
+import time
 
 import pytest
 from conftest import HOSTILE
@@ -58,6 +60,40 @@ def test_an_event_is_stopped_planned_and_applied_by_keyboard(demo, visit):
     assert demo.api("GET", "status")[1]["state"] == "idle"
     page.keyboard.press("Enter")
     shows(page, "The home draws 1,370")
+    shows(page, "From this panel")
+    assert demo.api("GET", "status")[1]["event"]["tag"] == "panel"
+
+
+def test_every_claim_is_listed_and_ended_by_itself_and_a_tag_stays_text(demo, visit):
+    demo.api("POST", "events", {"watts": 100, "tag": HOSTILE})
+    demo.api("POST", "events", {"watts": 200, "tag": "constructor", "start": time.time() + 3600})
+    demo.api("PUT", "limit", {"watts": 4000, "window": 15, "tag": "x" * 255})
+    page = visit(demo, viewport={"width": 360, "height": 760})
+    claims = page.get_by_role("listitem").filter(has=page.get_by_role("button", name="End"))
+    expect(claims).to_contain_text(["in force", "waiting", "scheduled", "over 15 minutes"])
+    expect(claims).to_contain_text(["No tag, until", f"{HOSTILE}, until", "constructor, from", "until it is lifted"])
+    assert page.locator("main script, main img").count() == 0
+    assert page.evaluate("document.documentElement.scrollWidth") <= 360
+    if folder := os.environ.get("SCREENSHOTS"):
+        page.screenshot(path=f"{folder}/now-claims.png", full_page=True)
+    claims.first.get_by_role("button").click()
+    expect(claims.first).to_contain_text(HOSTILE)
+    expect(claims).to_contain_text(["in force", "scheduled", "in force"])
+    claims.last.get_by_role("button").click()
+    expect(claims).to_have_count(2)
+    assert demo.api("GET", "status")[1]["limits"] == []
+
+
+def test_a_meter_that_is_not_believed_is_named_and_a_battery_can_be_chosen(start, visit, tmp_path):
+    battery = {"name": "Cellar", "device_class": "power", "unit": "W", "state": 0}
+    entities = {"sensor.grid": {"name": "Grid", "meters": "home"}, "sensor.cellar": battery}
+    (path := tmp_path / "home.json").write_text(json.dumps({"base_watts": 5e7, "areas": {}, "entities": entities}))
+    page = visit(demo := start("--home", path, STEWARD_SENSORS__METER="sensor.grid"))
+    shows(page, "The meter's reading is impossible")
+    go(page, "Loads")
+    page.get_by_label("The home battery's power").select_option("sensor.cellar")
+    expect(page.locator("#toast")).to_have_text("Saved.")
+    assert demo.api("GET", "sensors")[1]["battery_power"]["in_use"] == "sensor.cellar"
 
 
 def test_a_load_is_opted_in_with_one_click_and_a_name_stays_text(odd_home, visit):

@@ -1,7 +1,7 @@
 import { SOURCES, api, card, el, field, fill, select, toast, watts } from "./parts.js";
 
 const PAGE = 50;
-const SENSORS = { meter: "The home's meter", outdoor_temperature: "Outdoor temperature", outdoor_illuminance: "Outdoor brightness", outdoor_lights: "Outdoor lights" };
+const SENSORS = { meter: "The home's meter", battery_power: "The home battery's power", outdoor_temperature: "Outdoor temperature", outdoor_illuminance: "Outdoor brightness", outdoor_lights: "Outdoor lights" };
 // Key, label, the domains that it is for, and what one of the field's units is in the setting's.
 const DETAILS = [
   ["watts", "Watts at full", /./, 1],

@@ -3,21 +3,38 @@ import { api, card, clock, el, figures, level, moment, toast, update, watts } fr
 
 const HELD = { event: "event", limit: "limit", returning: "coming back" };
 const VERBS = { reduce: "Reducing", increase: "Increasing" };
+const ASKS = { reduce: "Reduce by", increase: "Increase by", limit: "Keep under" };
+const STATES = { in_force: "in force", waiting: "waiting", scheduled: "scheduled", suspended: "suspended" };
+const ASKERS = new Map([[null, "No tag"], ["voice", "By voice"], ["panel", "From this panel"]]);
+const METER_FAULTS = {
+  away: "The meter is unavailable.",
+  absurd: "The meter's reading is impossible, so Steward doesn't believe it.",
+  frozen: "The meter's reading is stuck, so Steward doesn't believe it.",
+};
 
 const ending = (label, path, kind = "button") =>
   el("div", el(kind, { onclick: async () => toast((await api(path, "DELETE")).message) }, label));
 
-function standing({ event, limit, scheduled, can_reduce_watts, can_increase_watts }) {
+function claim({ id, tag, kind, state, requested_watts, window, starts_at, ends_at }) {
+  const asks = `${ASKS[kind]} ${watts(requested_watts)}${window ? ` over ${window} minutes` : ""}`;
+  const from = state === "scheduled" ? `from ${moment(starts_at)} ` : "";
+  return el("li", el("div.row",
+    el("div.grow", asks, " ", el("span.chip", STATES[state]),
+      el("div.quiet", el("bdi", ASKERS.get(tag) ?? tag), `, ${from}until ${ends_at ? moment(ends_at) : "it is lifted"}`)),
+    ending("End", `claims/${id}`)));
+}
+
+function standing({ event, limit, events, limits, can_reduce_watts, can_increase_watts }) {
+  const claims = [...events, ...limits];
   const shortfall = (report) => report.status === "partial" && el("div", el("span.chip.warn", "falls short"));
   return [
     event && card(`${VERBS[event.kind]} until ${clock(event.ends_at)}`, shortfall(event),
       figures([["Asked", watts(event.requested_watts)], ["Planned", watts(event.planned_watts)], ["Measured", el("span.measured")]]),
       ending("Stop and put back", "events/current", "button.main")),
     limit && card(`Keeping under ${watts(limit.requested_watts)}`, shortfall(limit),
-      el("p", `${watts(limit.planned_watts)} is held back.`), ending("Lift the limit", "limit")),
-    scheduled.length > 0 && card("Scheduled",
-      el("ul", scheduled.map((next) => el("li", `${moment(next.starts_at)}: ${next.kind} by ${watts(next.requested_watts)}`))),
-      ending("Cancel all", "events/scheduled")),
+      el("p", `${watts(limit.planned_watts)} is held back.`), ending(limits.length > 1 ? "Lift all limits" : "Lift the limit", "limit")),
+    claims.length > 0 && card("Requests", el("ul.lined", claims.map(claim)),
+      events.some(({ state }) => state === "scheduled") && ending("Cancel all that are scheduled", "events/scheduled")),
     !event && card("No event is running",
       figures([["Could shed", watts(can_reduce_watts)], ["Could add", watts(can_increase_watts)]]), el("a", { href: "#plan" }, "Make a plan")),
   ];
@@ -35,18 +52,21 @@ function room({ name, occupied, watts: total, loads, more }) {
 }
 
 export function now(page) {
-  const [reading, chart, side, rooms] = [el("h2"), el("div.chart"), el("div.stack"), el("div.rooms")];
-  page.append(el("div.split", el("section.card", reading, chart), side), rooms);
+  const [reading, fault, chart, side, rooms] = [el("h2"), el("p.missing", { role: "status" }), el("div.chart"), el("div.stack"), el("div.rooms")];
+  page.append(el("div.split", el("section.card", reading, fault, chart), side), rooms);
   return async (status) => {
     const [meter, home] = await Promise.all([api("meter"), api("rooms")]);
     const { event, limit, meter_watts: draws } = status;
     reading.textContent = draws == null ? "No meter reading" : `The home ${draws < 0 ? "exports" : "draws"} ${watts(Math.abs(draws))}`;
+    fault.hidden = !status.meter_fault;
+    update(fault, status.meter_fault, () => METER_FAULTS[status.meter_fault]);
+    const claims = [...status.events, ...status.limits].map(({ id, state, requested_watts, ends_at }) => [id, state, requested_watts, ends_at]);
     const brief = (report) => report && [report.status, report.requested_watts, report.planned_watts, report.ends_at];
-    update(side, [brief(event), brief(limit), status.scheduled, !event && [status.can_reduce_watts, status.can_increase_watts]], () => standing(status));
+    update(side, [brief(event), brief(limit), claims, !event && [status.can_reduce_watts, status.can_increase_watts]], () => standing(status));
     side.querySelector(".measured")?.replaceChildren(watts(event.measured_watts));
     update(rooms, home, () => home.rooms.map(room));
 
-    const target = event?.measured_watts != null && draws + (event.measured_watts - event.requested_watts) * (event.kind === "reduce" ? 1 : -1);
+    const target = draws != null && event?.measured_watts != null && draws + (event.measured_watts - event.requested_watts) * (event.kind === "reduce" ? 1 : -1);
     const to = (meter.samples.at(-1)?.[0] ?? Date.now()) + 1000;
     draw(chart, {
       title: "The meter's watts over time",

@@ -12,7 +12,7 @@ function why(step) {
 export async function plan(page) {
   const [chart, result] = [el("div.chart"), el("div.stack", { "aria-live": "polite" })];
   let [curve, latest] = [[], 0];
-  const fields = () => ({ kind: kind.value, watts: amount.value, duration: duration.value });
+  const fields = () => ({ kind: kind.value, watts: amount.value, duration: duration.value, tag: "panel" });
 
   async function preview() {
     const turn = ++latest;

@@ -6,7 +6,7 @@ import subprocess
 
 from rig import STEWARD, Refused, until
 
-from homes import draws, load, nine_rooms, utility_room, visible
+from homes import draws, lists, load, nine_rooms, utility_room, visible
 
 MIXED = utility_room(
     light_lamp={"state": "on", "brightness": 231, "watts": [0, 100]},
@@ -36,6 +36,21 @@ async def case_each_form_of_the_fields_arrives(rig):
     answer = await rig.action("reduce_consumption", watts=1, spare="{{ 'Utility' }}")
     assert answer["status"] == "rejected" and "{{ 'Utility' }}" in answer["message"]
     await draws(rig, 1400, 0)
+
+
+async def case_a_tag_or_an_id_ends_only_its_own_claims(rig):
+    await rig.move_in(utility_room(switch_a=load(500)))
+    ids = {}
+    for tag, watts in (("a", 5000), ("b", 6000), ("c", 7000), ("d", 8000)):
+        ids[tag] = (await rig.action("limit_consumption", watts=watts, tag=tag))["id"]
+    await rig.action("reduce_consumption", watts=500, tag="d")
+    await rig.action("lift_limit", tag="a")
+    await rig.action("lift_limit", id=str(ids["b"]))
+    await rig.action("cancel", id=ids["c"])
+    await lists(rig, "events", {"d": 500}, 0)
+    await rig.action("cancel", tag="d")
+    await lists(rig, "limits", {"d": 8000}, 0)
+    await draws(rig, 800)
 
 
 async def case_a_duration_ends_the_event_even_across_a_kill(rig):

@@ -9,7 +9,6 @@ from rig import until
 
 from homes import draws, load, utility_room, visible
 
-NET = "/api/config/automation/config/steward_safety_net"
 HEATING = utility_room(
     switch_heater=load(500),
     water_heater_tank=load(700, state="electric"),
@@ -35,7 +34,7 @@ async def case_home_assistant_puts_heating_back_by_itself_and_only_once(rig):
     await rig.start_steward()
 
     async def gone():
-        return "actions" not in await rig.request("GET", NET)
+        return rig.nets() == []
 
     await until(gone, 5, "Steward removes the net")
     assert (await visible(rig))["switch.heater"] == ["off"]
@@ -47,7 +46,7 @@ async def case_a_clean_stop_restores_and_the_next_start_resumes(rig):
     rig.steward.terminate()
     assert await asyncio.to_thread(rig.steward.wait, 9) == 0
     await draws(rig, 4300, 0)
-    assert "actions" not in await rig.request("GET", NET)
+    assert rig.nets() == []
     await rig.start_steward()
     await draws(rig, 300)
 
@@ -65,6 +64,39 @@ async def case_an_all_off_by_area_label_or_group_keeps_what_is_shed_off(rig):
         await rig.call(action, **target)
         await rig.action("restore")
         assert await rig.watts() == 300, target
+
+
+async def case_a_tank_that_never_shows_off_is_put_back_by_steward_and_by_the_net(rig):
+    home = utility_room(water_heater_tank=load(700, state="electric", program="eco"))
+    await rig.move_in(home, "[events]\nsafety_net_delay = 0")
+    await rig.action("reduce_consumption", watts=700)
+    assert (await rig.watts(), await rig.state("water_heater.tank")) == (300, "eco")
+    await rig.action("restore")
+    await draws(rig, 1000)
+
+    await rig.move_in(home, "[events]\nsafety_net_delay = 0")
+    asked = asyncio.create_task(rig.api("POST", "events", {"watts": 700, "duration": 3}))
+    await draws(rig, 300)
+    asked.cancel()
+    rig.kill_steward()
+    await draws(rig, 1000, 30)
+    assert await rig.state("water_heater.tank") == "eco"
+
+
+async def case_a_load_that_is_renamed_while_it_is_shed_comes_back(rig):
+    await rig.move_in(utility_room(switch_a=load(500), switch_b=load(600)))
+    await rig.action("reduce_consumption", watts=500)
+    await rig.ws("config/entity_registry/update", entity_id="switch.a", new_entity_id="switch.towel_rail")
+
+    async def followed():
+        steps = (await rig.action("status"))["event"]["steps"]
+        net = (rig.folder / "config/automations.yaml").read_text()
+        return [step["entity_id"] for step in steps] == ["switch.towel_rail"] and "switch.towel_rail" in net
+
+    await until(followed, 5, "the event and the safety net have the new id")
+    await draws(rig, 900, 0)
+    await rig.action("restore")
+    await draws(rig, 1400)
 
 
 async def case_start_shortfall_and_end_are_fired(rig):

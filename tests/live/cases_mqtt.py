@@ -6,7 +6,7 @@ import subprocess
 
 from rig import until
 
-from homes import draws, load, utility_room
+from homes import draws, lists, load, utility_room
 
 BROKER = '[mqtt]\nurl = "mqtt://127.0.0.1:1883"'
 
@@ -37,6 +37,11 @@ async def shows(rig, seconds=10, **wanted):
     await until(there, seconds, f"Home Assistant shows {wanted}")
 
 
+async def claims(rig, kind):
+    sensor = await rig.request("GET", f"/api/states/sensor.steward_{kind}")
+    return [(claim["tag"], claim["state"]) for claim in sensor["attributes"]["claims"]]
+
+
 async def case_it_appears_as_a_device_and_comes_back_after_each_restart(rig):
     rig.start_broker()
     await rig.move_in(utility_room(switch_a=load(500)), BROKER)
@@ -50,14 +55,23 @@ async def case_it_appears_as_a_device_and_comes_back_after_each_restart(rig):
     assert entry.get("type") == "create_entry", entry
     try:
         await shows(rig, sensor_state="idle", sensor_can_reduce="500.0", switch_pause="off", sensor_ends_at="unknown")
+        await shows(rig, sensor_events="0", sensor_limits="0", sensor_meter="ok")
         await rig.action("reduce_consumption", watts=400)
         await shows(rig, 2, sensor_state="reducing", sensor_requested="400.0", sensor_measured="500.0")
+        await rig.action("reduce_consumption", watts=100, tag="{{ 1 }}")
+        await rig.action("limit_consumption", watts=4000, tag="tariff")
+        await shows(rig, sensor_events="2", sensor_limits="1")
+        assert await claims(rig, "events") == [(None, "in_force"), ("{{ 1 }}", "waiting")]
+        assert await claims(rig, "limits") == [("tariff", "in_force")]
+        await rig.action("lift_limit")
         await rig.call("button.press", entity_id="button.steward_restore")
         await draws(rig, 800)
         await rig.call("switch.turn_on", entity_id="switch.steward_pause")
         await shows(rig, sensor_state="paused", switch_pause="on")
         await rig.call("switch.turn_off", entity_id="switch.steward_pause")
         await shows(rig, sensor_state="idle")
+        await rig.set({"sensor.home_power": {"available": False}})
+        await shows(rig, sensor_meter="away")
 
         # Without the retained message, only a new announcement brings the device back.
         await publish("homeassistant/device/steward/config", "", "-r")
@@ -91,4 +105,24 @@ async def case_requests_arrive_on_a_topic_and_bad_ones_change_nothing(rig):
     rig.start_broker()
     await until(online, 10, "Steward finds the broker again")
     assert (await ask('{"action": "restore"}'))["status"] == "met"
+    rig.stop_broker()
+
+
+async def case_a_request_on_the_topic_has_a_tag_and_its_claim_an_id(rig):
+    rig.start_broker()
+    await rig.move_in(utility_room(switch_a=load(500), switch_b=load(600)), BROKER)
+    await until(online, 10, "Steward is online")
+    first = await ask('{"action": "reduce_consumption", "watts": 1000, "tag": "grid", "id": "abc"}')
+    assert (first["id"], first["tag"]) == ("abc", "grid")
+    await ask('{"action": "reduce_consumption", "watts": 600, "tag": "price"}')
+    await ask('{"action": "limit_consumption", "watts": 4000, "tag": "grid"}')
+
+    # `id` only pairs a response with its request, even if a claim has the same number.
+    await ask(json.dumps({"action": "cancel", "id": first["claim_id"]}))
+    await lists(rig, "events", {"grid": 1000, "price": 600}, 0)
+    assert (await ask(json.dumps({"action": "cancel", "claim_id": first["claim_id"], "id": "d"})))["id"] == "d"
+    await lists(rig, "events", {"price": 600}, 0)
+    await draws(rig, 800)
+    await ask('{"action": "lift_limit", "tag": "grid", "id": 77}')
+    await lists(rig, "limits", {}, 0)
     rig.stop_broker()

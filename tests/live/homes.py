@@ -1,5 +1,6 @@
 """Small homes for the cases, and ways to watch them."""
 
+import asyncio
 import json
 
 from rig import HERE, until
@@ -13,6 +14,7 @@ def utility_room(**entities):
     """One empty room, a meter and 300 W of other loads. `light_a` stands for `light.a`."""
     named = {
         key.replace("_", ".", 1)
+        .replace("binary.sensor_", "binary_sensor.")
         .replace("water.heater_", "water_heater.")
         .replace("media.player_", "media_player."): spec
         for key, spec in entities.items()
@@ -44,6 +46,23 @@ async def draws(rig, watts, seconds=5):
         return abs(await rig.watts() - watts) < 0.01
 
     await until(there, seconds, f"the home draws {watts:g} W")
+
+
+async def lists(rig, kind, wanted, seconds=5):
+    """Waits until the status has these `events` or `limits`, given as watts by tag."""
+    found = None
+
+    async def there():
+        nonlocal found
+        await asyncio.sleep(0.1)
+        found = {claim["tag"]: claim["requested_watts"] for claim in (await rig.action("status"))[kind]}
+        return found == wanted
+
+    try:
+        await until(there, seconds, f"the {kind} are {wanted}")
+    except AssertionError as error:
+        error.add_note(f"They are {found}.")
+        raise
 
 
 def speech(result):

@@ -1,6 +1,7 @@
 """One entity class per domain. A device's whole state is the flat dictionary `v`."""
 
 import asyncio
+from functools import partial
 from typing import TYPE_CHECKING, Any
 
 from homeassistant.components import (
@@ -103,7 +104,15 @@ class Light(Device, light.LightEntity):
 
 
 class Switch(Device, switch.SwitchEntity):
+    """With `lag`, it acts on each command that many seconds after it has taken it."""
+
     is_on, async_turn_on, async_turn_off = state_is("on"), sets(state="on"), sets(state="off")
+
+    def change(self, **changes: Any) -> None:
+        if lag := self.v.get("lag"):
+            self.async_on_remove(self.hass.loop.call_later(lag, partial(super().change, **changes)).cancel)
+        else:
+            super().change(**changes)
 
 
 class Fan(Device, fan.FanEntity):
@@ -247,15 +256,17 @@ class Todo(Device, todo.TodoListEntity):
 
 
 class WaterHeater(Device, water_heater.WaterHeaterEntity):
+    """With `program`, it shows that program whether it is on or off."""
+
     F = water_heater.WaterHeaterEntityFeature
     _attr_supported_features = F.OPERATION_MODE | F.ON_OFF
-    _attr_operation_list = ["off", "electric"]
     _attr_temperature_unit = "°C"
-    current_operation = value("state")
+    operation_list = property(lambda self: ["eco", "performance"] if "program" in self.v else ["off", "electric"])
+    current_operation = property(lambda self: self.v.get("program", self.v["state"]))
     async_turn_on, async_turn_off = sets(state="electric"), sets(state="off")
 
     async def async_set_operation_mode(self, operation_mode: str) -> None:
-        self.change(state=operation_mode)
+        self.change(**{"program" if "program" in self.v else "state": operation_mode})
 
 
 class Number(Device, number.NumberEntity):

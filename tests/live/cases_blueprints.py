@@ -191,9 +191,10 @@ async def case_they_act_when_created_and_a_reload_renews_nothing(rig):
 
 
 async def case_a_price_has_to_be_steady_when_its_automation_is_created(rig):
-    await rig.move_in(utility_room(sensor_price={"state": 0.6}, switch_a=load(500)))
+    await rig.move_in(utility_room(sensor_price={"state": 0.2}, switch_a=load(500)))
     started = await rig.listen("steward_started")
     inputs = {"price": "sensor.price", "threshold": 0.4, "watts": 400, "steady": "00:00:03"}
+    await rig.set({"sensor.price": {"state": 0.6}})
     async with automations(rig, price_threshold=inputs):
         await rig.set({"sensor.price": {"state": 0.2}})
         await asyncio.sleep(3.5)

@@ -1,161 +1,122 @@
-//! What Steward has sent to one load, and where that leaves it.
-
-use std::time::Duration;
+//! Where Steward's commands have left a load, which may be two entities: a number and its pause switch.
 
 use serde::{Deserialize, Serialize};
 
-use crate::home::Setting;
+use super::situation::Situation;
+use super::track::{Stage, Track};
+use crate::home::{EntityId, Setting};
 use crate::units::Time;
 
-const MOST_REMEMBERED: usize = 6;
-
-/// The fate of a command that was not refused.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
-#[serde(rename_all = "snake_case")]
-pub enum Stage {
-    Sent,
-    Confirmed,
-    Unknown,
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub enum Part {
+    Load,
+    PauseSwitch,
 }
 
-#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
-pub struct Attempt {
-    /// Where the load was taken to be, and where the command leaves it.
-    pub from: Setting,
-    pub to: Setting,
-    pub at: Time,
-    pub stage: Stage,
-    /// The load reported `to` even before the command, so its state can confirm nothing.
-    pub is_blind: bool,
-    /// The load's own state has shown it.
-    pub is_shown: bool,
-    /// The meter has shown it.
-    pub is_metered: bool,
+impl Part {
+    /// The part of its load that this entity is.
+    pub fn of(entity: &EntityId, at: &Situation) -> Self {
+        if at.rules.load_of(entity) == entity { Self::Load } else { Self::PauseSwitch }
+    }
+
+    pub fn entity<'a>(self, load: &'a EntityId, at: &Situation<'a>) -> Option<&'a EntityId> {
+        match self {
+            Self::Load => Some(load),
+            Self::PauseSwitch => at.rules.of(load).pause_switch.as_ref(),
+        }
+    }
+
+    /// Its share of a load's setting. A number has no `on` of its own, so that is its pause switch's.
+    pub fn share(self, setting: &Setting) -> Setting {
+        match self {
+            Self::PauseSwitch => Setting { on: setting.on, ..Setting::default() },
+            Self::Load if setting.value.is_some() => Setting { value: setting.value, ..Setting::default() },
+            Self::Load => setting.clone(),
+        }
+    }
 }
 
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 #[serde(default)]
 pub struct Delivery {
-    /// The latest report that Steward's own commands explain.
-    pub seen: Setting,
-    /// Where the load is, by its reports and the meter.
-    pub position: Setting,
-    /// A command is on disk before it goes out. After a crash, it may have gone out.
-    pub staged: Option<(Setting, Time)>,
-    /// The latest command that was not refused.
-    pub last: Option<Attempt>,
-    /// Only the meter showed the command before that one.
-    pub last_was_metered: bool,
-    /// Where the load was before that. A stale report shows one of these.
-    pub earlier: Vec<Setting>,
-    /// Earlier commands that have had no effect so far, each with the time until which it still may.
-    pub overdue: Vec<(Setting, Time)>,
-    /// The latest command has to go out again.
-    pub must_repeat: bool,
-    /// Nothing has confirmed the latest command in time, so its watts are not counted on.
-    pub is_in_doubt: bool,
-    /// Since when it is back. It is watched a little longer, since late reports may follow.
+    load: Track,
+    pause_switch: Option<Track>,
+    /// Since when the load is back. It is watched a little longer, since late reports may follow.
     pub back_at: Option<Time>,
 }
 
 impl Delivery {
-    pub fn at(state: Setting) -> Self {
-        Self { seen: state.clone(), position: state, ..Self::default() }
+    pub fn at(state: &Setting) -> Self {
+        let pause_switch = state.value.and(state.on).map(|_| Track::at(Part::PauseSwitch.share(state)));
+        Self { load: Track::at(Part::Load.share(state)), pause_switch, back_at: None }
     }
 
-    /// Where the load is if every command has worked.
+    pub fn parts(&self) -> impl Iterator<Item = (Part, &Track)> {
+        [(Part::Load, &self.load)].into_iter().chain(self.pause_switch.as_ref().map(|track| (Part::PauseSwitch, track)))
+    }
+
+    pub fn tracks(&self) -> impl Iterator<Item = &Track> {
+        self.parts().map(|(_, track)| track)
+    }
+
+    pub fn tracks_mut(&mut self) -> impl Iterator<Item = &mut Track> {
+        [&mut self.load].into_iter().chain(&mut self.pause_switch)
+    }
+
+    pub fn track(&self, part: Part) -> &Track {
+        self.pause_switch.as_ref().filter(|_| part == Part::PauseSwitch).unwrap_or(&self.load)
+    }
+
+    pub fn track_mut(&mut self, part: Part) -> &mut Track {
+        self.pause_switch.as_mut().filter(|_| part == Part::PauseSwitch).unwrap_or(&mut self.load)
+    }
+
+    fn joined(&self, of: impl Fn(&Track) -> Setting) -> Setting {
+        let load = of(&self.load);
+        self.pause_switch.as_ref().map_or_else(|| load.clone(), |switch| of(switch).or(&load))
+    }
+
+    pub fn seen(&self) -> Setting {
+        self.joined(|track| track.seen.clone())
+    }
+
+    pub fn position(&self) -> Setting {
+        self.joined(|track| track.position.clone())
+    }
+
     pub fn assumed(&self) -> Setting {
-        self.last.as_ref().map_or_else(|| self.position.clone(), |last| self.position.after(&last.to))
+        self.joined(Track::assumed)
     }
 
+    /// Its position, with every command whose fate is unknown taken to have worked.
+    pub fn presumed(&self) -> Setting {
+        self.joined(|track| if track.has_stage(Stage::Unknown) { track.assumed() } else { track.position.clone() })
+    }
+
+    /// A paused load is there whatever its number shows.
     pub fn is_at(&self, target: &Setting) -> bool {
-        let was_confirmed = |last: &Attempt| last.stage == Stage::Confirmed && last.to.reaches(target);
-        self.position.reaches(target) || (!self.must_repeat && self.last.as_ref().is_some_and(was_confirmed))
+        let is_paused = |switch: &Track| target.is_off() && switch.is_at(&Part::PauseSwitch.share(target));
+        self.pause_switch.as_ref().is_some_and(is_paused)
+            || self.parts().all(|(part, track)| track.is_at(&part.share(target)))
     }
 
-    /// The command that is neither confirmed nor given up.
-    pub fn unconfirmed(&self) -> Option<&Attempt> {
-        self.last.as_ref().filter(|last| last.stage != Stage::Confirmed && !last.is_blind)
+    pub fn is_in_doubt(&self) -> bool {
+        self.tracks().any(|track| track.is_in_doubt)
     }
 
-    /// Keeps watch for a command that is no longer wanted, and may still take effect.
-    pub fn expect_late(&mut self, setting: Setting, until: Time) {
-        self.overdue.retain(|(other, _)| *other != setting);
-        self.overdue.insert(0, (setting, until));
-        self.overdue.truncate(MOST_REMEMBERED);
+    pub fn is_staged(&self, command: &Setting) -> bool {
+        self.tracks().any(|track| track.staged.as_ref().is_some_and(|(staged, _)| staged == command))
     }
 
-    /// A command goes out. Returns the one before it, which counts again if this one is refused.
-    pub fn send(&mut self, from: Setting, to: Setting, is_blind: bool, late: Duration, now: Time) -> Option<Attempt> {
-        if let Some(setting) = self.unconfirmed().map(|last| last.to.clone()).filter(|setting| *setting != to) {
-            self.expect_late(setting, now + late);
-            self.is_in_doubt = false;
-        }
-        if let Some(last) = self.last.as_ref().filter(|last| last.to != to) {
-            self.last_was_metered = last.is_metered && !last.is_shown;
-        }
-        self.earlier.retain(|other| *other != from);
-        self.earlier.insert(0, from.clone());
-        self.earlier.truncate(MOST_REMEMBERED);
-        (self.staged, self.must_repeat, self.back_at) = (None, false, None);
-        self.last.replace(Attempt {
-            from,
-            to,
-            at: now,
-            stage: Stage::Sent,
-            is_blind,
-            is_shown: false,
-            is_metered: false,
-        })
+    /// The entities that were sent a command since then.
+    pub fn sent_since(&self, time: Time) -> impl Iterator<Item = &Track> {
+        self.tracks().filter(move |track| track.last.as_ref().is_some_and(|last| last.at >= time))
     }
 
-    /// Takes a report as the result of Steward's own commands.
-    pub fn accept(&mut self, report: Setting) {
-        (self.seen, self.position) = (report.clone(), report);
-    }
-
-    /// The load's state shows the latest command.
-    pub fn shown(&mut self, report: Setting) {
-        self.accept(report);
-        if let Some(last) = &mut self.last {
-            (last.stage, last.is_shown, last.is_blind) = (Stage::Confirmed, true, false);
-        }
-        (self.must_repeat, self.is_in_doubt) = (false, false);
-        // A device takes its commands in order.
-        self.overdue.clear();
-    }
-
-    /// The meter shows the latest command.
-    pub fn metered(&mut self) {
-        let Some(last) = &mut self.last else { return };
-        (last.stage, last.is_metered, self.is_in_doubt) = (Stage::Confirmed, true, false);
-        if !last.is_shown {
-            self.position = self.position.after(&last.to);
-        }
-    }
-
-    /// The load has gone somewhere by itself or by a late command, so the latest one has to be sent again.
-    pub fn displaced(&mut self, report: Setting) {
-        self.overdue.retain(|(late, _)| !report.reaches(late));
-        self.accept(report);
-        if let Some(last) = &mut self.last {
-            (last.stage, last.is_shown, last.is_blind, last.is_metered) = (Stage::Unknown, false, false, false);
-        }
-        (self.must_repeat, self.back_at) = (true, None);
-    }
-
-    /// Steward starts again. Whatever was on its way may have arrived, or never have left.
-    pub fn recover(&mut self, late: Duration) {
-        if let Some((to, at)) = self.staged.take() {
-            self.send(self.assumed(), to, false, late, at);
-        }
-        if let Some(last) = self.last.as_mut().filter(|last| last.stage == Stage::Sent) {
-            (last.stage, self.must_repeat) = (Stage::Unknown, true);
-        }
-    }
-
-    pub fn times_mut(&mut self) -> impl Iterator<Item = &mut Time> {
-        let commands = self.staged.iter_mut().chain(&mut self.overdue).map(|(_, time)| time);
-        commands.chain(self.last.as_mut().map(|last| &mut last.at)).chain(&mut self.back_at)
+    /// The meter shows the commands that were sent since then.
+    pub fn metered_since(&mut self, time: Time) {
+        self.tracks_mut()
+            .filter(|track| track.last.as_ref().is_some_and(|last| last.at >= time))
+            .for_each(Track::metered);
     }
 }

@@ -3,13 +3,13 @@
 use std::collections::VecDeque;
 use std::time::Duration;
 
-use super::delivery::Stage;
 use super::diagnosis::{Finding, Suspect, explain, known_cause};
 use super::draw::{Correction, Source, sensor_reading};
 use super::hold::Hold;
 use super::ledger::Ledger;
 use super::meter::Meter;
 use super::situation::Situation;
+use super::track::Stage;
 use crate::home::{Entity, EntityId, Kind};
 use crate::units::{Time, Watts, minutes, seconds};
 
@@ -38,8 +38,9 @@ const IDLE_FOR: Duration = minutes(15);
 struct Moved {
     id: EntityId,
     suspect: Suspect,
-    /// The change of the latest command alone.
+    /// The change of the latest command alone, and its time.
     latest: Watts,
+    sent_at: Time,
     /// Its level and its own sensor's reading, before the first command.
     level: f64,
     reading: Option<Watts>,
@@ -102,7 +103,7 @@ impl Feedback {
         });
         open.acted_at = at.now;
         if let Some(moved) = open.moves.iter_mut().find(|moved| moved.id == load.id) {
-            (moved.suspect.change, moved.latest) = (moved.suspect.change + change, change);
+            (moved.suspect.change, moved.latest, moved.sent_at) = (moved.suspect.change + change, change, at.now);
             moved.suspect.if_working = moved.suspect.if_working.map(|so_far| so_far + working);
             return;
         }
@@ -116,7 +117,15 @@ impl Feedback {
             may_idle: !matches!(load.kind, Kind::Light | Kind::Fan) && (draw.source != Source::Sensor || to > from),
         };
         let is_slow = matches!(load.kind, Kind::Number | Kind::Climate);
-        open.moves.push(Moved { id: load.id.clone(), suspect, latest: change, level: from, reading, is_slow });
+        open.moves.push(Moved {
+            id: load.id.clone(),
+            suspect,
+            latest: change,
+            sent_at: at.now,
+            level: from,
+            reading,
+            is_slow,
+        });
     }
 
     pub fn refused(&mut self, id: &EntityId) {
@@ -183,8 +192,9 @@ impl Feedback {
     /// Confirms the commands that the meter shows and the loads' own states don't. Returns the change still missing.
     fn confirm(&self, open: &Comparison, gap: Watts, ledger: &mut Ledger) -> Watts {
         let is_pending = |moved: &&Moved| {
-            let last = ledger.holds.get(&moved.id).and_then(|hold| hold.delivery.last.as_ref());
-            last.is_some_and(|last| last.stage != Stage::Confirmed) && moved.latest != Watts::ZERO
+            let mut sent =
+                ledger.holds.get(&moved.id).into_iter().flat_map(|hold| hold.delivery.sent_since(moved.sent_at));
+            sent.any(|track| !track.has_stage(Stage::Confirmed)) && moved.latest != Watts::ZERO
         };
         let pending: Vec<_> = open.moves.iter().filter(is_pending).collect();
         let missing: Watts = pending.iter().map(|moved| moved.latest).sum();
@@ -198,7 +208,7 @@ impl Feedback {
         let is_whole = (gap.abs() <= missing.abs().times(0.1) || pending.len() == 1) && shows(missing, is_rough);
         let shown = if is_whole { &pending[..] } else { &alone[..usize::from(alone.len() == 1)] };
         for moved in shown {
-            ledger.holds.entry(moved.id.clone()).and_modify(|hold| hold.delivery.metered());
+            ledger.holds.entry(moved.id.clone()).and_modify(|hold| hold.delivery.metered_since(moved.sent_at));
         }
         missing - shown.iter().map(|moved| moved.latest).sum()
     }
@@ -208,8 +218,7 @@ impl Feedback {
             ledger
                 .holds
                 .get(&moved.id)
-                .and_then(|hold| hold.delivery.last.as_ref())
-                .is_some_and(|last| last.stage == Stage::Sent)
+                .is_some_and(|hold| hold.delivery.tracks().any(|track| track.has_stage(Stage::Sent)))
         };
         let open = self.open.as_mut()?;
         if open.moves.iter().any(is_awaited) {
@@ -264,7 +273,7 @@ impl Feedback {
             meter.catch_up();
             let is_idle = |index: usize| findings.contains(&(index, Finding::Idle));
             for (_, moved) in open.moves.iter().enumerate().filter(|(index, _)| !is_idle(*index)) {
-                ledger.holds.entry(moved.id.clone()).and_modify(|hold| hold.delivery.metered());
+                ledger.holds.entry(moved.id.clone()).and_modify(|hold| hold.delivery.metered_since(moved.sent_at));
             }
         }
         let conclusions = findings.into_iter().map(|(index, finding)| correct(&open.moves[index], finding, ledger, at));

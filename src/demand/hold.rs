@@ -58,7 +58,7 @@ pub struct Hold {
 impl Hold {
     pub fn new(before: Setting, level: f64, draw: Draw, since: Time) -> Self {
         Self {
-            delivery: Delivery::at(before.clone()),
+            delivery: Delivery::at(&before),
             before,
             level,
             draw,
@@ -126,16 +126,19 @@ impl Hold {
 
     /// For its waiting times, a load counts as switched even if nothing has confirmed that.
     pub fn counts_as_off(&self, ladder: &Ladder) -> bool {
-        match self.delivery.is_in_doubt {
-            true => self.is_off(ladder, &self.delivery.assumed()),
-            false => self.is_off(ladder, &self.delivery.position),
-        }
+        self.is_off(ladder, &self.delivery.presumed())
+    }
+
+    /// Its level if one of its parts stood at this setting.
+    pub fn level_with(&self, ladder: &Ladder, part: &Setting) -> f64 {
+        let whole = self.delivery.position();
+        self.draw.level(ladder, &if whole.value.is_some() { part.or(&whole) } else { part.clone() })
     }
 
     /// Where it stands, or is taken to stand while it is away.
     pub fn level_now(&self, id: &EntityId, at: &Situation) -> f64 {
         let load = at.home.reachable(id);
-        load.map_or(self.target_level(), |load| self.draw.level(&at.ladder(load), &self.delivery.position))
+        load.map_or(self.target_level(), |load| self.draw.level(&at.ladder(load), &self.delivery.position()))
     }
 
     /// The step that it makes between two levels.

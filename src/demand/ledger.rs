@@ -14,6 +14,7 @@ use super::hold::Hold;
 use super::identity::{Identities, Renames};
 use super::request::Mode;
 use super::situation::Situation;
+use super::track::Track;
 use super::window::Usage;
 use crate::home::{Entity, EntityId, Kind};
 use crate::units::{Time, Watts, minutes};
@@ -180,7 +181,13 @@ impl Ledger {
     pub fn rewind(&mut self, span: Duration) {
         self.claims.rewind(span);
         self.usage = None;
-        let holds = self.holds.values_mut().flat_map(|hold| hold.delivery.times_mut().chain([&mut hold.since]));
+        for hold in self.holds.values_mut() {
+            hold.delivery.back_at.iter_mut().for_each(|time| time.rewind(span));
+        }
+        let holds = self
+            .holds
+            .values_mut()
+            .flat_map(|hold| hold.delivery.tracks_mut().flat_map(Track::times_mut).chain([&mut hold.since]));
         let duties = self.duties.values_mut().map(|duty| &mut duty.at);
         let corrections = self.corrections.values_mut().flat_map(|correction| &mut correction.until);
         let times = holds.chain(duties).chain(corrections).chain(self.excused_from_limits.values_mut());
@@ -189,7 +196,11 @@ impl Ledger {
 
     /// The latest moment that it records as past.
     pub fn latest(&self) -> Option<Time> {
-        let commands = self.holds.values().filter_map(|hold| Some(hold.delivery.last.as_ref()?.at));
+        let commands = self
+            .holds
+            .values()
+            .flat_map(|hold| hold.delivery.tracks())
+            .filter_map(|track| Some(track.last.as_ref()?.at));
         let loads = self.holds.values().map(|hold| hold.since).chain(self.duties.values().map(|duty| duty.at));
         loads.chain(commands).chain(self.claims.events().iter().map(|event| event.started_at)).max()
     }

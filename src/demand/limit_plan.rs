@@ -32,7 +32,7 @@ impl Ledger {
             !spared.contains(*id)
                 && !self.excused_from_limits.contains_key(*id)
                 && self.excused_from_events.get(*id) != Some(&Excuse::Taken)
-                && !self.hold(id).is_some_and(|hold| hold.delivery.is_in_doubt)
+                && !self.hold(id).is_some_and(|hold| hold.delivery.is_in_doubt())
         };
         let load = |id: &EntityId| {
             let entity = at.home.get(id)?;

@@ -36,9 +36,9 @@ pub struct Outlook<'a> {
 impl Outlook<'_> {
     /// How the draw will change by the commands that have yet to go out: the falls, and the rises.
     fn coming(&self, ledger: &Ledger, at: &Situation) -> (Watts, Watts) {
-        let unsent = ledger
-            .held()
-            .filter(|(id, hold)| !hold.has_arrived() && !hold.delivery.is_in_doubt && !self.reconciler.has_failed(id));
+        let unsent = ledger.held().filter(|(id, hold)| {
+            !hold.has_arrived() && !hold.delivery.is_in_doubt() && !self.reconciler.has_failed(id)
+        });
         let changes = unsent.map(|(id, hold)| {
             let level = self.reconciler.heading(id).unwrap_or_else(|| hold.level_now(id, at));
             hold.saves(level) - hold.saves(hold.target_level())

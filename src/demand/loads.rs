@@ -15,7 +15,7 @@ use super::situation::Situation;
 use crate::home::{Entity, EntityId, Kind, Setting};
 use crate::units::{Celsius, Watts, seconds};
 
-/// For this long after Steward has switched a load, its sensor may still show the state before.
+/// For this long after a load has changed, its sensor may still show the state before.
 const SENSOR_LAG: Duration = seconds(30);
 /// Overrides multiply a load's cost by their number, up to this.
 const MOST_OVERRIDES: u32 = 5;
@@ -57,10 +57,13 @@ impl Ledger {
     pub(super) fn draw_of(&self, entity: &Entity, level: f64, at: &Situation) -> Draw {
         self.hold(&entity.id).map(|hold| hold.draw.clone()).unwrap_or_else(|| {
             let is_fresh = |_: &Watts| {
-                let switched =
-                    self.duties.get(&entity.id).map(|duty| duty.at).filter(|&time| at.now.since(time) < SENSOR_LAG);
+                let changed_at = self
+                    .duties
+                    .get(&entity.id)
+                    .map_or(entity.state.changed_at, |duty| duty.at.max(entity.state.changed_at));
                 let sensor = at.survey.power_sensors.get(&entity.id).and_then(|id| at.home.get(id));
-                switched.is_none() || sensor.map(|sensor| sensor.state.reported_at) >= switched
+                at.now.since(changed_at) >= SENSOR_LAG
+                    || sensor.is_some_and(|sensor| sensor.state.reported_at >= changed_at)
             };
             let reading = sensor_reading(&entity.id, at).filter(is_fresh);
             Draw::of(entity, level, reading, self.corrections.get(&entity.id), at)
@@ -143,9 +146,8 @@ impl Load {
         }
         let report = ladder.whole(&at.report(entity)?);
         // One that has just come back may be giving a stale report, which must not become the state to return to.
-        if hold.is_none()
-            && ledger.holds.get(&entity.id).is_some_and(|back| !report.fulfils(&ladder.own_part(&back.delivery.seen)))
-        {
+        let is_stale = |back: &Hold| !report.fulfils(&ladder.own_part(&back.delivery.seen()));
+        if hold.is_none() && ledger.holds.get(&entity.id).is_some_and(is_stale) {
             return None;
         }
         let from = hold.map_or(report, |hold| hold.before.clone());

@@ -34,9 +34,11 @@ mod reconciler;
 mod report;
 mod request;
 mod residents;
+mod retry;
 mod rules;
 mod safety_net;
 mod situation;
+mod track;
 mod window;
 mod write_ahead;
 

@@ -3,7 +3,7 @@
 use std::collections::BTreeMap;
 use std::time::Duration;
 
-use super::delivery::Stage;
+use super::delivery::Part;
 use super::feedback::{Feedback, MEMORY};
 use super::hold::{Hold, lateness};
 use super::ledger::{Excuse, Ledger};
@@ -11,6 +11,7 @@ use super::levels::{Ladder, within_reach};
 use super::meter::Meter;
 use super::residents::{Takeover, Touch};
 use super::situation::Situation;
+use super::track::{Attempt, Stage};
 use crate::home::{Entity, EntityId, Kind, Setting};
 use crate::units::{Celsius, Time, minutes, seconds};
 
@@ -43,12 +44,22 @@ struct Notes {
     other_fields: Setting,
 }
 
+/// By the entity: a load, or its pause switch.
 #[derive(Debug, Default)]
-pub struct Observer(BTreeMap<EntityId, Notes>);
+pub struct Observer(BTreeMap<(EntityId, Part), Notes>);
 
-/// One load's report, with all that it is judged by.
+/// A load that someone has taken.
+pub struct Taken {
+    pub id: EntityId,
+    pub part: Part,
+    pub takeover: Takeover,
+    pub excuse: Excuse,
+}
+
+/// One entity's report, with all that it is judged by.
 struct Case<'a> {
     load: &'a Entity,
+    part: Part,
     ladder: Ladder<'a>,
     report: Setting,
     /// Its set points and preset, also while it is off.
@@ -60,25 +71,29 @@ struct Case<'a> {
 }
 
 impl Observer {
-    pub fn called(&mut self, id: &EntityId, touch: Touch, now: Time) {
-        self.0.entry(id.clone()).or_default().call = Some((touch, now));
+    fn of(&self, id: &EntityId) -> impl Iterator<Item = &Notes> {
+        self.0.range((id.clone(), Part::Load)..=(id.clone(), Part::PauseSwitch)).map(|(_, notes)| notes)
+    }
+
+    pub fn called(&mut self, id: &EntityId, part: Part, touch: Touch, now: Time) {
+        self.0.entry((id.clone(), part)).or_default().call = Some((touch, now));
     }
 
     pub fn forget(&mut self, id: &EntityId) {
-        self.0.remove(id);
+        self.0.retain(|(other, _), _| other != id);
     }
 
     pub fn away_since(&self, id: &EntityId) -> Option<Time> {
-        self.0.get(id)?.away_since
+        self.of(id).find_map(|notes| notes.away_since)
     }
 
     pub fn is_disputed(&self, id: &EntityId) -> bool {
-        self.0.get(id).is_some_and(|notes| notes.dispute.is_some())
+        self.of(id).any(|notes| notes.dispute.is_some())
     }
 
     /// Whether a resident may have changed the load, and that will be known soon.
     pub fn is_undecided(&self, id: &EntityId) -> bool {
-        self.0.get(id).and_then(|notes| notes.dispute.as_ref()).is_some_and(|dispute| dispute.due.is_some())
+        self.of(id).any(|notes| notes.dispute.as_ref().is_some_and(|dispute| dispute.due.is_some()))
     }
 
     pub fn rewind(&mut self, span: Duration) {
@@ -92,28 +107,41 @@ impl Observer {
         self.0.values().filter_map(|notes| notes.dispute.as_ref()?.due).min()
     }
 
-    /// Brings each hold up to date with its load's report, and gives the loads that someone has taken.
-    pub fn observe(
-        &mut self,
-        ledger: &mut Ledger,
-        meter: &Meter,
-        feedback: &Feedback,
-        at: &Situation,
-    ) -> Vec<(EntityId, Takeover, Excuse)> {
-        self.0.retain(|id, _| ledger.holds.contains_key(id));
+    /// Brings each hold up to date with its entities' reports, and gives the loads that someone has taken.
+    pub fn observe(&mut self, ledger: &mut Ledger, meter: &Meter, feedback: &Feedback, at: &Situation) -> Vec<Taken> {
+        self.0.retain(|(id, _), _| ledger.holds.contains_key(id));
         let (mut taken, has_limit) = (Vec::new(), !ledger.limits().is_empty());
         for (id, hold) in &mut ledger.holds {
-            let notes = self.0.entry(id.clone()).or_default();
-            hold.delivery.overdue.retain(|(_, until)| at.now < *until);
-            let Some((load, report)) = at.commandable(id).and_then(|load| Some((load, at.report(load)?))) else {
-                (notes.away_since, notes.dispute) = (notes.away_since.or(Some(at.now)), None);
-                continue;
-            };
-            let ladder = at.ladder(load);
-            let other_fields = Setting { preset: report.preset.clone(), ..report.set_points() };
-            let case =
-                Case { load, report: ladder.whole(&report), other_fields, ladder, meter, feedback, has_limit, at };
-            taken.extend(case.judge(hold, notes).map(|(takeover, excuse)| (id.clone(), takeover, excuse)));
+            for part in hold.delivery.parts().map(|(part, _)| part).collect::<Vec<_>>() {
+                let notes = self.0.entry((id.clone(), part)).or_default();
+                let report =
+                    part.entity(id, at).and_then(|entity| at.known(entity)).map(|entity| &entity.state.setting);
+                let Some((load, report)) = at.home.get(id).zip(report) else {
+                    (notes.away_since, notes.dispute) = (notes.away_since.or(Some(at.now)), None);
+                    continue;
+                };
+                let (ladder, other_fields) =
+                    (at.ladder(load), Setting { preset: report.preset.clone(), ..report.set_points() });
+                let case = Case {
+                    load,
+                    part,
+                    report: ladder.whole(report),
+                    ladder,
+                    other_fields,
+                    meter,
+                    feedback,
+                    has_limit,
+                    at,
+                };
+                taken.extend(case.judge(hold, notes).map(|(takeover, excuse)| Taken {
+                    id: id.clone(),
+                    part,
+                    takeover,
+                    excuse,
+                }));
+                // Only now, since a late command may have taken effect while Steward was away.
+                hold.delivery.track_mut(part).overdue.retain(|(_, until)| at.now < *until);
+            }
         }
         taken
     }
@@ -130,52 +158,66 @@ impl Case<'_> {
         let (report, now, id) = (self.report.clone(), self.at.now, &self.load.id);
         let (was_away, dispute) = (notes.away_since.take().is_some(), notes.dispute.take());
         let other_fields = std::mem::replace(&mut notes.other_fields, self.other_fields.clone());
-        let call =
-            notes.call.filter(|(touch, time)| now.since(*time) < CALL_MEMORY && touch.explains(id, &report, self.at));
-        let last = hold.delivery.last.clone();
-        let since_command = last.as_ref().map_or(Duration::MAX, |last| now.since(last.at));
-        let is_unchanged = self.is(&hold.delivery.seen);
-        let is_as_sent = last.as_ref().is_some_and(|last| {
-            report.reaches(&last.to)
-                && (last.to.on.is_some() || report.on == hold.delivery.seen.on)
-                && !(last.is_blind && is_unchanged)
-        });
-        // A car that is plugged in sets its charger going, and a limit has to hold all the same.
-        let may_start_itself = self.has_limit && self.load.kind == Kind::Number && call.is_none();
-        let is_earlier = hold.delivery.earlier.iter().any(|earlier| self.is(earlier));
+        let track = hold.delivery.track(self.part);
+        let is_settling = track.last.as_ref().is_some_and(|last| now.since(last.at) <= SETTLING);
+        let is_as_sent =
+            |last: &&Attempt| report.reaches(&last.to) && (last.to.on.is_some() || report.on == track.seen.on);
+        let sent = track.last.as_ref().filter(is_as_sent);
 
-        if is_as_sent && last.as_ref().is_some_and(|last| !last.is_shown) {
-            hold.delivery.shown(report);
-        } else if is_unchanged {
-            if since_command > SETTLING {
+        if sent.is_some_and(|last| !last.is_shown && !last.is_blind) {
+            hold.delivery.track_mut(self.part).shown(report);
+            return None;
+        }
+        if self.is(&track.seen) {
+            let track = hold.delivery.track_mut(self.part);
+            if track.position == track.seen {
+                track.position = report.clone();
+            }
+            track.seen = report;
+            if !is_settling {
                 self.follow_other_fields(hold, &other_fields);
             }
-            if report != hold.delivery.seen && hold.delivery.position == hold.delivery.seen {
-                hold.delivery.position = report.clone();
-            }
-            hold.delivery.seen = report;
-        } else if let Some((touch, _)) = call {
-            let is_certain = !matches!(touch, Touch::Other);
-            return Some((
-                if is_certain { Takeover::Called(report) } else { Takeover::Reported(report) },
-                Excuse::Taken,
-            ));
-        } else if is_as_sent && since_command <= SETTLING {
-            hold.delivery.shown(report);
-        } else if hold.delivery.overdue.iter().any(|(late, _)| report.reaches(late)) {
-            hold.delivery.displaced(report);
-        } else if self.is_on_its_way(hold) {
-            hold.delivery.accept(report);
-        } else if !hold.is_released() && is_earlier && (may_start_itself || (was_away && self.load.kind != Kind::Light))
-        {
-            // A plug that lost power comes back on by itself. A lamp that does was switched at the wall.
-            hold.delivery.displaced(report);
-        } else if !self.is_believed(hold, is_earlier, dispute, notes) {
             return None;
-        } else {
-            return Some((Takeover::Reported(report), if may_start_itself { Excuse::Touched } else { Excuse::Taken }));
+        }
+        let is_recent =
+            |(touch, time): &(Touch, Time)| now.since(*time) < CALL_MEMORY && touch.explains(id, &report, self.at);
+        match notes.call.take_if(|call| is_recent(call)) {
+            Some((Touch::Other, _)) => return Some((Takeover::Reported(report), Excuse::Taken)),
+            Some(_) => return Some((Takeover::Called(report), Excuse::Taken)),
+            None => {}
+        }
+        // A car that is plugged in sets its charger going, and a limit has to hold all the same.
+        let may_start_itself = self.has_limit && self.load.kind == Kind::Number;
+        // A plug that lost power comes back on by itself. A lamp that does was switched at the wall.
+        let may_have_reset = was_away && self.load.kind != Kind::Light;
+        let is_earlier = track.earlier.iter().any(|earlier| self.is(earlier));
+
+        if sent.is_some_and(|last| is_settling || !last.is_shown) {
+            hold.delivery.track_mut(self.part).accept(report);
+        } else if track.overdue.iter().any(|(late, _)| report.reaches(late)) {
+            hold.delivery.track_mut(self.part).overtaken(report);
+            hold.delivery.back_at = None;
+        } else if self.is_on_its_way(hold) {
+            hold.delivery.track_mut(self.part).accept(report);
+        } else if !hold.is_released() && is_earlier && may_have_reset {
+            self.reset(hold);
+        } else if self.is_believed(hold, is_earlier, dispute, notes) {
+            if hold.is_released() || !is_earlier || !may_start_itself {
+                return Some((
+                    Takeover::Reported(report),
+                    if may_start_itself { Excuse::Touched } else { Excuse::Taken },
+                ));
+            }
+            self.reset(hold);
         }
         None
+    }
+
+    /// The entity has gone back by itself, and is to be sent to its aim anew.
+    fn reset(&self, hold: &mut Hold) {
+        let track = hold.delivery.track_mut(self.part);
+        track.start_over(self.at.now + lateness(&self.load.id));
+        track.accept(self.report.clone());
     }
 
     /// A new set point or preset for a thermostat that Steward only switches is the one to come back to.
@@ -191,22 +233,23 @@ impl Case<'_> {
 
     /// Whether the report is a step towards a command that it has not shown yet, or the device's rounding of it.
     fn is_on_its_way(&self, hold: &Hold) -> bool {
-        let is_open =
-            |last: &&super::delivery::Attempt| !last.is_shown && self.at.now.since(last.at) < lateness(&self.load.id);
-        let Some(last) = hold.delivery.last.as_ref().filter(|last| !last.is_shown) else { return false };
-        let level = |setting: &Setting| hold.draw.level(&self.ladder, setting);
-        let (from, to, now) = (level(&hold.delivery.seen), level(&last.from.after(&last.to)), level(&self.report));
-        let is_in_part = self.ladder.own_part(&self.report).is_among(&[hold.delivery.seen.clone(), last.to.clone()]);
+        let track = hold.delivery.track(self.part);
+        let Some(last) = track.last.as_ref().filter(|last| !last.is_shown && !last.is_blind) else { return false };
+        let level = |setting: &Setting| hold.level_with(&self.ladder, setting);
+        let (from, to, now) = (level(&track.seen), level(&last.from.after(&last.to)), level(&self.report));
+        let is_in_part = self.ladder.own_part(&self.report).is_among(&[track.seen.clone(), last.to.clone()]);
+        let is_recent = self.at.now.since(last.at) < lateness(&self.load.id) && from != to;
         let is_rounded = (now - to).abs() <= NEAR && (now - to).abs() <= (from - to).abs();
         let is_between = last.stage == Stage::Sent && (now - from) * (to - now) > 0.0;
-        is_in_part || (is_open(&last) && (is_rounded || is_between))
+        is_in_part || (is_recent && (is_rounded || is_between))
     }
 
     /// Whether a change that nobody has owned up to is real. If that can't be told yet, the dispute is noted.
     fn is_believed(&self, hold: &Hold, is_earlier: bool, dispute: Option<Dispute>, notes: &mut Notes) -> bool {
-        let Some(last) = &hold.delivery.last else { return true };
-        let level = |setting: &Setting| hold.draw.level(&self.ladder, setting);
-        let (from, to, reported) = (level(&last.from), level(&hold.delivery.position), level(&self.report));
+        let track = hold.delivery.track(self.part);
+        let Some(last) = &track.last else { return true };
+        let level = |setting: &Setting| hold.level_with(&self.ladder, setting);
+        let (from, to, reported) = (level(&last.from), level(&track.position), level(&self.report));
         let (now, is_small) = (self.at.now, matches!(self.load.kind, Kind::Light | Kind::Fan));
         let same = dispute.as_ref().filter(|dispute| dispute.report == self.report);
         let (since, was_contradicted) = same.map_or((now, false), |dispute| (dispute.since, dispute.due.is_none()));

@@ -6,26 +6,27 @@ use std::collections::BTreeMap;
 use std::time::Duration;
 
 use super::allowance::Room;
-use super::delivery::{Attempt, Stage};
+use super::delivery::Part;
 use super::duty::Occasion;
 use super::feedback::{Feedback, MEMORY};
 use super::hold::{Aim, Hold, lateness};
 use super::ledger::Ledger;
-use super::levels::{Ladder, within_reach};
+use super::levels::within_reach;
 use super::meter::Meter;
-use super::observer::{NEAR, Observer};
+use super::observer::Observer;
 use super::request::Direction;
+use super::retry::{Needed, Tries, next_command};
 use super::situation::Situation;
+use super::track::{Attempt, Stage};
 use crate::command::Fate;
 use crate::home::{Entity, EntityId, Kind, Setting};
 use crate::units::{Time, Watts, minutes, seconds};
 
-const FIRST_RETRY: Duration = seconds(2);
-/// A command that was taken, and shows no effect, gets this long before it is sent again.
-const FIRST_REPEAT: Duration = seconds(30);
-const SLOWEST_RETRY: Duration = minutes(5);
-/// How often a command is sent in all where nothing can show whether it is still needed.
-const MOST_TRIES: u32 = 3;
+/// The first wait after a command that was refused, and after one that was taken.
+const AFTER_REFUSAL: Duration = seconds(2);
+const AFTER_SILENCE: Duration = seconds(30);
+/// A command that ended in an error may take effect all the same, within this time.
+const DOUBT: Duration = minutes(1);
 /// Loads above this come back one at a time.
 const BIG: Watts = Watts::whole(1000);
 const STAGGER: Duration = seconds(3);
@@ -46,8 +47,10 @@ pub struct Move {
 /// A command that the executor is still busy with.
 #[derive(Clone, Debug)]
 struct Sending {
-    /// The load, or its pause switch.
     entity: EntityId,
+    part: Part,
+    command: Setting,
+    /// The load's target at the time.
     target: Setting,
     /// The level that it leads to, and the change in draw that it makes.
     level: f64,
@@ -59,27 +62,25 @@ struct Sending {
 #[derive(Clone, Debug, Default)]
 struct Progress {
     sending: Option<Sending>,
-    /// How many commands towards this target have not brought it there.
-    misses: Option<(Setting, u32)>,
-    retry_at: Option<Time>,
-    was_refused: bool,
+    /// For the load, and for its pause switch.
+    tries: [Tries; 2],
+    /// It waits to be tried again.
+    has_failed: bool,
 }
 
-impl Progress {
-    fn misses(&self, target: &Setting) -> u32 {
-        self.misses.as_ref().filter(|(missed, _)| missed == target).map_or(0, |(_, count)| *count)
-    }
-
-    fn miss(&mut self, target: Setting, first_wait: Duration, now: Time) {
-        let count = self.misses(&target);
-        self.retry_at = Some(now + first_wait.saturating_mul(1 << count.min(16)).min(SLOWEST_RETRY));
-        self.misses = Some((target, count + 1));
-    }
+/// A load that is not at its target.
+struct Open<'a> {
+    load: &'a Entity,
+    target: Setting,
+    needed: Needed,
+    /// Where the whole load is taken to be, and how much more it draws at its target.
+    from: Setting,
+    rise: Watts,
 }
 
 /// What a command may have to wait for.
 pub struct Gates<'a> {
-    /// Whether the way back from this target is on disk, and with Home Assistant where it has to be.
+    /// Whether the way back from this command is on disk, and with Home Assistant where it has to be.
     pub is_secured: &'a dyn Fn(&EntityId, &Setting) -> bool,
     /// Something is being secured, and will be soon.
     pub is_securing: bool,
@@ -103,50 +104,6 @@ pub struct Reconciler {
     pub was_refused: bool,
 }
 
-/// The next command towards a target, and the entity that takes it.
-fn next_part(load: &Entity, from: &Setting, target: &Setting, at: &Situation) -> (EntityId, Setting) {
-    let Some(switch) = &at.rules.of(&load.id).pause_switch else {
-        // A thermostat may start with a set point of its own, and needs one sent only if that is the wrong one.
-        let wakes = load.kind == Kind::Climate && from.is_off() && target.on == Some(true);
-        return (load.id.clone(), if wakes { Ladder::Switch.own_part(target) } else { target.clone() });
-    };
-    // A paused load is changed only while it runs, if it can be.
-    let value = Setting { value: target.value, ..Setting::default() };
-    let starts = target.on == Some(true) && from.is_off() && target.value >= from.value;
-    if starts || from.fulfils(&value) {
-        (switch.clone(), Setting::power(!target.is_off()))
-    } else {
-        (load.id.clone(), value)
-    }
-}
-
-/// Where a command towards the target has to start from. `None` if none is needed.
-fn needed_from(load: &Entity, hold: &Hold, target: &Setting, misses: u32, at: &Situation) -> Option<Setting> {
-    let (delivery, assumed) = (&hold.delivery, hold.delivery.assumed());
-    if !assumed.reaches(target) {
-        return Some(assumed);
-    }
-    let last = delivery.last.as_ref()?;
-    let again = || if delivery.position.reaches(target) { last.from.clone() } else { delivery.position.clone() };
-    let may_try = misses < MOST_TRIES;
-    let is_needed = if delivery.must_repeat {
-        true
-    } else if !hold.is_released() {
-        last.stage == Stage::Unknown && may_try
-    } else if at.report(load).is_none() || delivery.seen.reaches(target) {
-        // Only the meter can show that a tank which always says "on" is on again.
-        let is_invisible = last.is_blind && delivery.last_was_metered;
-        (is_invisible || at.report(load).is_none()) && last.stage != Stage::Confirmed && may_try
-    } else {
-        // A device that has come back with its own idea of the details gets one more try.
-        let (ladder, seen) = (at.ladder(load), &delivery.seen);
-        let is_near = (hold.draw.level(&ladder, seen) - hold.draw.level(&ladder, target)).abs() <= NEAR;
-        let is_roughly_back = seen.on == target.on && seen.mode == target.mode && (is_near || seen.follows_schedule());
-        return (!is_roughly_back || misses < if seen.follows_schedule() { 1 } else { 2 }).then(|| seen.clone());
-    };
-    is_needed.then(again)
-}
-
 impl Reconciler {
     pub fn is_sending(&self, id: &EntityId) -> bool {
         self.heading(id).is_some()
@@ -158,30 +115,30 @@ impl Reconciler {
     }
 
     pub fn has_failed(&self, id: &EntityId) -> bool {
-        self.progress.get(id).is_some_and(|progress| progress.sending.is_none() && progress.retry_at.is_some())
+        self.progress.get(id).is_some_and(|progress| progress.has_failed)
     }
 
     pub fn is_settled(&self) -> bool {
         !self.has_line && self.progress.values().all(|progress| progress.sending.is_none())
     }
 
-    /// Drops every time that it waits for.
+    /// Makes every load that has failed due again soon.
     pub fn hurry(&mut self, now: Time) {
         self.next_big = self.next_big.min(now + STAGGER);
-        for progress in self.progress.values_mut() {
-            progress.retry_at = progress.retry_at.map(|time| time.min(now + FIRST_RETRY));
-        }
+        self.progress
+            .values_mut()
+            .flat_map(|progress| &mut progress.tries)
+            .for_each(|tries| tries.hurry(now + AFTER_REFUSAL));
     }
 
-    /// The commands that the executor need not wait for any longer: confirmed some other way, or overtaken.
+    /// The commands that the executor need not wait for any longer: confirmed some other way, or no longer wanted.
     pub fn concluded(&self, ledger: &Ledger, at: &Situation) -> Vec<(EntityId, Fate)> {
         let conclude = |(id, progress): (&EntityId, &Progress)| {
             let (sending, hold) = (progress.sending.as_ref()?, ledger.holds.get(id));
-            let last = hold.and_then(|hold| hold.delivery.last.as_ref());
             let is_wanted = hold
                 .zip(at.home.get(id))
                 .is_some_and(|(hold, load)| within_reach(hold.target(), load) == sending.target);
-            match last.is_some_and(|last| last.stage == Stage::Confirmed) {
+            match hold.is_some_and(|hold| hold.delivery.track(sending.part).has_stage(Stage::Confirmed)) {
                 true => Some((sending.entity.clone(), Fate::Confirmed)),
                 false => (!is_wanted).then(|| (sending.entity.clone(), Fate::Unknown)),
             }
@@ -189,7 +146,7 @@ impl Reconciler {
         self.progress.iter().filter_map(conclude).collect()
     }
 
-    /// Takes a command's fate. Returns whether the load has missed the aim that it still has.
+    /// Takes a command's fate. Gives the entity's part, if the load has missed the aim that it still has.
     pub fn moved(
         &mut self,
         id: &EntityId,
@@ -197,105 +154,117 @@ impl Reconciler {
         ledger: &mut Ledger,
         meter: &mut Meter,
         at: &Situation,
-    ) -> bool {
-        let Some(progress) = self.progress.get_mut(id) else { return false };
-        let Some(Sending { target, change, previous, .. }) = progress.sending.take() else { return false };
-        let Some((hold, load)) = ledger.holds.get_mut(id).zip(at.home.get(id)) else { return false };
+    ) -> Option<Part> {
+        let progress = self.progress.get_mut(id)?;
+        let Sending { entity, part, command, target, change, previous, .. } = progress.sending.take()?;
+        let (hold, load) = ledger.holds.get_mut(id).zip(at.home.get(id))?;
         let is_aim = !hold.is_released() && within_reach(hold.target(), load) == target;
-        let delivery = &mut hold.delivery;
-        let Some(last) = delivery.last.as_mut() else { return false };
-        let is_whole = last.to.reaches(&target);
-        progress.was_refused = fate.is_refused() && last.stage != Stage::Confirmed;
+        let track = hold.delivery.track_mut(part);
+        let last = track.last.as_mut()?;
+        let was_refused = fate.is_refused() && last.stage != Stage::Confirmed;
         match fate {
             _ if last.stage == Stage::Confirmed => {}
-            // An error is not always the end of it, so the load is watched.
             Fate::Refused(_) => {
-                let refused = std::mem::replace(&mut delivery.last, previous).expect("it was there just now");
-                delivery.must_repeat = delivery.assumed().reaches(&refused.to) && !delivery.is_in_doubt;
-                delivery.expect_late(refused.to, at.now + lateness(id));
+                track.must_repeat =
+                    previous.as_ref().is_some_and(|previous| previous.to == command) && !track.is_in_doubt;
+                track.last = previous;
+                track.expect_late(command.clone(), at.now + DOUBT);
             }
             _ if last.is_blind => {
                 last.stage = Stage::Unknown;
-                delivery.position = delivery.position.after(&last.to);
+                track.position = track.position.after(&command);
             }
             Fate::Unknown => last.stage = Stage::Unknown,
-            Fate::Sent | Fate::Confirmed => delivery
-                .shown(at.report(load).map_or_else(|| delivery.assumed(), |report| at.ladder(load).whole(&report))),
+            Fate::Sent | Fate::Confirmed => {
+                let report = at.known(&entity).map(|entity| at.ladder(load).whole(&entity.state.setting));
+                track.shown(report.unwrap_or_else(|| track.assumed()));
+            }
         }
-        let has_missed = progress.was_refused || delivery.unconfirmed().is_some();
+        let has_missed = was_refused || track.unconfirmed().is_some();
         if has_missed {
             meter.forget(change, at.now);
         }
-        if progress.was_refused || is_whole {
-            let is_metered = delivery.last.as_ref().is_some_and(|last| last.is_metered);
-            let wait = if progress.was_refused {
-                FIRST_RETRY
-            } else if is_metered {
-                MEMORY
-            } else {
-                FIRST_REPEAT
-            };
-            progress.miss(target, wait, at.now);
-        }
-        is_aim && has_missed
+        let is_metered = track.last.as_ref().is_some_and(|last| last.is_metered);
+        let wait = if was_refused {
+            AFTER_REFUSAL
+        } else if is_metered {
+            MEMORY
+        } else {
+            AFTER_SILENCE
+        };
+        progress.tries[part as usize].ended(command, was_refused, wait, at.now);
+        (is_aim && has_missed).then_some(part)
     }
 
     fn wake_at(&mut self, time: Time) {
         self.wake = Some(self.wake.map_or(time, |wake| wake.min(time)));
     }
 
-    /// The loads that need a command, each with where it starts from and its target. The others are marked as there.
-    fn open<'a>(
-        &mut self,
-        ledger: &mut Ledger,
-        gates: &Gates,
-        at: &Situation<'a>,
-    ) -> Vec<(&'a Entity, Setting, Setting)> {
+    /// The loads that need a command, those that shed first. Released ones that need none are marked as back.
+    fn open<'a>(&mut self, ledger: &mut Ledger, observer: &Observer, at: &Situation<'a>) -> Vec<Open<'a>> {
         let mut open = Vec::new();
-        for (id, hold) in &mut ledger.holds {
+        for (id, hold) in ledger.holds.iter_mut().filter(|(_, hold)| !hold.is_back()) {
             let progress = self.progress.entry(id.clone()).or_default();
-            let Some(load) = at.commandable(id).filter(|_| progress.sending.is_none() && !hold.is_back()) else {
-                continue;
-            };
-            // Its command was lost track of, as when the entity got a new id.
-            if let Some(last) = hold.delivery.last.as_mut().filter(|last| last.stage == Stage::Sent) {
-                (last.stage, hold.delivery.must_repeat) = (Stage::Unknown, true);
-            }
-            let target = within_reach(hold.target(), load);
-            hold.delivery.staged.take_if(|(staged, _)| *staged != target);
-            let is_undecided =
-                gates.observer.is_undecided(id) && !at.report(load).is_some_and(|report| report.reaches(&target));
-            if progress.misses(&target) == 0 || (hold.delivery.must_repeat && !progress.was_refused) {
-                progress.retry_at = None;
-            }
-            match needed_from(load, hold, &target, progress.misses(&target), at) {
-                Some(_) if is_undecided => {}
-                Some(from) => open.push((load, from, target)),
-                None => {
-                    (hold.delivery.staged, progress.retry_at) = (None, None);
-                    hold.delivery.back_at = hold.is_released().then_some(at.now);
-                    progress.misses.take_if(|_| !hold.delivery.is_in_doubt);
+            let Some(load) = at.commandable(id).filter(|_| progress.sending.is_none()) else { continue };
+            // Its fate never came, because Steward was killed or the entity got a new id.
+            for track in hold.delivery.tracks_mut() {
+                if let Some(last) = track.last.as_mut().filter(|last| last.stage == Stage::Sent) {
+                    (last.stage, track.must_repeat) = (Stage::Unknown, true);
                 }
             }
+            let target = within_reach(hold.target(), load);
+            let needed = next_command(load, hold, &target, &progress.tries, at);
+            for track in hold.delivery.tracks_mut() {
+                track.staged.take_if(|(staged, _)| needed.as_ref().is_none_or(|needed| needed.command != *staged));
+            }
+            progress.has_failed = false;
+            let Some(needed) = needed else {
+                hold.delivery.back_at = hold.is_released().then_some(at.now);
+                if !hold.delivery.is_in_doubt() {
+                    progress.tries = Default::default();
+                }
+                continue;
+            };
+            let is_as_wanted = at.report(load).is_some_and(|report| report.reaches(&target));
+            if is_as_wanted || !observer.is_undecided(id) {
+                let (ladder, assumed) = (at.ladder(load), hold.delivery.assumed());
+                let from = if assumed.value.is_some() { needed.from.or(&assumed) } else { needed.from.clone() };
+                let draw = |setting: &Setting| hold.draw.at(hold.draw.level(&ladder, setting));
+                let is_done =
+                    needed.is_precaution && (assumed.reaches(&target) || !(hold.keeps_times() || hold.needs_room()));
+                let rise = if is_done { Watts::ZERO } else { draw(&from.after(&target)) - draw(&from) };
+                open.push(Open { load, target, needed, from, rise });
+            }
         }
+        open.sort_by_key(|open| open.rise > Watts::ZERO);
         open
     }
 
     /// Forgets the loads that are back, once no late report can follow.
     fn forget_those_back(&mut self, ledger: &mut Ledger, observer: &Observer, now: Time) {
-        for (id, hold) in std::mem::take(&mut ledger.holds) {
-            let delivery = &hold.delivery;
-            let watch = if observer.is_disputed(&id) { LONGEST_WATCH } else { MEMORY };
-            let reports_until = delivery.last.as_ref().and(delivery.back_at).map(|time| time + watch);
-            let until = delivery.overdue.iter().map(|(_, until)| *until).chain(reports_until).max();
-            match until.filter(|&until| now < until) {
-                _ if !hold.is_back() => {}
-                Some(until) => self.wake_at(until),
-                None => continue,
-            }
-            ledger.holds.insert(id, hold);
-        }
+        ledger.holds.retain(|id, hold| {
+            let Some(back_at) = hold.delivery.back_at.filter(|_| hold.is_released()) else { return true };
+            let watch = if observer.is_disputed(id) { LONGEST_WATCH } else { MEMORY };
+            let times = hold.delivery.tracks().flat_map(|track| {
+                track.overdue.iter().map(|(_, until)| *until).chain(track.last.as_ref().map(|_| back_at + watch))
+            });
+            times.max().filter(|&until| now < until).inspect(|&until| self.wake_at(until)).is_some()
+        });
         self.progress.retain(|id, progress| progress.sending.is_some() || ledger.holds.contains_key(id));
+    }
+
+    /// Until when the command has to wait for the load's shortest times, or for its last try.
+    fn wait_for(&mut self, open: &Open, switches: bool, ledger: &Ledger, at: &Situation) -> Option<Time> {
+        let (hold, progress) = (&ledger.holds[&open.load.id], self.progress.get_mut(&open.load.id)?);
+        let tries = &progress.tries[open.needed.part as usize];
+        let is_urgent = hold.delivery.track(open.needed.part).must_repeat && !tries.was_refused;
+        let retry_at = tries.next_at(&open.needed.command).filter(|&time| at.now < time && !is_urgent);
+        progress.has_failed = retry_at.is_some() && !open.needed.is_precaution;
+        let is_off = hold.counts_as_off(&at.ladder(open.load));
+        ledger
+            .locked_until(open.load, is_off, Occasion::Asked, at)
+            .filter(|_| switches && hold.keeps_times())
+            .max(retry_at)
     }
 
     pub fn due(
@@ -311,54 +280,38 @@ impl Reconciler {
         for hold in ledger.holds.values_mut().filter(|hold| hold.is_released() && hold.before.value.is_none()) {
             hold.draw.is_idle = false;
         }
-        let open = self.open(ledger, &gates, at);
-        let with_rise = |(load, from, target): (&'_ Entity, Setting, Setting)| {
-            let (hold, ladder) = (&ledger.holds[&load.id], at.ladder(load));
-            let rise = hold.draw.at(hold.draw.level(&ladder, &from.after(&target)))
-                - hold.draw.at(hold.draw.level(&ladder, &from));
-            (rise, load.id.clone(), from, target)
-        };
-        let mut open: Vec<_> = open.into_iter().map(with_rise).collect();
-        open.sort_by_key(|(rise, ..)| *rise > Watts::ZERO);
-        let mut big_ones = open.iter().filter(|(rise, ..)| *rise > BIG).count() as u32;
+        let all_open = self.open(ledger, gates.observer, at);
+        let mut big_ones = all_open.iter().filter(|open| open.rise > BIG).count() as u32;
         let sheds = |progress: &Progress| progress.sending.as_ref().is_some_and(|sent| sent.change < Watts::ZERO);
-        let mut is_shedding = self.progress.values().any(sheds);
-        let mut moves = Vec::new();
-        for (rise, id, from, target) in open {
-            let load = at.home.get(&id).expect("it takes commands");
-            let (ladder, hold) = (at.ladder(load), &ledger.holds[&id]);
-            let is_off = hold.counts_as_off(&ladder);
-            let switches = is_off != hold.is_off(&ladder, &from.after(&target));
-            let locked =
-                ledger.locked_until(load, is_off, Occasion::Asked, at).filter(|_| switches && hold.keeps_times());
-            if let Some(until) = locked.max(self.progress[&id].retry_at).filter(|&until| at.now < until) {
+        let (mut is_shedding, mut moves) = (self.progress.values().any(sheds), Vec::new());
+        for open in all_open {
+            let (id, ladder, rise) = (&open.load.id, at.ladder(open.load), open.rise);
+            let hold = &ledger.holds[id];
+            let switches = hold.counts_as_off(&ladder) != hold.is_off(&ladder, &open.from.after(&open.target));
+            if let Some(until) = self.wait_for(&open, switches, ledger, at) {
                 self.wake_at(until);
                 continue;
             }
-            let hold = ledger.holds.get_mut(&id).expect("it is held");
-            // A command that only makes sure of what the load has done already changes no draw.
-            let is_done = hold.delivery.position.reaches(&target)
-                && (hold.delivery.assumed().reaches(&target) || !hold.keeps_times() && !hold.needs_room());
-            let rise = if is_done { Watts::ZERO } else { rise };
+            let hold = ledger.holds.get_mut(id).expect("it is held");
             let needs_room = rise > Watts::ZERO && hold.needs_room();
-            if needs_room && is_shedding && (load.kind != Kind::Light || gates.room.is_some()) {
+            if needs_room && is_shedding && (open.load.kind != Kind::Light || gates.room.is_some()) {
                 self.has_line = true;
                 continue;
             }
-            let shortest_run = if switches { at.rules.of(&id).shortest(false) } else { Duration::ZERO };
+            let shortest_run = if switches { at.rules.of(id).shortest(false) } else { Duration::ZERO };
             if needs_room && gates.room.is_some_and(|room| rise > room.for_load(shortest_run)) {
-                let level = hold.draw.level(&ladder, &from);
+                let level = hold.draw.level(&ladder, &open.from);
                 if level < hold.level - 0.5 {
-                    hold.for_limit = Some(Aim { setting: ladder.as_level(&from), level, cost: 0 });
+                    hold.for_limit = Some(Aim { setting: ladder.as_level(&open.from), level, cost: 0 });
                 } else {
                     (hold.for_event, self.was_refused) = (None, true);
                 }
                 continue;
             }
             if !hold.is_released() {
-                hold.delivery.staged.get_or_insert((target.clone(), at.now));
+                hold.delivery.track_mut(open.needed.part).staged.get_or_insert((open.needed.command.clone(), at.now));
             }
-            if gates.is_undecided || !(hold.is_released() || (gates.is_secured)(&id, &target)) {
+            if gates.is_undecided || !(hold.is_released() || (gates.is_secured)(id, &open.needed.command)) {
                 is_shedding |= gates.is_securing && rise < Watts::ZERO;
                 continue;
             }
@@ -370,27 +323,47 @@ impl Reconciler {
                 }
                 self.next_big =
                     at.now + gates.done_by.map_or(STAGGER, |time| STAGGER.min(time.since(at.now) / big_ones));
-                big_ones = big_ones.saturating_sub(1).max(1);
+                big_ones -= 1;
             }
-            let (entity, setting) = next_part(load, &from, &target, at);
-            let to = if at.rules.of(&id).pause_switch.is_some() { from.after(&setting) } else { setting.clone() };
-            let level = |setting: &Setting| hold.draw.level(&ladder, setting);
-            let levels = (level(&hold.delivery.position), level(&hold.delivery.position.after(&to)));
-            let change = hold.draw.at(levels.1) - hold.draw.at(levels.0);
-            meter.expect(change, at.now);
-            feedback.sent(load, hold, levels, meter, at);
             gates.room = gates.room.map(|room| room.less(rise.max(Watts::ZERO)));
-            is_shedding |= change < Watts::ZERO;
-            let is_blind = at.home.get(&entity).is_some_and(|part| part.state.setting.reaches(&setting));
-            let previous = hold.delivery.send(from.clone(), to, is_blind, lateness(&id), at.now);
-            let sending = Sending { entity: entity.clone(), target, level: levels.1, change, previous };
-            self.progress.entry(id).or_default().sending = Some(sending);
-            let direction =
-                hold.aim().map(|aim| if aim.level > hold.level { Direction::Increase } else { Direction::Reduce });
-            moves.push(Move { entity, setting, from, direction });
+            is_shedding |= rise < Watts::ZERO;
+            moves.extend(self.send(open, hold, meter, feedback, at));
         }
         self.forget_those_back(ledger, gates.observer, at.now);
         moves
+    }
+
+    fn send(
+        &mut self,
+        open: Open,
+        hold: &mut Hold,
+        meter: &mut Meter,
+        feedback: &mut Feedback,
+        at: &Situation,
+    ) -> Option<Move> {
+        let Open { load, target, needed: Needed { part, from, command, .. }, .. } = open;
+        let entity = at.home.get(part.entity(&load.id, at)?)?;
+        let (ladder, position) = (at.ladder(load), hold.delivery.position());
+        let levels = (hold.draw.level(&ladder, &position), hold.draw.level(&ladder, &position.after(&command)));
+        let change = hold.draw.at(levels.1) - hold.draw.at(levels.0);
+        meter.expect(change, at.now);
+        feedback.sent(load, hold, levels, meter, at);
+        let is_blind = entity.state.setting.reaches(&command);
+        let previous =
+            hold.delivery.track_mut(part).send(from.clone(), command.clone(), is_blind, lateness(&load.id), at.now);
+        let sending = Sending {
+            entity: entity.id.clone(),
+            part,
+            command: command.clone(),
+            target,
+            level: levels.1,
+            change,
+            previous,
+        };
+        self.progress.entry(load.id.clone()).or_default().sending = Some(sending);
+        let direction =
+            hold.aim().map(|aim| if aim.level > hold.level { Direction::Increase } else { Direction::Reduce });
+        Some(Move { entity: entity.id.clone(), setting: command, from, direction })
     }
 
     pub fn deadline(&self) -> Option<Time> {

@@ -1,5 +1,6 @@
 //! A resident's change wins: the load is theirs for the rest of the events, and is not put back.
 
+use super::delivery::Part;
 use super::hold::{Hold, Waiver, lateness};
 use super::ledger::{Excuse, Ledger};
 use super::levels::Ladder;
@@ -36,7 +37,7 @@ impl Touch {
     /// so that one which fails, or a schedule's set point on a heater that is shed, costs no restore.
     pub(super) fn without_change(self, part: &EntityId, hold: &Hold, at: &Situation) -> Option<Setting> {
         let (is_number, is_pause_switch) = (Kind::of(part.domain()) == Kind::Number, at.rules.load_of(part) != part);
-        let (seen, has_set_points) = (&hold.delivery.seen, hold.draw.set_points.is_some());
+        let (seen, has_set_points) = (&hold.delivery.seen(), hold.draw.set_points.is_some());
         match self {
             Self::Off if !is_number && (seen.is_off() || hold.target().is_off()) => Some(Setting::power(false)),
             Self::On
@@ -63,11 +64,11 @@ impl Touch {
     }
 }
 
-/// How Steward knows that a load has been taken.
+/// How Steward knows that one of a load's entities has been taken.
 #[derive(Clone, Debug, PartialEq)]
 pub enum Takeover {
-    /// Someone has asked for this setting of the load, or of its pause switch.
-    Asked { part: EntityId, setting: Setting },
+    /// Someone has asked for this setting.
+    Asked(Setting),
     /// It reports this, and someone's call explains that.
     Called(Setting),
     /// It reports this, and nothing says who did it.
@@ -76,33 +77,26 @@ pub enum Takeover {
 
 impl Ledger {
     /// Leaves a held load to whoever changed it. Only a change against Steward's counts as an override.
-    pub(super) fn hand_over(&mut self, id: &EntityId, takeover: Takeover, excuse: Excuse, at: &Situation) {
+    pub(super) fn hand_over(&mut self, id: &EntityId, part: Part, takeover: Takeover, excuse: Excuse, at: &Situation) {
         let Some(load) = at.home.get(id) else { return };
         let Some(mut hold) = self.holds.remove(id) else { return };
-        let (ladder, delivery) = (at.ladder(load), &mut hold.delivery);
-        let (was_back, was) = (delivery.back_at.is_some(), delivery.position.clone());
-        let is_value = match &takeover {
-            Takeover::Asked { part, setting } => {
-                delivery.position = ladder.whole(&was.after(setting));
-                part == id
-            }
-            Takeover::Called(report) | Takeover::Reported(report) => {
-                delivery.accept(report.clone());
-                report.value != was.value
-            }
-        };
-        let theirs = delivery.position.clone();
-        if let Some(late) = delivery.unconfirmed().map(|last| last.to.clone()) {
-            delivery.expect_late(late, at.now + lateness(id));
+        let (ladder, was_back) = (at.ladder(load), hold.is_back());
+        let track = hold.delivery.track_mut(part);
+        match &takeover {
+            Takeover::Asked(setting) => track.position = ladder.whole(&track.position.after(&part.share(setting))),
+            Takeover::Called(report) | Takeover::Reported(report) => track.accept(report.clone()),
         }
-        delivery.overdue.retain(|(late, _)| !theirs.reaches(late));
+        let theirs = track.position.clone();
         // A report of the old state may be stale after all. Sending that state makes it true, and harms nobody.
-        let is_unsure =
-            matches!(takeover, Takeover::Reported(_)) && !was_back && theirs.reaches(&ladder.own_part(&hold.before));
-        delivery.last.take_if(|_| !is_unsure);
-        (delivery.staged, delivery.must_repeat, delivery.is_in_doubt) = (None, false, false);
+        let is_unsure = matches!(takeover, Takeover::Reported(_))
+            && !was_back
+            && theirs.reaches(&part.share(&ladder.own_part(&hold.before)));
+        if !is_unsure {
+            track.start_over(at.now + lateness(id));
+        }
+        track.overdue.retain(|(late, _)| !theirs.reaches(late));
 
-        let (level, aim) = (hold.draw.level(&ladder, &theirs), hold.target_level());
+        let (level, aim) = (hold.level_now(id, at), hold.target_level());
         if !was_back && excuse == Excuse::Taken {
             if (level - aim) * (hold.level - aim) > 0.0 {
                 *self.overrides.entry(id.clone()).or_default() += 1;
@@ -112,7 +106,7 @@ impl Ledger {
             self.touched(id);
         }
         if let Some(duty) = self.duties.get_mut(id) {
-            let off = hold.is_off(&ladder, &theirs);
+            let off = hold.is_off(&ladder, &hold.delivery.position());
             if off != duty.off {
                 duty.switch(off, false, at.rules.of(id).longest_off(load.kind), at.now);
             }
@@ -121,17 +115,14 @@ impl Ledger {
 
         // What the resident didn't touch is still Steward's to put back, or a charger would stay paused for good.
         let before = match ladder {
-            _ if was_back => theirs.clone(),
-            Ladder::Pausable(_) if is_value && theirs.on == was.on => Setting { on: hold.before.on, ..theirs.clone() },
-            Ladder::Pausable(_) if !is_value => Setting { value: hold.before.value, ..theirs.clone() },
-            Ladder::SetPoint if theirs.is_off() => hold.before.set_points().cut_to(&theirs).or(&theirs),
-            _ => theirs.clone(),
+            Ladder::Pausable(_) => theirs.or(&hold.before),
+            Ladder::SetPoint if theirs.is_off() && !was_back => hold.before.set_points().cut_to(&theirs).or(&theirs),
+            _ => theirs,
         };
-        if before != theirs || is_unsure || !hold.delivery.overdue.is_empty() {
-            hold.release(is_unsure.then_some(Waiver::Both));
-            let level = hold.draw.level(&ladder, &before);
-            self.holds.insert(id.clone(), Hold { before, level, since: at.now, floor: Default::default(), ..hold });
-        }
+        hold.release(is_unsure.then_some(Waiver::Both));
+        hold.delivery.back_at = None;
+        let level = hold.draw.level(&ladder, &before);
+        self.holds.insert(id.clone(), Hold { before, level, since: at.now, floor: Default::default(), ..hold });
     }
 
     /// A resident has changed a load that Steward doesn't hold. Returns whether that is news.

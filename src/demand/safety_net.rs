@@ -6,6 +6,7 @@ use super::hold::Hold;
 use super::ledger::Ledger;
 use super::levels::within_reach;
 use super::situation::Situation;
+use super::track::Track;
 use crate::home::{Abilities, EntityId, Kind, Setting};
 use crate::units::{Time, minutes, seconds};
 
@@ -38,18 +39,20 @@ pub fn needs_net(id: &EntityId, at: &Situation) -> bool {
 
 fn rescues(id: &EntityId, hold: &Hold, at: &Situation) -> Vec<Rescue> {
     let abilities = at.home.get(id).map(|load| load.state.abilities.clone()).unwrap_or_default();
-    let delivery = &hold.delivery;
-    let sent = delivery.last.iter().flat_map(|last| [&last.to, &last.from]).chain(&delivery.earlier);
-    let mut sent = delivery.staged.iter().map(|(staged, _)| staged).chain(sent);
-    let left = hold.aim().map(|aim| &aim.setting).or_else(|| sent.find(|sent| !hold.before.fulfils(sent)));
-    let Some(left) = left.cloned() else { return Vec::new() };
+    // Where each of the load's entities was last taken away from its state before.
+    let changed = |track: &Track| {
+        let last = track.last.iter().flat_map(|last| [&last.to, &last.from]);
+        last.chain([&track.position]).find(|sent| !hold.before.fulfils(sent)).cloned()
+    };
+    let sent = || hold.delivery.tracks().filter_map(changed).reduce(|own, switch| switch.or(&own));
+    let Some(left) = hold.aim().map(|aim| aim.setting.clone()).or_else(sent) else { return Vec::new() };
     let back = at.home.reachable(id).map_or_else(|| hold.before.clone(), |load| within_reach(&hold.before, load));
     let Some(value) = back.value else {
         return vec![Rescue { entity: id.clone(), left, back, abilities }];
     };
     let number = |value| Setting { value: Some(value), ..Setting::default() };
-    let end = if left.value < hold.before.value { f64::MIN } else { f64::MAX };
-    let switch = at.rules.of(id).pause_switch.clone().zip(hold.before.on).filter(|(_, on)| left.on != Some(*on));
+    let end = if left.value <= hold.before.value { f64::MIN } else { f64::MAX };
+    let switch = at.rules.of(id).pause_switch.clone().zip(hold.before.on).filter(|(_, on)| left.on == Some(!on));
     let switch = switch.map(|(entity, on)| Rescue {
         entity,
         left: Setting::power(!on),

@@ -27,20 +27,32 @@ impl<'a> Situation<'a> {
         self.home.select(selection).iter().map(|id| self.rules.load_of(id).clone()).collect()
     }
 
+    /// The entity, if it says how it stands.
+    pub(super) fn known(&self, id: &EntityId) -> Option<&'a Entity> {
+        self.home.get(id).filter(|entity| is_known(entity))
+    }
+
     /// What a load reports, with its pause switch's state as `on`. `None` while either is away or unknown.
     pub(super) fn report(&self, load: &Entity) -> Option<Setting> {
-        let is_known = |entity: &&Entity| entity.state.available && !entity.state.is_unknown;
-        let mut setting = Some(load).filter(is_known)?.state.setting.clone();
+        let mut setting = is_known(load).then(|| load.state.setting.clone())?;
         if let Some(switch) = &self.rules.of(&load.id).pause_switch {
-            setting.on = self.home.get(switch).filter(is_known)?.state.setting.on;
+            setting.on = self.known(switch)?.state.setting.on;
         }
         Some(setting)
     }
 
-    /// The load, if it and its pause switch take commands. Some chargers offer no range while no car is there.
+    /// The load, if it and its pause switch take commands.
     pub(super) fn commandable(&self, id: &EntityId) -> Option<&'a Entity> {
         let has_switch = self.rules.of(id).pause_switch.as_ref().is_none_or(|id| self.home.reachable(id).is_some());
-        let has_range = |load: &&Entity| load.state.abilities.range.is_none_or(|range| range.min < range.max);
         self.home.reachable(id).filter(|load| has_switch && has_range(load))
     }
+}
+
+/// Some chargers offer no range while no car is there, and no true value either.
+fn has_range(entity: &Entity) -> bool {
+    entity.state.abilities.range.is_none_or(|range| range.min < range.max)
+}
+
+fn is_known(entity: &Entity) -> bool {
+    entity.state.available && !entity.state.is_unknown && has_range(entity)
 }

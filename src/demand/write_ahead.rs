@@ -37,14 +37,8 @@ impl WriteAhead {
         self.fallback = None;
     }
 
-    pub fn expects(&self, id: &EntityId, target: &Setting) -> bool {
-        let is_staged = |ledger: &Ledger| {
-            ledger
-                .holds
-                .get(id)
-                .and_then(|hold| hold.delivery.staged.as_ref())
-                .is_some_and(|(staged, _)| staged == target)
-        };
+    pub fn expects(&self, id: &EntityId, command: &Setting) -> bool {
+        let is_staged = |ledger: &Ledger| ledger.holds.get(id).is_some_and(|hold| hold.delivery.is_staged(command));
         let is_kept = self.saving.as_ref().is_none_or(|(next, _)| is_staged(next));
         self.works() && is_staged(&self.stored) && is_kept
     }

@@ -96,21 +96,32 @@ fn ledger_with_claims(old: &Value) -> Value {
 }
 
 /// Format 1 listed every setting that a load might be in, and only one once a command was confirmed.
+/// A number's `on` is its pause switch's, which now has a record of its own.
 fn delivery(hold: &Value) -> Value {
-    let (before, since) = (&hold["before"], &hold["since"]);
-    let ours = hold["ours"].as_array().map_or(&[][..], Vec::as_slice);
-    match (ours.iter().rfind(|setting| *setting != before), ours) {
-        (Some(confirmed), [_]) => {
-            let at = Some(&hold["landed"]).filter(|landed| landed.is_object()).unwrap_or(confirmed);
-            let last = json!({
-                "from": before, "to": confirmed, "at": since, "stage": "confirmed",
-                "is_blind": false, "is_shown": false, "is_metered": false,
-            });
-            json!({"seen": at, "position": at, "last": last, "earlier": [before]})
+    let has_switch = hold["before"]["value"].is_number() && hold["before"]["on"].is_boolean();
+    let track = |share: &dyn Fn(&Value) -> Value| {
+        let (before, since) = (share(&hold["before"]), &hold["since"]);
+        let ours: Vec<_> = hold["ours"].as_array().into_iter().flatten().map(share).collect();
+        match (ours.iter().rfind(|setting| **setting != before), &ours[..]) {
+            (Some(confirmed), [_]) => {
+                let at = if hold["landed"].is_object() { share(&hold["landed"]) } else { confirmed.clone() };
+                let last = json!({
+                    "from": before, "to": confirmed, "at": since, "stage": "confirmed",
+                    "is_blind": false, "is_shown": false, "is_metered": false,
+                });
+                json!({"seen": at, "position": at, "last": last, "earlier": [before]})
+            }
+            (unconfirmed, _) => {
+                let (at, staged) =
+                    (ours.first().unwrap_or(&before), unconfirmed.map(|setting| json!([setting, since])));
+                json!({"seen": at, "position": at, "staged": staged, "earlier": ours.iter().chain([&before]).collect::<Vec<_>>()})
+            }
         }
-        (unconfirmed, _) => {
-            let (at, staged) = (ours.first().unwrap_or(before), unconfirmed.map(|setting| json!([setting, since])));
-            json!({"seen": at, "position": at, "staged": staged, "earlier": ours.iter().chain([before]).collect::<Vec<_>>()})
+    };
+    match has_switch {
+        true => {
+            json!({"load": track(&|own| json!({"value": own["value"]})), "pause_switch": track(&|own| json!({"on": own["on"]}))})
         }
+        false => json!({"load": track(&Value::clone)}),
     }
 }

@@ -8,7 +8,7 @@ use fastrand::Rng;
 use serde_json::{Value, json};
 
 use super::{Scenario, id, load, with};
-use crate::agent::Input;
+use crate::agent::{Input, Record};
 use crate::demand::Touch;
 use crate::home::{EntityId, Setting};
 use crate::units::{Time, minutes, seconds};
@@ -85,20 +85,33 @@ struct Run {
     switched_at: Option<Time>,
     /// A restore may bring the pump back early, whenever that gets through.
     may_be_early: bool,
-    log: Vec<String>,
+    seed: u64,
+    /// What was done to the home, each with the number of commands that had ended by then.
+    log: Vec<(usize, String)>,
 }
 
 impl Run {
     fn note(&mut self, what: String) {
-        self.log.push(format!("{} {what}", self.home.now));
+        self.log.push((self.home.outside.records.len(), format!("{} {what}", self.home.now)));
     }
 
     fn check(&self, holds: bool, what: &str) {
         if !holds {
             let quirks =
                 self.home.house.description.entities.iter().filter(|(_, device)| device.quirks != Default::default());
-            let quirks: Vec<_> = quirks.map(|(id, device)| format!("{id}: {:?}", device.quirks)).collect();
-            panic!("{what}, with\n{}\nafter\n{}", quirks.join("\n"), self.log.join("\n"));
+            let quirks: Vec<_> = quirks.map(|(id, device)| format!("{id}: {}", json!(device.quirks))).collect();
+            let commands = self.home.outside.records.iter().filter_map(|record| match record {
+                Record::Action { at, outcome, .. } => {
+                    Some(format!("{at}   {} {:?}", json!(outcome.command)["set"], outcome.fate))
+                }
+                Record::Message { .. } => None,
+            });
+            let commands: Vec<_> = commands.collect();
+            let mut lines: Vec<_> = commands.iter().map(String::as_str).collect();
+            for (before, line) in self.log.iter().rev() {
+                lines.insert(*before, line);
+            }
+            panic!("seed {}: {what}, with\n{}\nafter\n{}", self.seed, quirks.join("\n"), lines.join("\n"));
         }
     }
 
@@ -140,10 +153,11 @@ impl Run {
         };
         let truth = house.description.entities[entity].setting(crate::home::Kind::of(id(entity).domain()));
         let is_settled = ledger.holds.get(entity).is_none_or(|hold| {
-            let delivery = &hold.delivery;
-            let is_shown =
-                delivery.last.as_ref().is_none_or(|last| last.is_shown && self.home.now.since(last.at) > seconds(25));
-            is_shown && delivery.overdue.is_empty() && delivery.staged.is_none() && truth.fulfils(&delivery.seen)
+            hold.delivery.tracks().all(|track| {
+                let is_shown =
+                    track.last.as_ref().is_none_or(|last| last.is_shown && self.home.now.since(last.at) > seconds(25));
+                is_shown && track.overdue.is_empty() && track.staged.is_none() && truth.fulfils(&track.seen)
+            })
         });
         parts.into_iter().all(is_sound) && is_settled && !house.description.entities[entity].quirks.hides_off
     }
@@ -329,7 +343,7 @@ impl Run {
         let mut visible = self.home.visible();
         // A thermostat that is off has no set point to speak of.
         visible.retain(|(id, setting)| self.wanted[id] != *setting && !(self.wanted[id].is_off() && setting.is_off()));
-        self.check(visible.is_empty(), &format!("left changed: {visible:?}"));
+        self.check(visible.is_empty(), &format!("left changed: {}", json!(visible)));
         let (ledger, net) = (&self.home.outside.disk, &self.home.outside.net);
         self.check(
             ledger.holds.is_empty() && ledger.claims.event().is_none() && net.rescues.is_empty(),
@@ -344,7 +358,7 @@ fn run(seed: u64) {
     let mut rng = Rng::with_seed(seed);
     let home = home(&mut rng);
     let wanted = home.visible().into_iter().collect();
-    let mut run = Run { home, rng, wanted, events: 0, switched_at: None, may_be_early: false, log: Vec::new() };
+    let mut run = Run { home, rng, wanted, events: 0, switched_at: None, may_be_early: false, seed, log: Vec::new() };
     while run.events < EVENTS_PER_RUN {
         run.step();
     }

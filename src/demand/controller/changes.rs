@@ -4,6 +4,7 @@ use std::collections::BTreeSet;
 
 use super::Controller;
 use crate::command::{Command, Outcome};
+use crate::demand::delivery::{Delivery, Part};
 use crate::demand::duty::Occasion;
 use crate::demand::hold::Hold;
 use crate::demand::identity::Renames;
@@ -67,8 +68,8 @@ impl Controller {
         Urgency::Now
     }
 
-    pub(super) fn hand_over(&mut self, id: &EntityId, takeover: Takeover, excuse: Excuse, at: &Situation) {
-        self.ledger.hand_over(id, takeover, excuse, at);
+    pub(super) fn hand_over(&mut self, id: &EntityId, part: Part, takeover: Takeover, excuse: Excuse, at: &Situation) {
+        self.ledger.hand_over(id, part, takeover, excuse, at);
         self.feedback.spoil();
         self.review_now(Occasion::Replanning);
     }
@@ -78,13 +79,13 @@ impl Controller {
         for part in reached {
             let id = at.rules.load_of(&part).clone();
             let Some(hold) = self.ledger.holds.get_mut(&id) else { continue };
-            self.observer.called(&id, touch, at.now);
+            self.observer.called(&id, Part::of(&part, at), touch, at.now);
             // A command that is on its way will still land, and must keep its way back unless both want the same.
             let is_overtaken = self.reconciler.is_sending(&id)
                 && !hold.is_released()
                 && !(touch == Touch::Off && hold.target().is_off());
             if let Some(setting) = touch.without_change(&part, hold, at).filter(|_| !is_overtaken) {
-                self.hand_over(&id, Takeover::Asked { part, setting }, Excuse::Taken, at);
+                self.hand_over(&id, Part::of(&part, at), Takeover::Asked(setting), Excuse::Taken, at);
             } else if let Some(value) = touch.value_for(&part, at) {
                 hold.before = value.cut_to(&hold.before).or(&hold.before);
             }
@@ -99,7 +100,7 @@ impl Controller {
         for part in reached(command, at) {
             let id = at.rules.load_of(&part);
             if self.ledger.holds.contains_key(id) {
-                self.observer.called(id, Touch::Any, at.now);
+                self.observer.called(id, Part::of(&part, at), Touch::Any, at.now);
             }
             if !undoes && self.spoken.get(id).is_none_or(|spoken| spoken.turn != turn) {
                 self.spoken.remove(id);
@@ -139,7 +140,7 @@ impl Controller {
             if is_taken {
                 let setting =
                     at.report(load).filter(|report| report.fulfils(&setting)).unwrap_or_else(|| setting.clone());
-                self.hand_over(id, Takeover::Asked { part: part.clone(), setting }, Excuse::Taken, at);
+                self.hand_over(id, Part::of(part, at), Takeover::Asked(setting), Excuse::Taken, at);
             }
             is_taken
         });
@@ -163,10 +164,9 @@ impl Controller {
         else {
             return false;
         };
-        match at.home.get(id).and_then(|load| Some(at.ladder(load).whole(&at.report(load)?))) {
-            Some(report) if report.reaches(hold.target()) => hold.delivery.shown(report),
-            Some(report) => hold.delivery.displaced(report),
-            None => {}
+        // If it doesn't show its aim yet, it is sent there once more.
+        if let Some(report) = at.home.get(id).and_then(|load| Some(at.ladder(load).whole(&at.report(load)?))) {
+            hold.delivery = Delivery::at(&report);
         }
         let ledger = &mut self.ledger;
         hold.for_event.take_if(|_| ledger.claims.event().is_none());

@@ -32,8 +32,8 @@ impl Controller {
         let facts = |entity: &'a Entity| {
             let (ladder, state) = (at.ladder(entity), at.report(entity));
             let draw = self.ledger.draw_of(entity, state.as_ref().map_or(0.0, |state| ladder.level(state)), at);
-            let position = self.ledger.hold(&entity.id).map(|hold| &hold.delivery.position);
-            let level = state.map(|state| draw.level(&ladder, position.unwrap_or(&state)));
+            let position = self.ledger.hold(&entity.id).map(|hold| hold.delivery.position());
+            let level = state.map(|state| draw.level(&ladder, &position.unwrap_or(state)));
             Facts {
                 entity,
                 level,

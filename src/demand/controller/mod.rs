@@ -21,7 +21,7 @@ use super::hold::lateness;
 use super::ledger::{Excuse, Ledger};
 use super::limiter::{Limiter, Outlook};
 use super::meter::Meter;
-use super::observer::Observer;
+use super::observer::{Observer, Taken};
 use super::reconciler::{Gates, Move, Reconciler};
 use super::report::{Notice, Report};
 use super::safety_net::{Net, SafetyNet, needs_net};
@@ -80,7 +80,9 @@ impl Controller {
         let review = Some(if has_let_go { Occasion::Asked } else { Occasion::Replanning });
         let (disk, meter) =
             (WriteAhead::holding(ledger.clone()), Meter::resuming(ledger.usage.clone().unwrap_or_default()));
-        ledger.holds.iter_mut().for_each(|(id, hold)| hold.delivery.recover(lateness(id)));
+        for (id, hold) in &mut ledger.holds {
+            hold.delivery.tracks_mut().for_each(|track| track.recover(lateness(id)));
+        }
         Self { disk, meter, ledger, review, ..Self::default() }
     }
 
@@ -128,15 +130,16 @@ impl Controller {
         if fate.is_refused() {
             self.feedback.refused(id);
         }
-        let has_missed = self.reconciler.moved(id, fate, &mut self.ledger, &mut self.meter, at);
-        let Some(hold) = self.ledger.holds.get_mut(id).filter(|_| has_missed) else { return };
+        let missed = self.reconciler.moved(id, fate, &mut self.ledger, &mut self.meter, at);
+        let Some((part, hold)) = missed.zip(self.ledger.holds.get_mut(id)) else { return };
+        let track = hold.delivery.track_mut(part);
         match fate {
-            _ if !to_blame => return hold.delivery.must_repeat |= !fate.is_refused(),
-            Fate::Refused(_) if !hold.delivery.is_in_doubt => {
+            _ if !to_blame => return track.must_repeat |= !fate.is_refused(),
+            Fate::Refused(_) if !track.is_in_doubt => {
                 hold.release(hold.waiver);
                 self.ledger.excuse(id, Excuse::Failed, at.now);
             }
-            _ => hold.delivery.is_in_doubt = true,
+            _ => track.is_in_doubt = true,
         }
         self.review_now(Occasion::Replanning);
     }
@@ -179,7 +182,7 @@ impl Controller {
 
     /// Works out what the devices have done, from the meter and from their reports.
     fn weigh_evidence(&mut self, at: &Situation) {
-        let in_doubt = self.ledger.holds.iter().filter(|(_, hold)| hold.delivery.is_in_doubt);
+        let in_doubt = self.ledger.holds.iter().filter(|(_, hold)| hold.delivery.is_in_doubt());
         let in_doubt: Vec<_> = in_doubt.map(|(id, _)| id.clone()).collect();
         if let Some(conclusion) = self.feedback.advance(&mut self.meter, &mut self.ledger, at) {
             self.note_measured();
@@ -190,13 +193,15 @@ impl Controller {
             }
         }
         self.meter_failed_at = self.meter.fault().map(|_| self.meter_failed_at.unwrap_or(at.now));
-        for (id, takeover, excuse) in self.observer.observe(&mut self.ledger, &self.meter, &self.feedback, at) {
-            self.hand_over(&id, takeover, excuse, at);
+        for Taken { id, part, takeover, excuse } in
+            self.observer.observe(&mut self.ledger, &self.meter, &self.feedback, at)
+        {
+            self.hand_over(&id, part, takeover, excuse, at);
         }
         self.ledger.note_switchings(at);
         for id in in_doubt {
             // It has obeyed after all. Its waiting times start now, and what stood in for it can go back.
-            if self.ledger.hold(&id).is_some_and(|hold| !hold.delivery.is_in_doubt) {
+            if self.ledger.hold(&id).is_some_and(|hold| !hold.delivery.is_in_doubt()) {
                 self.ledger.duties.entry(id).and_modify(|duty| duty.restart(at.now));
                 self.review_now(Occasion::Asked);
             }

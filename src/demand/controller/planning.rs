@@ -146,7 +146,7 @@ impl Controller {
             let is_for = |level: f64| (level > hold.level) == (event.shift.direction == Direction::Increase);
             hold.for_event.as_ref().is_some_and(|aim| is_for(aim.level))
                 && !spared.contains(*id)
-                && (is_away || hold.delivery.is_in_doubt || self.observer.is_undecided(id))
+                && (is_away || hold.delivery.is_in_doubt() || self.observer.is_undecided(id))
         };
         self.ledger.holds.iter().filter(is_kept).map(|(id, _)| id.clone()).collect()
     }

@@ -73,7 +73,7 @@ impl Controller {
         };
         let steps = wanted().filter(|(_, hold, _)| hold.has_arrived()).map(|(id, hold, aim)| {
             // A device may round what it is sent.
-            let is_exact = hold.delivery.position.reaches(hold.target());
+            let is_exact = hold.delivery.position().reaches(hold.target());
             let step = hold.step(id, hold.level, if is_exact { aim.level } else { hold.level_now(id, at) }, at);
             Step { watts: (step.watts - hold.floor).max(Watts::ZERO), cost: aim.cost, ..step }
         });

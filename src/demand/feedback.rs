@@ -255,11 +255,12 @@ impl Feedback {
                 if open.was_near_zero {
                     meter.mask();
                 }
-                self.own += step;
+                self.others.clear();
                 return Some(Conclusion::Unchanged);
             }
             () if !self.is_visible(step) => {
                 if let Some(conclusion) = self.missed(&open, meter, ledger, at.now) {
+                    self.others.clear();
                     return Some(conclusion);
                 }
                 explain(&suspects, gap)
@@ -267,7 +268,11 @@ impl Feedback {
             () => explain(&suspects, gap),
         };
         let is_explained = agrees || !findings.is_empty();
-        self.own += if is_explained { step } else { expected - missing };
+        self.own += step;
+        if !is_explained {
+            // What else happened meanwhile can't be told from Steward's own steps.
+            self.others.clear();
+        }
         if is_explained && self.is_visible(step) {
             self.misses.clear();
             meter.catch_up();

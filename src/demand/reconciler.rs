@@ -81,11 +81,9 @@ struct Open<'a> {
 /// What a command may have to wait for.
 pub struct Gates<'a> {
     /// Whether the way back from this command is on disk, and with Home Assistant where it has to be.
-    pub is_secured: &'a dyn Fn(&EntityId, &Setting) -> bool,
+    pub is_secured: &'a dyn Fn(&EntityId, &Hold, &Setting) -> bool,
     /// Something is being secured, and will be soon.
     pub is_securing: bool,
-    /// A request may yet be taken back, so even a return waits.
-    pub is_undecided: bool,
     pub observer: &'a Observer,
     /// `None` without a limit.
     pub room: Option<Room>,
@@ -284,6 +282,7 @@ impl Reconciler {
         let mut big_ones = all_open.iter().filter(|open| open.rise > BIG).count() as u32;
         let sheds = |progress: &Progress| progress.sending.as_ref().is_some_and(|sent| sent.change < Watts::ZERO);
         let (mut is_shedding, mut moves) = (self.progress.values().any(sheds), Vec::new());
+        let mut is_big_staged = false;
         for open in all_open {
             let (id, ladder, rise) = (&open.load.id, at.ladder(open.load), open.rise);
             let hold = &ledger.holds[id];
@@ -308,19 +307,21 @@ impl Reconciler {
                 }
                 continue;
             }
-            if !hold.is_released() {
-                hold.delivery.track_mut(open.needed.part).staged.get_or_insert((open.needed.command.clone(), at.now));
+            // Loads that wait in line are not staged, so that a crash leaves little in doubt.
+            let is_big = rise > BIG && hold.target_level() <= hold.level;
+            if is_big && (at.now < self.next_big || is_big_staged) {
+                self.has_line = true;
+                self.wake_at(self.next_big);
+                continue;
             }
-            if gates.is_undecided || !(hold.is_released() || (gates.is_secured)(id, &open.needed.command)) {
+            hold.delivery.track_mut(open.needed.part).staged.get_or_insert((open.needed.command.clone(), at.now));
+            if !(gates.is_secured)(id, hold, &open.needed.command) {
+                self.has_line |= gates.is_securing && hold.is_released();
+                is_big_staged |= is_big;
                 is_shedding |= gates.is_securing && rise < Watts::ZERO;
                 continue;
             }
-            if rise > BIG && hold.target_level() <= hold.level {
-                if at.now < self.next_big {
-                    self.has_line = true;
-                    self.wake_at(self.next_big);
-                    continue;
-                }
+            if is_big {
                 self.next_big =
                     at.now + gates.done_by.map_or(STAGGER, |time| STAGGER.min(time.since(at.now) / big_ones));
                 big_ones -= 1;

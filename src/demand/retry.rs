@@ -70,7 +70,8 @@ pub fn next_command(
         .parts()
         .filter_map(|(part, _)| {
             let goal = part.share(target);
-            let from = start(load, hold, part, &goal, tries[part as usize].of(&goal), at)?;
+            let sent = hold.delivery.track(part).last.as_ref().map_or(0, |last| tries[part as usize].of(&last.to));
+            let from = start(load, hold, part, &goal, sent, at)?;
             // A thermostat may start with a set point of its own, and needs one sent only if that is the wrong one.
             let wakes = load.kind == Kind::Climate && from.is_off() && goal.on == Some(true);
             let is_precaution = hold.delivery.track(part).position.reaches(&goal);

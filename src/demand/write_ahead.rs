@@ -21,6 +21,10 @@ pub struct WriteAhead {
     fallback: Option<Ledger>,
 }
 
+fn is_staged(ledger: &Ledger, id: &EntityId, command: &Setting) -> bool {
+    ledger.holds.get(id).is_some_and(|hold| hold.delivery.is_staged(command))
+}
+
 impl WriteAhead {
     pub fn holding(stored: Ledger) -> Self {
         Self { stored, ..Self::default() }
@@ -38,14 +42,15 @@ impl WriteAhead {
     }
 
     pub fn expects(&self, id: &EntityId, command: &Setting) -> bool {
-        let is_staged = |ledger: &Ledger| ledger.holds.get(id).is_some_and(|hold| hold.delivery.is_staged(command));
-        let is_kept = self.saving.as_ref().is_none_or(|(next, _)| is_staged(next));
-        self.works() && is_staged(&self.stored) && is_kept
+        let is_kept = self.saving.as_ref().is_none_or(|(next, _)| is_staged(next, id, command));
+        self.fallback.is_none() && self.works() && is_staged(&self.stored, id, command) && is_kept
     }
 
-    /// A request may yet be taken back, so nothing is to move for it.
-    pub fn is_undecided(&self) -> bool {
-        self.fallback.is_some()
+    /// Whether a return may go out. It is offered to the disk first too, and goes out even if that fails.
+    pub fn allows_return(&self, id: &EntityId, command: &Setting) -> bool {
+        self.expects(id, command)
+            || (self.fallback.is_none()
+                && self.failed.as_ref().is_some_and(|(failed, _)| is_staged(failed, id, command)))
     }
 
     pub fn works(&self) -> bool {

@@ -18,7 +18,7 @@ use crate::units::Time;
 /// Stands where the store and the built-in agent would, and may get between the core and the house.
 pub trait Outside {
     /// Sees every output first. Returning an input answers it; otherwise the sandbox does.
-    fn intercept(&mut self, _output: &Output) -> Option<Vec<Input>> {
+    fn intercept(&mut self, _output: &Output, _now: Time) -> Option<Vec<Input>> {
         None
     }
 }
@@ -55,7 +55,7 @@ impl<O: Outside> Sandbox<O> {
     pub fn carry_out(&mut self, outputs: Vec<Output>) -> Vec<Input> {
         let mut inputs = Vec::new();
         for output in outputs {
-            if let Some(answers) = self.outside.intercept(&output) {
+            if let Some(answers) = self.outside.intercept(&output, self.now) {
                 inputs.extend(answers);
                 continue;
             }

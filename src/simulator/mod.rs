@@ -35,11 +35,11 @@ use crate::units::{Time, minutes};
 pub struct Witness<O>(Vec<(EntityId, Setting)>, O);
 
 impl<O: Outside> Outside for Witness<O> {
-    fn intercept(&mut self, output: &Output) -> Option<Vec<Input>> {
+    fn intercept(&mut self, output: &Output, now: Time) -> Option<Vec<Input>> {
         if let Output::Send(dispatch) = output {
             self.0.extend(dispatch.command.entities().iter().map(|id| (id.clone(), dispatch.before.clone())));
         }
-        self.1.intercept(output)
+        self.1.intercept(output, now)
     }
 }
 

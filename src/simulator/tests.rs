@@ -41,7 +41,7 @@ fn a_short_run_succeeds_without_a_wrong_action_and_is_reproducible() {
 struct Liar;
 
 impl Outside for Liar {
-    fn intercept(&mut self, output: &Output) -> Option<Vec<Input>> {
+    fn intercept(&mut self, output: &Output, _: Time) -> Option<Vec<Input>> {
         let Output::Send(dispatch) = output else { return None };
         let Command::Set { entity, setting } = &dispatch.command else { return None };
         let state = State {

@@ -8,7 +8,7 @@ use fastrand::Rng;
 use serde_json::{Value, json};
 
 use super::{Scenario, id, load, with};
-use crate::agent::{Input, Record};
+use crate::agent::Input;
 use crate::demand::Touch;
 use crate::home::{EntityId, Setting};
 use crate::units::{Time, minutes, seconds};
@@ -86,13 +86,13 @@ struct Run {
     /// A restore may bring the pump back early, whenever that gets through.
     may_be_early: bool,
     seed: u64,
-    /// What was done to the home, each with the number of commands that had ended by then.
+    /// What was done to the home, each with the number of commands sent by then.
     log: Vec<(usize, String)>,
 }
 
 impl Run {
     fn note(&mut self, what: String) {
-        self.log.push((self.home.outside.records.len(), format!("{} {what}", self.home.now)));
+        self.log.push((self.home.outside.sent.len(), format!("{} {what}", self.home.now)));
     }
 
     fn check(&self, holds: bool, what: &str) {
@@ -100,13 +100,9 @@ impl Run {
             let quirks =
                 self.home.house.description.entities.iter().filter(|(_, device)| device.quirks != Default::default());
             let quirks: Vec<_> = quirks.map(|(id, device)| format!("{id}: {}", json!(device.quirks))).collect();
-            let commands = self.home.outside.records.iter().filter_map(|record| match record {
-                Record::Action { at, outcome, .. } => {
-                    Some(format!("{at}   {} {:?}", json!(outcome.command)["set"], outcome.fate))
-                }
-                Record::Message { .. } => None,
-            });
-            let commands: Vec<_> = commands.collect();
+            let commands = self.home.outside.sent.iter().zip(&self.home.outside.sent_at);
+            let commands: Vec<_> =
+                commands.map(|(command, time)| format!("{time}   {}", json!(command)["set"])).collect();
             let mut lines: Vec<_> = commands.iter().map(String::as_str).collect();
             for (before, line) in self.log.iter().rev() {
                 lines.insert(*before, line);
@@ -338,6 +334,7 @@ impl Run {
     fn finish(&mut self) {
         self.heal();
         self.ask("lift_limit", json!({}));
+        self.ask("cancel", json!({}));
         self.home.advance(minutes(4 * 60 + 45));
         self.check_times();
         let mut visible = self.home.visible();

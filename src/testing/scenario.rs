@@ -38,12 +38,14 @@ pub struct World {
     /// The outputs that still get out before Steward is killed.
     pub fuse: Option<u32>,
     pub sent: Vec<Command>,
+    /// When each was sent.
+    pub sent_at: Vec<Time>,
     pub passed: Vec<Pass>,
     pub records: Vec<Record>,
 }
 
 impl Outside for World {
-    fn intercept(&mut self, output: &Output) -> Option<Vec<Input>> {
+    fn intercept(&mut self, output: &Output, now: Time) -> Option<Vec<Input>> {
         match &mut self.fuse {
             Some(0) => return Some(Vec::new()),
             fuse => *fuse = fuse.map(|left| left - 1),
@@ -62,7 +64,10 @@ impl Outside for World {
             }
             Output::Net(net) => self.net.clone_from(net),
             Output::Notice { notice, .. } => self.notices.push(*notice),
-            Output::Send(dispatch) => self.sent.push(dispatch.command.clone()),
+            Output::Send(dispatch) => {
+                self.sent.push(dispatch.command.clone());
+                self.sent_at.push(now);
+            }
             Output::Pass(pass) => self.passed.push(pass.clone()),
             Output::Record(record) => self.records.push(record.clone()),
             _ => {}

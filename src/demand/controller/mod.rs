@@ -161,9 +161,11 @@ impl Controller {
         }
         self.note_usage(at.now);
         let gates = Gates {
-            is_secured: &|id, target| self.disk.expects(id, target) && self.net.covers(id, at),
+            is_secured: &|id, hold, command| match hold.is_released() {
+                true => self.disk.allows_return(id, command),
+                false => self.disk.expects(id, command) && self.net.covers(id, at),
+            },
             is_securing: self.disk.works(),
-            is_undecided: self.disk.is_undecided(),
             observer: &self.observer,
             room: Room::now(self.ledger.limits(), &self.meter, at.now),
             done_by: self.stops_at,

@@ -82,7 +82,7 @@ pub struct Feedback {
 }
 
 fn is_about(step: Watts, expected: Watts) -> bool {
-    (0.7..=1.4).contains(&(step.get() / expected.get()))
+    (0.75..=1.3).contains(&(step.get() / expected.get()))
 }
 
 impl Feedback {

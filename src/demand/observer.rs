@@ -194,7 +194,7 @@ impl Case<'_> {
 
         if sent.is_some_and(|last| is_settling || !last.is_shown) {
             hold.delivery.track_mut(self.part).accept(report);
-        } else if track.overdue.iter().any(|(late, _)| report.reaches(late)) {
+        } else if track.is_late(&report) {
             hold.delivery.track_mut(self.part).overtaken(report);
             hold.delivery.back_at = None;
         } else if self.is_on_its_way(hold) {
@@ -253,7 +253,9 @@ impl Case<'_> {
         let (now, is_small) = (self.at.now, matches!(self.load.kind, Kind::Light | Kind::Fan));
         let same = dispute.as_ref().filter(|dispute| dispute.report == self.report);
         let (since, was_contradicted) = same.map_or((now, false), |dispute| (dispute.since, dispute.due.is_none()));
-        let is_fading = (reported - from) * (to - reported) > 0.0
+        // A lamp may start at the level that it last had.
+        let has_started = is_small && last.from.is_off() && to.min(reported) > 0.0;
+        let is_fading = (has_started || (reported - from) * (to - reported) > 0.0)
             && (dispute.is_some() || now.since(last.at) <= SETTLING)
             && !matches!(self.ladder, Ladder::SetPoint);
         let is_stale = is_earlier && (!is_small || since.since(last.at) <= MEMORY);
@@ -261,10 +263,12 @@ impl Case<'_> {
             return true;
         }
         let change = hold.draw.at(reported) - hold.draw.at(to);
+        let is_timed = now.since(last.at) < self.at.rules.of(&self.load.id).shortest(track.position.is_off());
         let lasts_until = since + if is_small || !is_stale { BRIEF } else { MEMORY };
         let due = match self.feedback.shows(change, last.at.max(since - MEMORY), self.meter) {
-            // The meter follows a fade too.
-            Some(true) if !is_fading || was_contradicted => return true,
+            // The meter follows a fade too. And its step may be chance, which must not cut a shortest time short.
+            Some(true) if (!is_fading || was_contradicted) && (!is_timed || now >= lasts_until) => return true,
+            Some(true) if is_timed && now < lasts_until => Some(lasts_until),
             _ if was_contradicted => None,
             Some(false) if last.is_metered && self.feedback.reaches_back(since) => {
                 Some(since + self.meter.lag(since)).filter(|&time| now < time)

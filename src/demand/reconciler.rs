@@ -17,7 +17,7 @@ use super::observer::Observer;
 use super::request::Direction;
 use super::retry::{Needed, Tries, next_command};
 use super::situation::Situation;
-use super::track::{Attempt, Stage};
+use super::track::{Attempt, Stage, Track};
 use crate::command::Fate;
 use crate::home::{Entity, EntityId, Kind, Setting};
 use crate::units::{Time, Watts, minutes, seconds};
@@ -204,12 +204,8 @@ impl Reconciler {
         for (id, hold) in ledger.holds.iter_mut().filter(|(_, hold)| !hold.is_back()) {
             let progress = self.progress.entry(id.clone()).or_default();
             let Some(load) = at.commandable(id).filter(|_| progress.sending.is_none()) else { continue };
-            // Its fate never came, because Steward was killed or the entity got a new id.
-            for track in hold.delivery.tracks_mut() {
-                if let Some(last) = track.last.as_mut().filter(|last| last.stage == Stage::Sent) {
-                    (last.stage, track.must_repeat) = (Stage::Unknown, true);
-                }
-            }
+            // An entity that gets a new id leaves its command behind.
+            hold.delivery.tracks_mut().for_each(Track::lose_track);
             let target = within_reach(hold.target(), load);
             let needed = next_command(load, hold, &target, &progress.tries, at);
             for track in hold.delivery.tracks_mut() {

@@ -50,6 +50,8 @@ pub struct Track {
     pub earlier: Vec<Setting>,
     /// Earlier commands that may yet take effect, each with the time until which it may.
     pub overdue: Vec<(Setting, Time)>,
+    /// Earlier commands that its state has yet to show. A polled device shows them long after.
+    pub unreported: Vec<Setting>,
     /// The latest command has to go out again.
     pub must_repeat: bool,
     /// Nothing has confirmed the latest command in time, so its watts are not counted on.
@@ -93,7 +95,11 @@ impl Track {
             let is_on_its_way = last.stage != Stage::Confirmed && !(last.is_blind && self.overdue.is_empty());
             // If only a disputed report makes this command blind, the state of the one before may turn up again.
             if is_on_its_way || (is_blind && !self.seen.reaches(&to)) {
-                self.expect_late(last.to, now + late);
+                self.expect_late(last.to.clone(), now + late);
+            }
+            if !last.is_shown && !last.is_blind && !self.unreported.contains(&last.to) {
+                self.unreported.insert(0, last.to);
+                self.unreported.truncate(MOST_REMEMBERED);
             }
             (self.hid_the_last, self.is_in_doubt) = (last.is_metered && !last.is_shown, false);
         }
@@ -125,7 +131,8 @@ impl Track {
         if let Some(last) = &mut self.last {
             (last.stage, last.is_shown) = (Stage::Confirmed, true);
         }
-        (self.must_repeat, self.is_in_doubt) = (false, false);
+        self.is_in_doubt = false;
+        self.unreported.clear();
     }
 
     /// The meter shows the latest command.
@@ -137,11 +144,17 @@ impl Track {
         }
     }
 
+    /// Whether the report is that of an earlier command which took effect late, or shows late.
+    pub fn is_late(&self, report: &Setting) -> bool {
+        self.overdue.iter().map(|(late, _)| late).chain(&self.unreported).any(|late| report.reaches(late))
+    }
+
     /// An earlier command has taken effect after all, so the latest one has to be sent again.
     pub fn overtaken(&mut self, report: Setting) {
         if let Some(index) = self.overdue.iter().rposition(|(late, _)| report.reaches(late)) {
             self.overdue.remove(index);
         }
+        self.unreported.retain(|late| !report.reaches(late));
         self.accept(report);
         if let Some(last) = &mut self.last {
             (last.stage, last.is_shown, last.is_blind, last.is_metered) = (Stage::Unknown, false, false, false);
@@ -159,6 +172,7 @@ impl Track {
             self.expect_late(last.to, late_until);
         }
         (self.staged, self.must_repeat, self.is_in_doubt) = (None, false, false);
+        self.unreported.clear();
     }
 
     /// Steward starts again. A command that was on disk may have gone out.
@@ -166,6 +180,14 @@ impl Track {
         if let Some((to, at)) = self.staged.take() {
             let is_blind = self.seen.reaches(&to);
             self.send(self.assumed(), to, is_blind, late, at);
+        }
+        self.lose_track();
+    }
+
+    /// The fate of the command under way will never come, so it is sent again.
+    pub fn lose_track(&mut self) {
+        if let Some(last) = self.last.as_mut().filter(|last| last.stage == Stage::Sent) {
+            (last.stage, self.must_repeat) = (Stage::Unknown, true);
         }
     }
 

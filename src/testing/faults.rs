@@ -214,8 +214,9 @@ impl Run {
     fn step(&mut self) {
         let entity = self.rng.choice(LOADS.into_iter().chain(["switch.charger"]).collect::<Vec<_>>()).unwrap();
         let (watts, flip, tag) = (self.rng.u32(..9000), self.rng.bool(), self.tag());
-        // Nothing can show that a device which hides its state has ignored its way back.
-        let may_ignore = !self.home.house.description.entities[entity].quirks.hides_off;
+        // Nothing can show that a device has ignored its way back, if its state says what it likes.
+        let quirks = &self.home.house.description.entities[entity].quirks;
+        let may_ignore = !quirks.hides_off && quirks.stale == 0;
         match self.rng.u8(..30) {
             0..7 => self.request(),
             7 => self.ask("restore", json!({})),

@@ -1,5 +1,5 @@
 name: Steward
-version: "0.1.0"
+version: "0.2.0"
 slug: steward
 description: A local conversation agent and demand response
 arch: [amd64, aarch64]

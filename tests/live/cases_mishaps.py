@@ -76,13 +76,13 @@ async def case_with_a_secret_the_net_cannot_be_saved_and_the_actions_still_work(
 
 async def case_after_a_lost_database_the_old_net_puts_its_load_back(rig):
     await rig.move_in(utility_room(switch_a=load(500), switch_b=load(600)), NO_DELAY)
-    await rig.action("reduce_consumption", watts=500, duration=5)
+    await rig.action("reduce_consumption", watts=500, duration=10)
     rig.kill_steward()
     shutil.rmtree(rig.folder / "data")
     await rig.start_steward()
     await rig.action("reduce_consumption", watts=600)
     await draws(rig, 300, 0)
-    await draws(rig, 800, 30)
+    await draws(rig, 800, 35)
     await rig.action("restore")
     await draws(rig, 1400)
 

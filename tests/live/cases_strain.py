@@ -76,7 +76,7 @@ async def case_a_command_that_home_assistant_leaves_unanswered_fails_and_is_not_
         rig.hass.kill()
         try:
             await asyncio.to_thread(rig.hass.wait)
-            assert await answer == (False, "Lamp is unavailable."), answer
+            assert await answer == (False, "Lamp didn't respond."), answer
             assert await say("turn on the lamp") == (False, "Steward isn't connected to Home Assistant right now.")
         finally:
             await rig.start_home_assistant()

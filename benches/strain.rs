@@ -28,7 +28,7 @@ fn lamp(number: usize, entities: usize) -> String {
 }
 
 fn reduce(home: &mut Home, entities: usize) {
-    (0..40).for_each(|number| home.flick(&lamp(number, entities), true));
+    (0..40).for_each(|number| home.flick(&lamp(number, entities), true)(home));
     assert!(home.reduce(100.0) > 0.0);
 }
 
@@ -37,7 +37,7 @@ fn days() {
     for hour in 1..=72 {
         reduce(&mut home, SMALL);
         for minute in 0..70 {
-            home.flick(&lamp(minute % 5, SMALL), minute % 2 == 0);
+            home.flick(&lamp(minute % 5, SMALL), minute % 2 == 0)(&mut home);
             home.wait(Duration::from_secs(60));
         }
         if [1, 24, 48, 72].contains(&hour) {
@@ -62,9 +62,11 @@ fn wishes() {
 fn changes(entities: usize) {
     let mut home = Home::new(&large_home(entities));
     reduce(&mut home, entities);
-    let change =
-        |number: usize| timed(|| home.flick(&lamp(number, entities), (number / (entities / 10)).is_multiple_of(2))).1;
-    show(&format!("a change among {entities} entities, 1,000 a second in an event"), (0..10_000).map(change));
+    let change = |number: usize| {
+    let tell = home.flick(&lamp(number, entities), (number / (entities / 10)).is_multiple_of(2));
+    timed(|| tell(&mut home)).1
+};
+show(&format!("a change among {entities} entities, 1,000 a second in an event"), (0..60_000).map(change));
     println!("  resident memory, with the simulated house: {:.0} MB", megabytes());
 }
 

@@ -27,6 +27,6 @@ impl Times {
 impl std::fmt::Display for Times {
     fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
         let Self { median, mean, p99, max } = self;
-        write!(f, "median {median:.3} ms, mean {mean:.3}, p99 {p99:.3}, max {max:.3}")
+        write!(f, "median {median:.4} ms, mean {mean:.4}, p99 {p99:.3}, max {max:.3}")
     }
 }

@@ -68,7 +68,7 @@ impl Link {
 
     pub async fn set_net(&self, net: &Net) -> Result<()> {
         let Some((rest, automation)) = &self.config else { bail!("Steward only watches") };
-        automation.set(rest, net, self.scale).await
+        automation.set(&self.client, rest, net, self.scale).await
     }
 
     /// Shows a notification in Home Assistant's sidebar, or with no message takes it away.
@@ -89,7 +89,7 @@ impl Link {
     /// Takes out what Steward has put into Home Assistant. Returns the blueprints that are in use, and stay.
     pub async fn remove_all(&self) -> Result<Vec<String>> {
         let Some((rest, automation)) = &self.config else { return Ok(Vec::new()) };
-        automation.set(rest, &Net::default(), self.scale).await?;
+        automation.set(&self.client, rest, &Net::default(), self.scale).await?;
         install::remove(&self.client, rest).await
     }
 

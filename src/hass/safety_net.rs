@@ -10,6 +10,7 @@ use tokio::sync::watch;
 
 use super::calls;
 use super::install::Rest;
+use super::socket::Client;
 use crate::agent::Dispatch;
 use crate::command::Command;
 use crate::demand::{Net, Rescue};
@@ -136,17 +137,20 @@ impl Automation {
         Self { id, is_loaded: watch::Sender::default() }
     }
 
-    async fn remove(&self, rest: &Rest) -> Result<()> {
+    async fn remove(&self, client: &Client, rest: &Rest) -> Result<()> {
         if rest.config(Method::GET, "automation", &self.id, None).await?.is_some() {
             rest.config(Method::DELETE, "automation", &self.id, None).await?;
-        }
-        Ok(())
+} else if *self.is_loaded.borrow() {
+    // A removal that was cut short has taken it from the file, and left it running.
+    client.run(json!({"type": "call_service", "domain": "automation", "service": "reload"})).await?;
+}
+Ok(())
     }
 
-    pub async fn set(&self, rest: &Rest, net: &Net, scale: Scale) -> Result<()> {
+    pub async fn set(&self, client: &Client, rest: &Rest, net: &Net, scale: Scale) -> Result<()> {
         if net.rescues.is_empty() {
             // A file that can't be read has taken no net either.
-            return self.remove(rest).await.or_else(|error| if *self.is_loaded.borrow() { Err(error) } else { Ok(()) });
+            return self.remove(client, rest).await.or_else(|error| if *self.is_loaded.borrow() { Err(error) } else { Ok(()) });
         }
         let written = rest.config(Method::POST, "automation", &self.id, Some(&automation(net, scale))).await;
         written

@@ -63,10 +63,10 @@ fn changes(entities: usize) {
     let mut home = Home::new(&large_home(entities));
     reduce(&mut home, entities);
     let change = |number: usize| {
-    let tell = home.flick(&lamp(number, entities), (number / (entities / 10)).is_multiple_of(2));
-    timed(|| tell(&mut home)).1
-};
-show(&format!("a change among {entities} entities, 1,000 a second in an event"), (0..60_000).map(change));
+        let tell = home.flick(&lamp(number, entities), (number / (entities / 10)).is_multiple_of(2));
+        timed(|| tell(&mut home)).1
+    };
+    show(&format!("a change among {entities} entities, 1,000 a second in an event"), (0..60_000).map(change));
     println!("  resident memory, with the simulated house: {:.0} MB", megabytes());
 }
 

@@ -102,16 +102,17 @@ impl Home {
     }
 
     /// Switches the light, as someone outside Steward does. What it gives tells the core, a millisecond later.
-pub fn flick(&mut self, light: &str, on: bool) -> impl FnOnce(&mut Self) + use<> {
-    let command = Command::Set { entity: EntityId::parse(light).expect("it is an id"), setting: Setting::power(on) };
-    let changes = self.0.house.obey(&command, self.0.now);
-    move |home| {
-        home.0.feed(changes.unwrap_or_default());
-        home.wait(Duration::from_millis(1));
+    pub fn flick(&mut self, light: &str, on: bool) -> impl FnOnce(&mut Self) + use<> {
+        let command =
+            Command::Set { entity: EntityId::parse(light).expect("it is an id"), setting: Setting::power(on) };
+        let changes = self.0.house.obey(&command, self.0.now);
+        move |home| {
+            home.0.feed(changes.unwrap_or_default());
+            home.wait(Duration::from_millis(1));
+        }
     }
-}
 
-pub fn wait(&mut self, time: Duration) {
+    pub fn wait(&mut self, time: Duration) {
         self.0.advance(time);
     }
 

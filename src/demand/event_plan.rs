@@ -4,7 +4,7 @@ use super::claims::Event;
 use super::duty::Occasion;
 use super::hold::{Aim, Hold, Waiver};
 use super::ledger::Ledger;
-use super::loads::{Level, Load};
+use super::loads::Load;
 use super::plan::Plan;
 use super::request::Direction;
 use super::situation::Situation;
@@ -44,14 +44,10 @@ impl Ledger {
         let aim = |load: &Load| self.holds.get(&load.id).and_then(|hold| hold.for_event.as_ref());
         let (mut free, mut fixed) = (Vec::with_capacity(at.survey.loads.len()), Vec::new());
         for load in self.loads(event, terms, at) {
-            let accepted = aim(&load).filter(|_| self.holds[&load.id].is_accepted).map(|aim| Level {
-                setting: aim.setting.clone(),
-                level: aim.level,
-                watts: direction.count(load.draw.at(load.from_level), load.draw.at(aim.level)),
-                cost: aim.cost,
-            });
-            let held_down = || load.held_down().filter(|_| direction == Direction::Reduce).cloned();
-            match load.pinned.clone().or(accepted).or_else(held_down) {
+            let accepted = aim(&load).filter(|_| self.holds[&load.id].is_accepted);
+            let accepted = accepted.and_then(|aim| load.levels.iter().find(|level| level.is(aim))).copied();
+            let held_down = || load.held_down().filter(|_| direction == Direction::Reduce).copied();
+            match load.pinned.or(accepted).or_else(held_down) {
                 Some(level) => fixed.push((load, level)),
                 None => free.push(load),
             }
@@ -69,7 +65,7 @@ impl Ledger {
         let mut plan = Plan::make(free, goal.less(kept + fixed.iter().map(|(_, level)| level.watts).sum()));
         plan.fixed = fixed;
         if self.holds.values().any(|hold| hold.for_event.is_some()) {
-            let place = |load: &Load, aim: &Aim| load.levels.iter().position(|level| level.setting == aim.setting);
+            let place = |load: &Load, aim: &Aim| load.levels.iter().position(|level| level.is(aim));
             let may_exceed = terms.occasion == Occasion::Replanning || terms.wavers;
             plan.keep(may_exceed, |load| aim(load).map(|aim| place(load, aim).ok_or(())).transpose());
             plan.share(|load| self.turn(load, at));
@@ -92,7 +88,7 @@ impl Ledger {
             (hold.floor, hold.for_event) = (hold.floor_for_event(), None);
         }
         for (load, level) in plan.steps() {
-            self.take_hold(load, at).for_event = Some(level.aim());
+            self.take_hold(load, at).for_event = Some(load.aim(level, at));
         }
         self.is_unproven = !plan.proven;
     }
@@ -102,10 +98,8 @@ impl Ledger {
         let is_barred = |(id, hold): &(&EntityId, &Hold)| {
             let Some(load) = at.home.get(id).filter(|load| at.report(load).is_some()) else { return false };
             let level = hold.target_level().min(hold.level_now(id, at));
-            let may_stay = || {
-                let free = Load::new(load, Direction::Reduce, Occasion::Asked, self, at);
-                free.is_some_and(|free| free.allows(level) || (hold.is_accepted && load.kind == Kind::Light))
-            };
+            let may_stay =
+                || Load::new(load, Direction::Reduce, Occasion::Asked, self, at).is_some_and(|free| free.allows(level));
             level < hold.level - 0.5 && hold.needs_room() && !may_stay()
         };
         for id in self.held().filter(is_barred).map(|(id, _)| id.clone()).collect::<Vec<_>>() {

@@ -17,7 +17,7 @@ use crate::units::{Time, Watts, minutes, seconds};
 pub const MEMORY: Duration = seconds(100);
 const MOST_SAMPLES: usize = 256;
 /// Chargers and thermostats take this long to follow a command.
-const RAMP: Duration = seconds(30);
+pub const RAMP: Duration = seconds(30);
 /// A comparison that has not ended by then has too much else in it.
 const LONGEST: Duration = minutes(4);
 /// A step within this share of the one expected agrees with it.
@@ -81,6 +81,10 @@ pub struct Feedback {
     misses: Vec<(EntityId, Time)>,
 }
 
+pub fn ramps(load: &Entity) -> bool {
+    matches!(load.kind, Kind::Number | Kind::Climate)
+}
+
 fn is_about(step: Watts, expected: Watts) -> bool {
     (0.75..=1.3).contains(&(step.get() / expected.get()))
 }
@@ -116,7 +120,7 @@ impl Feedback {
             has_phases: load.kind == Kind::Number,
             may_idle: !matches!(load.kind, Kind::Light | Kind::Fan) && (draw.source != Source::Sensor || to > from),
         };
-        let is_slow = matches!(load.kind, Kind::Number | Kind::Climate);
+        let is_slow = ramps(load);
         open.moves.push(Moved {
             id: load.id.clone(),
             suspect,
@@ -292,9 +296,10 @@ impl Feedback {
             moved.suspect.change != Watts::ZERO
                 && ledger.holds.get(&moved.id).is_some_and(|hold| hold.draw.set_points.is_none())
         };
+        self.misses.retain(|(id, _)| open.moves.iter().all(|moved| moved.id != *id));
         let earlier = self.misses.len();
         self.misses.extend(open.moves.iter().filter(is_sure).map(|moved| (moved.id.clone(), open.began)));
-        if self.misses.iter().filter(|(_, time)| meter.read_at <= *time).count() < MISSES_OF_A_FROZEN_METER {
+        if self.misses.iter().filter(|(_, time)| meter.still_since <= *time).count() < MISSES_OF_A_FROZEN_METER {
             return (earlier >= MOST_MISSES).then_some(Conclusion::Unchanged);
         }
         meter.freeze(now);

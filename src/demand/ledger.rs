@@ -110,7 +110,7 @@ impl Ledger {
     pub(super) fn locked_until(&self, load: &Entity, off: bool, occasion: Occasion, at: &Situation) -> Option<Time> {
         let rules = at.rules.of(&load.id);
         let own = self.duties.get(&load.id).filter(|duty| duty.off == off).map(|duty| duty.at);
-        let until = if rules.min_on.is_some() || rules.min_off.is_some() {
+        let until = if rules.has_shortest_times() {
             let switch = rules.pause_switch.as_ref().and_then(|id| at.home.get(id)).unwrap_or(load);
             // A restart of Home Assistant renews every entity's time, so Steward's own record counts first.
             let changed = Some(switch.state.changed_at).filter(|&changed| changed <= at.now + minutes(1));

@@ -24,6 +24,29 @@ pub enum Ladder<'a> {
     SetPoint,
 }
 
+/// The values that a number is given: evenly spaced, and none below zero.
+struct Values {
+    first: f64,
+    step: f64,
+    count: usize,
+}
+
+impl Values {
+    fn of(&Range { min, max, step }: &Range, without_zero: bool) -> Self {
+        let steps = ((max - min) / step + 1e-9).floor();
+        let stride = (steps / MOST_STEPS).ceil().max(1.0);
+        let (count, step) =
+            (if steps.is_finite() && steps >= 0.0 { (steps / stride) as usize + 1 } else { 0 }, step * stride);
+        let lowest = if without_zero { 1e-6 } else { -1e-9 };
+        let skipped = ((lowest - min) / step).ceil().max(0.0);
+        Self { first: min + skipped * step, step, count: count.saturating_sub(skipped as usize) }
+    }
+
+    fn at(&self, index: usize) -> f64 {
+        ((self.first + index as f64 * self.step) * 1e6).round() / 1e6
+    }
+}
+
 impl<'a> Ladder<'a> {
     pub fn of(entity: &'a Entity) -> Self {
         let abilities = &entity.state.abilities;
@@ -75,39 +98,36 @@ impl<'a> Ladder<'a> {
         known.unwrap_or(100.0)
     }
 
-    /// Every level as a command, lowest first. A device that is turned down keeps the mode it had in `from`.
-    pub fn settings(&self, from: &Setting) -> Vec<Setting> {
-        let on = Setting { mode: from.mode.clone(), ..Setting::power(true) };
-        let percents = |steps: u8| (1..=u32::from(steps)).map(move |step| (step * 100 / u32::from(steps)) as u8);
-        let running: Vec<_> = match self {
-            Self::SetPoint => return Vec::new(),
+    /// How many settings it has. A thermostat's one is worked out from its set point instead.
+    pub fn len(&self) -> usize {
+        match self {
+            Self::SetPoint => 0,
+            Self::Switch | Self::Fan(0) => 2,
+            Self::Dimmer => usize::from(PAPER_STEPS) + 1,
+            Self::Fan(speeds) => usize::from(*speeds) + 1,
+            Self::FanCoil(speeds) => speeds.len() + 1,
+            Self::Number(range) => Values::of(range, false).count,
+            Self::Pausable(range) => {
+                Some(Values::of(range, true).count).filter(|&count| count > 0).map_or(0, |count| count + 1)
+            }
+        }
+    }
+
+    /// One of its settings, counted from the lowest.
+    pub fn setting(&self, rung: usize) -> Setting {
+        let (power, percent) = (Setting::power(rung > 0), |steps: u8| (rung * 100 / usize::from(steps)) as u8);
+        match self {
+            Self::Number(range) => Setting { value: Some(Values::of(range, false).at(rung)), ..Setting::default() },
             // It pauses at its lowest value, and so starts again gently.
             Self::Pausable(range) => {
-                let running = Self::Number(*range).settings(from).into_iter().filter(|level| level.value > Some(0.0));
-                let running: Vec<_> = running.map(|level| level.or(&on)).collect();
-                let paused = running.first().map(|lowest| Setting::power(false).or(lowest));
-                return paused.into_iter().chain(running).collect();
+                Setting { value: Some(Values::of(range, true).at(rung.saturating_sub(1))), ..power }
             }
-            Self::Number(Range { min, max, step }) => {
-                let count = ((max - min) / step + 1e-9).floor();
-                let stride = (count / MOST_STEPS).ceil().max(1.0);
-                let steps = if count.is_finite() && count >= 0.0 { (count / stride) as u32 + 1 } else { 0 };
-                let value = |index: u32| ((min + f64::from(index) * stride * step) * 1e6).round() / 1e6;
-                let values = (0..steps).map(value).filter(|&value| value >= 0.0);
-                return values.map(|value| Setting { value: Some(value), ..Setting::default() }).collect();
-            }
-            Self::Dimmer => percents(PAPER_STEPS)
-                .map(|percent| Setting { brightness: Some(brightness_of(percent.into())), ..on.clone() })
-                .collect(),
-            Self::Fan(speeds @ 1..) => {
-                percents(*speeds).map(|percent| Setting { speed: Some(percent), ..on.clone() }).collect()
-            }
-            Self::FanCoil(speeds) => {
-                speeds.iter().map(|&speed| Setting { fan_mode: Some(speed.clone()), ..on.clone() }).collect()
-            }
-            _ => vec![on],
-        };
-        [Setting::power(false)].into_iter().chain(running).collect()
+            _ if rung == 0 => power,
+            Self::Dimmer => Setting { brightness: Some(brightness_of(percent(PAPER_STEPS).into())), ..power },
+            Self::Fan(speeds @ 1..) => Setting { speed: Some(percent(*speeds)), ..power },
+            Self::FanCoil(speeds) => Setting { fan_mode: Some(speeds[rung - 1].clone()), ..power },
+            _ => power,
+        }
     }
 
     /// The part of a state that a restore puts back.

@@ -62,7 +62,7 @@ impl Ledger {
 
     pub(super) fn hold_for_limit(&mut self, load: &Load, level: &Level, at: &Situation) {
         let hold = self.take_hold(load, at);
-        (hold.for_limit, hold.draw.is_idle) = (Some(level.aim()), load.draw.is_idle);
+        (hold.for_limit, hold.draw.is_idle) = (Some(load.aim(level, at)), load.draw.is_idle);
     }
 
     /// Raises the loads that the limits hold as far as the room allows, the most missed first.
@@ -84,8 +84,10 @@ impl Ledger {
             } else {
                 let load = Load::new(entity, Direction::Reduce, occasion, self, at).filter(|_| !is_locked);
                 let fits = |level: &&Level| level.level > now && level.level < top && rise(level.level) <= free;
-                let Some(higher) = load.as_ref().and_then(|load| load.levels.iter().rfind(fits)) else { continue };
-                Some(higher.aim())
+                let Some(higher) = load.and_then(|load| Some(load.aim(load.levels.iter().rfind(fits)?, at))) else {
+                    continue;
+                };
+                Some(higher)
             };
             room = room.less(rise(aim.as_ref().map_or(top, |aim| aim.level)).max(Watts::ZERO));
             self.holds.entry(id).and_modify(|hold| hold.for_limit = aim);
@@ -113,8 +115,8 @@ impl Ledger {
             let hold = &self.holds[&id];
             let own =
                 at.home.get(&id).and_then(|entity| Load::new(entity, Direction::Reduce, Occasion::Asked, self, at));
-            let Some(own) =
-                own.and_then(|own| own.levels.into_iter().find(|level| hold.target().reaches(&level.setting)))
+            let Some(own) = own
+                .and_then(|own| own.levels.into_iter().find(|level| (level.level - hold.target_level()).abs() < 2.0))
             else {
                 continue;
             };

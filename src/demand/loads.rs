@@ -11,7 +11,7 @@ use super::ledger::Ledger;
 use super::levels::Ladder;
 use super::report::Step;
 use super::request::Direction;
-use super::situation::Situation;
+use super::situation::{Situation, is_known};
 use crate::home::{Entity, EntityId, Kind, Setting};
 use crate::units::{Celsius, Watts, seconds};
 
@@ -20,9 +20,10 @@ const SENSOR_LAG: Duration = seconds(30);
 /// Overrides multiply a load's cost by their number, up to this.
 const MOST_OVERRIDES: u32 = 5;
 
-#[derive(Clone, Debug)]
+#[derive(Clone, Copy, Debug)]
 pub struct Level {
-    pub setting: Setting,
+    /// Its place among all of the load's settings. Only the chosen one is ever built, which keeps planning quick.
+    pub rung: usize,
     pub level: f64,
     /// Counted in the direction asked for.
     pub watts: Watts,
@@ -30,8 +31,8 @@ pub struct Level {
 }
 
 impl Level {
-    pub fn aim(&self) -> Aim {
-        Aim { setting: self.setting.clone(), level: self.level, cost: self.cost }
+    pub fn is(&self, aim: &Aim) -> bool {
+        (self.level - aim.level).abs() < 1e-6
     }
 }
 
@@ -50,6 +51,8 @@ pub struct Load {
     pub furthest: Option<Level>,
     /// Where it has to stay, because it may not be switched back yet.
     pub pinned: Option<Level>,
+    /// The one setting of a thermostat that is moved by its set point.
+    set_point: Option<Box<Setting>>,
 }
 
 impl Ledger {
@@ -138,13 +141,19 @@ impl Load {
         let (rules, hold) = (at.rules.of(&entity.id), ledger.hold(&entity.id));
         let ladder = Ladder::under(entity, rules);
         let switch = rules.pause_switch.as_ref().and_then(|id| at.home.get(id));
-        if !at.rules.permit(entity, direction)
+        if !rules.permit(entity, direction)
             || switch.is_some_and(|switch| at.rules.protects(switch))
-            || *at.rules.load_of(&entity.id) != entity.id
+            || (entity.kind == Kind::Switch && *at.rules.load_of(&entity.id) != entity.id)
         {
             return None;
         }
-        let report = ladder.whole(&at.report(entity)?);
+        let report = match rules.pause_switch {
+            Some(_) => ladder.whole(&at.report(entity)?),
+            None => ladder.whole(&entity.state.setting),
+        };
+        if !is_known(entity) || (hold.is_none() && direction == Direction::Reduce && report.is_off()) {
+            return None;
+        }
         // One that has just come back may be giving a stale report, which must not become the state to return to.
         let is_stale = |back: &Hold| !report.fulfils(&ladder.own_part(&back.delivery.seen()));
         if hold.is_none() && ledger.holds.get(&entity.id).is_some_and(is_stale) {
@@ -159,10 +168,8 @@ impl Load {
         }
         let mut draw = ledger.draw_of(entity, ladder.level(&from), at);
         draw.is_idle &= !is_working;
-        let settings = match ladder {
-            Ladder::SetPoint => Vec::from_iter(offset_level(entity, &from, direction, &mut draw, at)),
-            _ => ladder.settings(&from),
-        };
+        let set_point =
+            matches!(ladder, Ladder::SetPoint).then(|| offset_level(entity, &from, direction, &mut draw, at)).flatten();
         let is_light = entity.kind == Kind::Light;
         let circumstances = Circumstances {
             occupied: at.survey.occupied(at.home, room, at.now),
@@ -178,44 +185,44 @@ impl Load {
         let factor = ledger.overrides.get(&entity.id).map_or(1, |&count| count.clamp(1, MOST_OVERRIDES));
         let from_level = draw.level(&ladder, &from);
         let from_watts = draw.at(from_level);
-        let level = |setting: Setting| {
-            let level = draw.level(&ladder, &setting);
-            let watts = direction.count(from_watts, draw.at(level));
+        let priced = |(rung, level): (usize, f64)| {
             let cost = if draw.is_idle {
                 0
             } else {
                 factor * at.rules.weights.cost(formula, level - from_level, circumstances)
             };
-            Level { setting, level, watts, cost }
+            Level { rung, level, watts: direction.count(from_watts, draw.at(level)), cost }
         };
 
         let is_off =
             |level: f64| if draw.set_points.is_some() && from_level > 0.0 { level < 99.0 } else { level < 0.5 };
         let now_off = hold.map_or(is_off(from_level), |hold| hold.counts_as_off(&ladder));
-        let is_locked = ledger.locked_until(entity, now_off, occasion, at).is_some();
+        let is_locked = (ledger.duties.contains_key(&entity.id) || rules.has_shortest_times())
+            && ledger.locked_until(entity, now_off, occasion, at).is_some();
         let stays_on = (entity.state.abilities.always_on && draw.set_points.is_none())
-            || (entity.kind == Kind::Light && circumstances.occupied)
+            || (is_light && circumstances.occupied && !hold.is_some_and(|hold| hold.is_accepted))
             || ledger.must_run(entity, at);
         // An increase must never pass what was asked, which a guess at a heater's size can't promise.
         let guessed = direction == Direction::Increase && draw.is_guess && entity.kind != Kind::Light;
-        let is_onward = |level: &Level| match direction {
-            Direction::Reduce => {
-                level.level < from_level - 0.5
-                    && level.level >= rules.lowest.map_or(0.0, |lowest| f64::from(lowest.get()) - 0.5)
-            }
-            Direction::Increase => level.level > from_level + 0.5 && !guessed,
+        let lowest = rules.lowest.map_or(0.0, |lowest| f64::from(lowest.get()) - 0.5);
+        let is_onward = |level: f64| match direction {
+            Direction::Reduce => level < from_level - 0.5 && level >= lowest,
+            Direction::Increase => level > from_level + 0.5 && !guessed,
         };
-        let is_allowed = |level: &Level| {
-            let is_under_way = hold.is_some_and(|hold| *hold.target() == level.setting);
+        let is_under_way = |level: f64| hold.and_then(Hold::aim).is_some_and(|aim| (aim.level - level).abs() < 1e-6);
+        let is_allowed = |&(_, level): &(usize, f64)| {
             is_onward(level)
-                && !(stays_on && is_off(level.level))
-                && (!is_locked || is_off(level.level) == now_off || is_under_way)
+                && !(stays_on && is_off(level))
+                && (!is_locked || is_off(level) == now_off || is_under_way(level))
         };
-        let mut levels: Vec<_> = settings.into_iter().map(&level).filter(is_allowed).collect();
-        let furthest = if direction == Direction::Reduce { levels.first() } else { levels.last() }.cloned();
-        let pinned = (is_locked && now_off != is_off(from_level))
-            .then(|| levels.iter().find(|level| hold.is_some_and(|hold| hold.delivery.is_at(&level.setting))).cloned())
-            .flatten();
+        let rungs = (0..ladder.len()).map(|rung| draw.level(&ladder, &ladder.setting(rung)));
+        let rungs = rungs.chain(set_point.iter().map(|setting| draw.level(&ladder, setting)));
+        let mut levels: Vec<_> = rungs.enumerate().filter(is_allowed).map(priced).collect();
+        let furthest = if direction == Direction::Reduce { levels.first() } else { levels.last() }.copied();
+        let stays_at = hold
+            .filter(|_| is_locked && now_off != is_off(from_level))
+            .map(|hold| draw.level(&ladder, &hold.delivery.presumed()));
+        let pinned = stays_at.and_then(|now| levels.iter().find(|level| (level.level - now).abs() < 2.0)).copied();
         levels.retain(|level| level.watts > Watts::ZERO);
         Some(Self {
             id: entity.id.clone(),
@@ -227,7 +234,18 @@ impl Load {
             levels,
             furthest,
             pinned,
+            set_point: set_point.map(Box::new),
         })
+    }
+
+    /// A level as the setting to send. A device that is turned down keeps its mode.
+    pub fn aim(&self, level: &Level, at: &Situation) -> Aim {
+        let on_ladder = || Some(at.ladder(at.home.get(&self.id)?).setting(level.rung));
+        let mut setting = self.set_point.as_deref().cloned().or_else(on_ladder).expect("a load is in the home");
+        if setting.on == Some(true) {
+            setting.mode.clone_from(&self.from.mode);
+        }
+        Aim { setting, level: level.level, cost: level.cost }
     }
 
     /// Whether it may still be held at this level.

@@ -30,6 +30,8 @@ struct Unseen {
     before: Watts,
     change: Watts,
     last_sent: Time,
+    /// A slow device may not have acted before then.
+    not_before: Time,
 }
 
 #[derive(Clone, Debug, Default)]
@@ -39,6 +41,8 @@ pub struct Meter {
     battery: Option<Watts>,
     /// When either last changed.
     pub read_at: Time,
+    /// Since when the grid's reading has stood still. Near zero it may, so there the battery's counts too.
+    pub still_since: Time,
     /// The time between the last two readings.
     gap: Duration,
     largest: Option<Watts>,
@@ -73,7 +77,8 @@ impl Meter {
                 self.gap = now.since(self.read_at).min(2 * self.gap + seconds(2));
             }
         }
-        if grid != self.grid || self.doubt == Some(MeterFault::Frozen) {
+        if grid != self.grid || grid.is_some_and(|watts| watts.abs() <= NEAR_ZERO) {
+            self.still_since = now;
             self.doubt = grid.is_some_and(|watts| self.is_absurd(watts.abs())).then_some(MeterFault::Absurd);
         }
         (self.grid, self.battery, self.read_at) = (grid, battery, now);
@@ -84,7 +89,9 @@ impl Meter {
     }
 
     fn is_absurd(&mut self, size: Watts) -> bool {
-        let is_leap = self.largest.is_some_and(|largest| size > LARGE.max(largest.times(LEAP)));
+        // With no reading before it, only the value itself tells: a register that is full.
+        let is_full = || [0, 1].iter().any(|more| (size.get() as u64 + more).is_power_of_two());
+        let is_leap = size > LARGE && self.largest.map_or_else(is_full, |largest| size > largest.times(LEAP));
         self.large_in_a_row = if is_leap && size <= Watts::MOST { self.large_in_a_row + 1 } else { 0 };
         let is_absurd = size > Watts::MOST || (is_leap && self.large_in_a_row < LARGE_IN_A_ROW);
         if !is_absurd {
@@ -129,7 +136,7 @@ impl Meter {
     pub fn expect(&mut self, change: Watts, now: Time) {
         self.unseen = self.caught_up_at(now).and(self.unseen.take());
         let Some(before) = self.reading().filter(|_| change != Watts::ZERO) else { return };
-        let unseen = self.unseen.get_or_insert(Unseen { before, change: Watts::ZERO, last_sent: now });
+        let unseen = self.unseen.get_or_insert(Unseen { before, change: Watts::ZERO, last_sent: now, not_before: now });
         (unseen.change, unseen.last_sent) = (unseen.change + change, now);
         self.unseen.take_if(|unseen| unseen.change == Watts::ZERO);
     }
@@ -139,6 +146,11 @@ impl Meter {
         if self.caught_up_at(now).is_some() {
             self.expect(-change, now);
         }
+    }
+
+    /// What is expected may take until then to happen.
+    pub fn wait_until(&mut self, time: Time) {
+        self.unseen.iter_mut().for_each(|unseen| unseen.not_before = unseen.not_before.max(time));
     }
 
     /// The reading has shown all that it is going to.
@@ -153,7 +165,10 @@ impl Meter {
 
     /// When the reading will be believed as it stands. `None` if it is already.
     pub fn caught_up_at(&self, now: Time) -> Option<Time> {
-        self.unseen.as_ref().map(|unseen| unseen.last_sent + self.lag(unseen.last_sent)).filter(|&time| time > now)
+        self.unseen
+            .as_ref()
+            .map(|unseen| unseen.not_before.max(unseen.last_sent + self.lag(unseen.last_sent)))
+            .filter(|&time| time > now)
     }
 
     /// The reading, with the commands that it has not shown yet.

@@ -40,7 +40,7 @@ struct Notes {
     call: Option<(Touch, Time)>,
     away_since: Option<Time>,
     dispute: Option<Dispute>,
-    /// The set points and the preset of the last report.
+    /// The set points, the preset and the fan mode of the last report.
     other_fields: Setting,
 }
 
@@ -62,7 +62,7 @@ struct Case<'a> {
     part: Part,
     ladder: Ladder<'a>,
     report: Setting,
-    /// Its set points and preset, also while it is off.
+    /// Its set points, preset and fan mode, also while it is off.
     other_fields: Setting,
     meter: &'a Meter,
     feedback: &'a Feedback,
@@ -120,8 +120,10 @@ impl Observer {
                     (notes.away_since, notes.dispute) = (notes.away_since.or(Some(at.now)), None);
                     continue;
                 };
-                let (ladder, other_fields) =
-                    (at.ladder(load), Setting { preset: report.preset.clone(), ..report.set_points() });
+                let (ladder, other_fields) = (
+                    at.ladder(load),
+                    Setting { preset: report.preset.clone(), fan_mode: report.fan_mode.clone(), ..report.set_points() },
+                );
                 let case = Case {
                     load,
                     part,
@@ -150,7 +152,8 @@ impl Observer {
 impl Case<'_> {
     /// Whether the report is this setting, in all that the load's levels change.
     fn is(&self, setting: &Setting) -> bool {
-        let (own, other) = (self.ladder.own_part(&self.report), self.ladder.own_part(setting));
+        let (mut own, other) = (self.ladder.own_part(&self.report), self.ladder.own_part(setting));
+        own.fan_mode.take_if(|_| other.is_off());
         (own.fulfils(&other) || own.fulfils(&within_reach(&other, self.load))) && own.preset == other.preset
     }
 
@@ -176,11 +179,26 @@ impl Case<'_> {
             track.seen = report;
             if !is_settling {
                 self.follow_other_fields(hold, &other_fields);
+            } else if other_fields != self.other_fields {
+                // A thermostat that has come back may start with a set point of its own a moment later.
+                hold.delivery.back_at = None;
             }
             return None;
         }
-        let is_recent =
-            |(touch, time): &(Touch, Time)| now.since(*time) < CALL_MEMORY && touch.explains(id, &report, self.at);
+        // A tank that hides being off stays off when it gets another mode, which is then the one to come back to.
+        if track.last.as_ref().is_some_and(|last| last.to.is_off() && !last.is_shown)
+            && !hold.is_released()
+            && self.load.kind == Kind::WaterHeater
+            && report.on == track.seen.on
+            && !report.is_off()
+        {
+            hold.before = report.clone();
+            hold.delivery.track_mut(self.part).seen = report;
+            return None;
+        }
+        let is_recent = |(touch, time): &(Touch, Time)| {
+            now.since(*time) < CALL_MEMORY && touch.explains(id, &track.seen, &report, self.at)
+        };
         match notes.call.take_if(|call| is_recent(call)) {
             Some((Touch::Other, _)) => return Some((Takeover::Reported(report), Excuse::Taken)),
             Some(_) => return Some((Takeover::Called(report), Excuse::Taken)),
@@ -192,7 +210,11 @@ impl Case<'_> {
         let may_have_reset = was_away && self.load.kind != Kind::Light;
         let is_earlier = track.earlier.iter().any(|earlier| self.is(earlier));
 
-        if sent.is_some_and(|last| is_settling || !last.is_shown) {
+        // The hold or the mode that a new set point starts may show only at the next poll.
+        let is_side_effect = |last: &Attempt| {
+            matches!(self.ladder, Ladder::SetPoint) && !hold.is_released() && now.since(last.at) < lateness(id)
+        };
+        if sent.is_some_and(|last| is_settling || !last.is_shown || is_side_effect(last)) {
             hold.delivery.track_mut(self.part).accept(report);
         } else if track.is_late(&report) {
             hold.delivery.track_mut(self.part).overtaken(report);

@@ -23,7 +23,7 @@ fn load_name(load: &Load) -> String {
 }
 
 fn level_name(load: &Load, level: &Level) -> String {
-    let index = load.levels.iter().position(|other| other.setting == level.setting).unwrap_or_default();
+    let index = load.levels.iter().position(|other| other.rung == level.rung).unwrap_or_default();
     format!("{}-level{index}-at{:.0}", load_name(load), level.level)
 }
 

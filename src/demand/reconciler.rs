@@ -8,7 +8,7 @@ use std::time::Duration;
 use super::allowance::Room;
 use super::delivery::Part;
 use super::duty::Occasion;
-use super::feedback::{Feedback, MEMORY};
+use super::feedback::{Feedback, MEMORY, RAMP, ramps};
 use super::hold::{Aim, Hold, lateness};
 use super::ledger::Ledger;
 use super::levels::within_reach;
@@ -103,10 +103,6 @@ pub struct Reconciler {
 }
 
 impl Reconciler {
-    pub fn is_sending(&self, id: &EntityId) -> bool {
-        self.heading(id).is_some()
-    }
-
     /// The level that the command under way leads to.
     pub fn heading(&self, id: &EntityId) -> Option<f64> {
         Some(self.progress.get(id)?.sending.as_ref()?.level)
@@ -171,6 +167,8 @@ impl Reconciler {
             _ if last.is_blind => {
                 last.stage = Stage::Unknown;
                 track.position = track.position.after(&command);
+                // The call itself got no answer.
+                track.must_repeat = *fate == Fate::Unknown;
             }
             Fate::Unknown => last.stage = Stage::Unknown,
             Fate::Sent | Fate::Confirmed => {
@@ -179,8 +177,11 @@ impl Reconciler {
             }
         }
         let has_missed = was_refused || track.unconfirmed().is_some();
-        if has_missed {
-            meter.forget(change, at.now);
+        match has_missed {
+            // Its room is kept for it, since it may yet start.
+            true if !was_refused && change > Watts::ZERO => meter.wait_until(at.now + DOUBT),
+            true => meter.forget(change, at.now),
+            false => {}
         }
         let is_metered = track.last.as_ref().is_some_and(|last| last.is_metered);
         let wait = if was_refused {
@@ -190,7 +191,11 @@ impl Reconciler {
         } else {
             AFTER_SILENCE
         };
-        progress.tries[part as usize].ended(command, was_refused, wait, at.now);
+        let goal = part.share(&target);
+        // A step on the way that has worked is no try.
+        if command == goal || !track.has_stage(Stage::Confirmed) {
+            progress.tries[part as usize].ended(goal, was_refused || track.must_repeat, wait, at.now);
+        }
         (is_aim && has_missed).then_some(part)
     }
 
@@ -251,8 +256,8 @@ impl Reconciler {
     fn wait_for(&mut self, open: &Open, switches: bool, ledger: &Ledger, at: &Situation) -> Option<Time> {
         let (hold, progress) = (&ledger.holds[&open.load.id], self.progress.get_mut(&open.load.id)?);
         let tries = &progress.tries[open.needed.part as usize];
-        let is_urgent = hold.delivery.track(open.needed.part).must_repeat && !tries.was_refused;
-        let retry_at = tries.next_at(&open.needed.command).filter(|&time| at.now < time && !is_urgent);
+        let is_urgent = hold.delivery.track(open.needed.part).must_repeat && !tries.has_erred;
+        let retry_at = tries.next_at(&open.needed.goal).filter(|&time| at.now < time && !is_urgent);
         progress.has_failed = retry_at.is_some() && !open.needed.is_precaution;
         let is_off = hold.counts_as_off(&at.ladder(open.load));
         ledger
@@ -344,6 +349,9 @@ impl Reconciler {
         let levels = (hold.draw.level(&ladder, &position), hold.draw.level(&ladder, &position.after(&command)));
         let change = hold.draw.at(levels.1) - hold.draw.at(levels.0);
         meter.expect(change, at.now);
+        if ramps(load) {
+            meter.wait_until(at.now + RAMP);
+        }
         feedback.sent(load, hold, levels, meter, at);
         let is_blind = entity.state.setting.reaches(&command);
         let previous =

@@ -11,8 +11,10 @@ use crate::home::{EntityId, Kind, Setting};
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub enum Touch {
     Off,
-    /// Switches on, or sets the level of something that is on.
+    /// Switches on, at whatever level.
     On,
+    /// Switches on at a level, or sets the level of something that is on.
+    Level,
     /// A set point in the home's scale, or a number's value.
     Value(f64),
     /// A scene, which sets each member in its own way.
@@ -40,7 +42,9 @@ impl Touch {
         let (seen, has_set_points) = (&hold.delivery.seen(), hold.draw.set_points.is_some());
         match self {
             Self::Off if !is_number && (seen.is_off() || hold.target().is_off()) => Some(Setting::power(false)),
-            Self::On
+            // "On" asks nothing of a lamp or a fan that Steward has only turned down.
+            Self::On if matches!(Kind::of(part.domain()), Kind::Light | Kind::Fan) && !hold.before.is_off() => None,
+            Self::On | Self::Level
                 if !is_number && !seen.is_off() && !has_set_points && (!is_pause_switch || hold.target().is_off()) =>
             {
                 Some(Setting::power(true))
@@ -48,16 +52,18 @@ impl Touch {
             Self::Value(_) if is_number || has_set_points => {
                 self.value_for(part, at).filter(|value| seen.reaches(value) || hold.target().reaches(value))
             }
-            Self::Any => Some(Setting::default()),
+            // A scene passes over an entity whose state looks right, and so is no word on one that hides where it is.
+            Self::Any if seen.fulfils(&hold.delivery.assumed()) && at.known(part).is_some() => Some(Setting::default()),
             _ => None,
         }
     }
 
-    /// Whether the call can have led to this report.
-    pub(super) fn explains(self, id: &EntityId, report: &Setting, at: &Situation) -> bool {
+    /// Whether the call can have led from one report to the next.
+    pub(super) fn explains(self, id: &EntityId, was: &Setting, report: &Setting, at: &Situation) -> bool {
         match self {
             Self::Off => report.is_off(),
-            Self::On => !report.is_off(),
+            Self::On => !report.is_off() && was.is_off(),
+            Self::Level => !report.is_off(),
             Self::Value(_) => self.value_for(id, at).is_some_and(|value| report.reaches(&value)),
             Self::Any | Self::Other => true,
         }

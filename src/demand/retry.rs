@@ -15,30 +15,31 @@ const SLOWEST_RETRY: Duration = minutes(5);
 /// How often a command is sent in all where nothing can show whether it is still needed.
 const MOST_TRIES: u32 = 3;
 
-/// How often the same command has gone to an entity.
+/// How often an entity has been sent towards the same goal.
 #[derive(Clone, Debug, Default)]
 pub struct Tries {
-    command: Setting,
+    goal: Setting,
     count: u32,
     next_at: Time,
-    pub was_refused: bool,
+    /// Even a repeat that is urgent has to wait.
+    pub has_erred: bool,
 }
 
 impl Tries {
-    pub fn of(&self, command: &Setting) -> u32 {
-        if self.command == *command { self.count } else { 0 }
+    pub fn of(&self, goal: &Setting) -> u32 {
+        if self.goal == *goal { self.count } else { 0 }
     }
 
-    /// When this command may go out again.
-    pub fn next_at(&self, command: &Setting) -> Option<Time> {
-        (self.of(command) > 0).then_some(self.next_at)
+    /// When it may be sent there again.
+    pub fn next_at(&self, goal: &Setting) -> Option<Time> {
+        (self.of(goal) > 0).then_some(self.next_at)
     }
 
     /// The command has ended. Each wait is twice the one before.
-    pub fn ended(&mut self, command: Setting, was_refused: bool, first_wait: Duration, now: Time) {
-        let count = self.of(&command);
+    pub fn ended(&mut self, goal: Setting, has_erred: bool, first_wait: Duration, now: Time) {
+        let count = self.of(&goal);
         let next_at = now + first_wait.saturating_mul(1 << count.min(16)).min(SLOWEST_RETRY);
-        *self = Self { command, count: count + 1, next_at, was_refused };
+        *self = Self { goal, count: count + 1, next_at, has_erred };
     }
 
     pub fn hurry(&mut self, by: Time) {
@@ -52,6 +53,8 @@ pub struct Needed {
     pub part: Part,
     /// Where the entity is taken to be, which its state may not show.
     pub from: Setting,
+    /// Its share of the load's target, and the command that leads there or a step towards it.
+    pub goal: Setting,
     pub command: Setting,
     /// It only makes sure of what the entity has done already.
     pub is_precaution: bool,
@@ -70,14 +73,14 @@ pub fn next_command(
         .parts()
         .filter_map(|(part, _)| {
             let goal = part.share(target);
-            let sent = hold.delivery.track(part).last.as_ref().map_or(0, |last| tries[part as usize].of(&last.to));
-            let from = start(load, hold, part, &goal, sent, at)?;
+            let from = start(load, hold, part, &goal, tries[part as usize].of(&goal), at)?;
             // A thermostat may start with a set point of its own, and needs one sent only if that is the wrong one.
             let wakes = load.kind == Kind::Climate && from.is_off() && goal.on == Some(true);
             let is_precaution = hold.delivery.track(part).position.reaches(&goal);
             Some(Needed {
                 part,
-                command: if wakes { Ladder::Switch.own_part(&goal) } else { goal },
+                command: if wakes { Ladder::Switch.own_part(&goal) } else { goal.clone() },
+                goal,
                 from,
                 is_precaution,
             })
@@ -87,10 +90,7 @@ pub fn next_command(
     let starts = target.on == Some(true) && target.value >= hold.delivery.assumed().value;
     // One entity's command that goes on failing doesn't hold up the other's.
     needed.sort_by_key(|own| {
-        (
-            tries[own.part as usize].next_at(&own.command).filter(|&time| time > at.now),
-            (own.part == Part::Load) == starts,
-        )
+        (tries[own.part as usize].next_at(&own.goal).filter(|&time| time > at.now), (own.part == Part::Load) == starts)
     });
     needed.into_iter().next()
 }
@@ -114,7 +114,8 @@ fn start(load: &Entity, hold: &Hold, part: Part, goal: &Setting, tries: u32, at:
     } else {
         // A device that has come back with its own idea of the details gets one more try.
         let (ladder, seen) = (at.ladder(load), &track.seen);
-        let is_near = last.is_shown && (hold.level_with(&ladder, seen) - hold.level_with(&ladder, goal)).abs() <= NEAR;
+        let is_near = (last.is_shown || tries >= 2)
+            && (hold.level_with(&ladder, seen) - hold.level_with(&ladder, goal)).abs() <= NEAR;
         let is_roughly_back = seen.on == goal.on && seen.mode == goal.mode && (is_near || seen.follows_schedule());
         return (!is_roughly_back || tries < if seen.follows_schedule() { 1 } else { 2 }).then(|| seen.clone());
     };

@@ -94,6 +94,25 @@ impl LoadRules {
         self.max_off.map(|time| seconds(time.into())).or(by_default).filter(|time| !time.is_zero())
     }
 
+    fn protects(&self, entity: &Entity) -> bool {
+        self.protected == Some(true) || entity.is_under_label(PROTECTED)
+    }
+
+    /// Protection beats every permission, and a setting beats the other labels.
+    /// Only protection is inherited from a device or a room: a heat pump has switches that must never be touched.
+    pub fn permit(&self, entity: &Entity, direction: Direction) -> bool {
+        let by_default = entity.kind == Kind::Light && entity.listing.exposed;
+        !self.protects(entity)
+            && match direction {
+                Direction::Reduce => self.flexible.unwrap_or_else(|| by_default || entity.has_label(FLEXIBLE)),
+                Direction::Increase => self.absorbs.unwrap_or_else(|| entity.has_label(ABSORBS)),
+            }
+    }
+
+    pub fn has_shortest_times(&self) -> bool {
+        self.min_on.is_some() || self.min_off.is_some()
+    }
+
     /// How long it must stay off, or on.
     pub fn shortest(&self, off: bool) -> Duration {
         seconds(if off { self.min_off } else { self.min_on }.unwrap_or(0).into())
@@ -176,18 +195,10 @@ impl Rules {
     }
 
     pub fn protects(&self, entity: &Entity) -> bool {
-        Self::has_protecting_label(entity) || self.of(&entity.id).protected == Some(true)
+        self.of(&entity.id).protects(entity)
     }
 
-    /// Protection beats every permission, and a setting beats the other labels.
-    /// Only protection is inherited from a device or a room: a heat pump has switches that must never be touched.
     pub fn permit(&self, entity: &Entity, direction: Direction) -> bool {
-        let own = self.of(&entity.id);
-        let by_default = entity.kind == Kind::Light && entity.listing.exposed;
-        !self.protects(entity)
-            && match direction {
-                Direction::Reduce => own.flexible.unwrap_or_else(|| by_default || entity.has_label(FLEXIBLE)),
-                Direction::Increase => own.absorbs.unwrap_or_else(|| entity.has_label(ABSORBS)),
-            }
+        self.of(&entity.id).permit(entity, direction)
     }
 }

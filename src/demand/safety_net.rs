@@ -2,7 +2,7 @@
 
 use std::time::Duration;
 
-use super::hold::Hold;
+use super::hold::{Aim, Hold};
 use super::ledger::Ledger;
 use super::levels::within_reach;
 use super::situation::Situation;
@@ -45,7 +45,17 @@ fn rescues(id: &EntityId, hold: &Hold, at: &Situation) -> Vec<Rescue> {
         last.chain([&track.position]).find(|sent| !hold.before.fulfils(sent)).cloned()
     };
     let sent = || hold.delivery.tracks().filter_map(changed).reduce(|own, switch| switch.or(&own));
-    let Some(left) = hold.aim().map(|aim| aim.setting.clone()).or_else(sent) else { return Vec::new() };
+    // A thermostat may have rounded its set point.
+    let seen = hold.delivery.seen().set_points();
+    let aimed = |aim: &Aim| match hold.draw.set_points.is_some()
+        && hold.has_arrived()
+        && !seen.fulfils(&hold.before)
+        && !seen.reaches(&aim.setting)
+    {
+        true => seen.clone(),
+        false => aim.setting.clone(),
+    };
+    let Some(left) = hold.aim().map(aimed).or_else(sent) else { return Vec::new() };
     let back = at.home.reachable(id).map_or_else(|| hold.before.clone(), |load| within_reach(&hold.before, load));
     let Some(value) = back.value else {
         return vec![Rescue { entity: id.clone(), left, back, abilities }];

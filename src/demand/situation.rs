@@ -53,6 +53,6 @@ fn has_range(entity: &Entity) -> bool {
     entity.state.abilities.range.is_none_or(|range| range.min < range.max)
 }
 
-fn is_known(entity: &Entity) -> bool {
+pub fn is_known(entity: &Entity) -> bool {
     entity.state.available && !entity.state.is_unknown && has_range(entity)
 }

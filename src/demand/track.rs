@@ -178,8 +178,12 @@ impl Track {
     /// Steward starts again. A command that was on disk may have gone out.
     pub fn recover(&mut self, late: Duration) {
         if let Some((to, at)) = self.staged.take() {
-            let is_blind = self.seen.reaches(&to);
-            self.send(self.assumed(), to, is_blind, late, at);
+            let (from, is_blind) = (self.assumed(), self.seen.reaches(&to));
+            self.send(from.clone(), to, is_blind, late, at);
+            // If it never went out, a stale report may seem to confirm it.
+            if !self.is_late(&from) && self.earlier.len() > 1 {
+                self.expect_late(from, at + late);
+            }
         }
         self.lose_track();
     }

@@ -105,7 +105,12 @@ impl Call {
             "set_temperature" | "set_value" => {
                 number("temperature").or_else(|| number("value")).map_or(Touch::Other, Touch::Value)
             }
-            "turn_on" | "set_percentage" | "set_fan_mode" => Touch::On,
+            "turn_on"
+                if self.service_data.keys().all(|key| key == "transition" || TARGET_KEYS.contains(&key.as_str())) =>
+            {
+                Touch::On
+            }
+            "turn_on" | "set_percentage" => Touch::Level,
             "toggle" => Touch::Other,
             _ if !is_general && self.service != "reload" => Touch::Other,
             _ => return None,

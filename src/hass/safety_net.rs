@@ -28,7 +28,10 @@ const RETRIES: i64 = 900;
 /// A template that holds while the device is as Steward left it. An entity id and a number are safe in one.
 fn untouched(Rescue { entity, left, back, .. }: &Rescue, scale: Scale) -> String {
     let set_point = |key: &str, degrees| {
-        format!("(state_attr('{entity}', '{key}') | float(0) - {}) | abs < 0.3", scale.show(degrees))
+        let (degrees, near) = (scale.show(degrees), 0.3 / scale.span(1.0));
+        format!(
+            "not is_state('{entity}', 'off') and (state_attr('{entity}', '{key}') | float(0) - {degrees}) | abs < {near:.2}"
+        )
     };
     match (back.value, left.temperature) {
         (Some(value), _) => {
@@ -140,17 +143,20 @@ impl Automation {
     async fn remove(&self, client: &Client, rest: &Rest) -> Result<()> {
         if rest.config(Method::GET, "automation", &self.id, None).await?.is_some() {
             rest.config(Method::DELETE, "automation", &self.id, None).await?;
-} else if *self.is_loaded.borrow() {
-    // A removal that was cut short has taken it from the file, and left it running.
-    client.run(json!({"type": "call_service", "domain": "automation", "service": "reload"})).await?;
-}
-Ok(())
+        } else if *self.is_loaded.borrow() {
+            // A removal that was cut short has taken it from the file, and left it running.
+            client.run(json!({"type": "call_service", "domain": "automation", "service": "reload"})).await?;
+        }
+        Ok(())
     }
 
     pub async fn set(&self, client: &Client, rest: &Rest, net: &Net, scale: Scale) -> Result<()> {
         if net.rescues.is_empty() {
             // A file that can't be read has taken no net either.
-            return self.remove(client, rest).await.or_else(|error| if *self.is_loaded.borrow() { Err(error) } else { Ok(()) });
+            return self
+                .remove(client, rest)
+                .await
+                .or_else(|error| if *self.is_loaded.borrow() { Err(error) } else { Ok(()) });
         }
         let written = rest.config(Method::POST, "automation", &self.id, Some(&automation(net, scale))).await;
         written

@@ -73,7 +73,7 @@ pub struct Home {
     #[expect(clippy::vec_box, reason = "an entity is large, and they are sorted whenever one comes or goes")]
     entities: Vec<Box<Entity>>,
     /// Each one's place among them.
-    places: HashMap<EntityId, usize>,
+    places: foldhash::HashMap<EntityId, usize>,
     shape: u64,
 }
 

@@ -1,7 +1,8 @@
 //! Finds the sensors that planning reads, and reads them.
 
-use std::collections::{HashMap, HashSet};
 use std::time::Duration;
+
+use foldhash::{HashMap, HashMapExt, HashSet};
 
 use serde::{Deserialize, Serialize};
 

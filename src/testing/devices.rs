@@ -266,3 +266,72 @@ fn a_sentence_that_would_take_thousands_of_commands_changes_nothing() {
     assert!(!home.say(&["all lights on, all lights off"; 32].join(", ")).worked && home.outside.sent.is_empty());
     assert!(home.say("all lights on").worked && home.outside.sent.len() == 400);
 }
+
+#[test]
+fn a_new_mode_or_fan_mode_for_a_shed_heater_costs_no_restore() {
+    let tank = json!({"state": "electric", "hvac_modes": ["off", "electric", "boost"], "watts": 2000,
+        "labels": ["steward_flexible"], "quirks": {"hides_off": true}});
+    let mut home = Scenario::utility_room(json!({"water_heater.a": tank}));
+    home.reduce(2000);
+    home.set("water_heater.a", json!({"hvac_modes": ["off", "boost", "electric"]}));
+    home.advance(minutes(5));
+    home.restore();
+    assert_eq!(home.device("water_heater.a")["state"], "boost");
+
+    let mut home = thermostat(json!({"fan_modes": ["auto", "on"], "fan_mode": "auto"}));
+    home.reduce(1000);
+    home.advance(minutes(5));
+    home.set("climate.a", json!({"fan_mode": "on"}));
+    home.restore();
+    assert!(home.is_on("climate.a") && home.device("climate.a")["fan_mode"] == "on");
+}
+
+#[test]
+fn what_a_thermostat_does_by_itself_soon_after_a_command_is_put_right() {
+    let mut home = thermostat(json!({"state": "auto", "settings": {"setpoint_offset": 2}}));
+    home.reduce(1000);
+    home.advance(minutes(3));
+    home.set("climate.a", json!({"state": "heat"}));
+    home.restore();
+    assert!(home.device("climate.a")["state"] == "auto" && home.device("climate.a")["temperature"] == 21.0);
+
+    let mut home = thermostat(json!({}));
+    home.reduce(1000);
+    home.restore();
+    home.advance(seconds(1));
+    home.set("climate.a", json!({"temperature": 24}));
+    assert_eq!(home.device("climate.a")["temperature"], 21.0);
+}
+
+#[test]
+fn a_bare_on_or_a_scene_that_passes_a_load_over_costs_no_restore() {
+    let mut home = Scenario::utility_room(
+        json!({"light.a": {"state": "on", "watts": 100}, "switch.a": odd(2000, json!({"hides_off": true}))}),
+    );
+    home.set("binary_sensor.presence", json!({"state": "on"}));
+    home.reduce(2060);
+    home.call("light.a", Touch::On, Setting::power(true));
+    home.call("switch.a", Touch::Any, Setting::default());
+    home.restore();
+    assert_eq!(home.meter(), 2400.0);
+}
+
+#[test]
+fn a_spoken_off_keeps_a_shed_load_off_though_it_shows_nothing() {
+    let tank = json!({"name": "Boiler", "state": "on", "watts": 2000, "labels": ["steward_flexible"], "quirks": {"hides_off": true}});
+    let mut home = Scenario::utility_room(json!({"switch.a": tank}));
+    home.reduce(2000);
+    home.say("turn off the boiler");
+    home.advance(minutes(90));
+    assert_eq!(home.meter(), 300.0);
+}
+
+#[test]
+fn a_thermostat_that_ignores_its_return_is_asked_ever_more_seldom() {
+    let mut home = thermostat(json!({}));
+    home.reduce(1000);
+    home.set("climate.a", json!({"fault": "ignores"}));
+    home.restore();
+    home.advance(minutes(60));
+    assert!((10..20).contains(&home.outside.sent.len()), "{}", home.outside.sent.len());
+}

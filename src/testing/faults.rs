@@ -179,7 +179,7 @@ impl Run {
             let touch = match (changes["state"].as_str(), changes["state"].as_f64().or(changes["temperature"].as_f64()))
             {
                 (Some("off"), _) => Touch::Off,
-                (Some("on"), _) => Touch::On,
+                (Some("on"), _) => Touch::Level,
                 (None, Some(value)) => Touch::Value(value),
                 _ => Touch::Other,
             };

@@ -191,3 +191,35 @@ fn a_restart_does_not_forget_what_a_window_has_used() {
     let average = early.iter().chain(&home.watch(500)).sum::<f64>() / 900.0;
     assert!(average <= 5000.0, "{average}");
 }
+
+#[test]
+fn slow_plugs_are_not_given_the_same_room_twice() {
+    let plug = || with(with(load(1000), "quirks", json!({"delay": 12})), "settings", json!({"min_off": 0}));
+    let mut home = Scenario::utility_room(json!({"switch.a": plug(), "switch.b": plug()}));
+    home.base(2000);
+    home.limit(2500);
+    home.advance(minutes(2));
+    home.base(1290);
+    let jittery = |second: u32| {
+        home.base(1290 + second % 2);
+        home.watch(1)[0]
+    };
+    assert_eq!((0..200).map(jittery).fold(0.0, f64::max), 2291.0);
+}
+
+#[test]
+fn one_idle_heater_that_goes_and_comes_back_does_not_make_the_meter_frozen() {
+    let mut home = Scenario::utility_room(json!({"switch.a": with(load(1000), "idle", json!(true))}));
+    home.action("reduce_consumption", json!({"watts": 1000, "duration": 120}));
+    home.advance(minutes(5));
+    assert_eq!(home.status()["meter_fault"], Value::Null);
+}
+
+#[test]
+fn an_error_code_is_not_believed_even_as_the_first_reading() {
+    let mut home = Scenario::utility_room(five_heaters(500, true));
+    home.limit(5000);
+    home.crash(seconds(1), |home| drop(home.change(METER, &json!({"fault": "ignores", "state": 65_535}))));
+    home.advance(minutes(1));
+    assert!(home.outside.sent.is_empty());
+}

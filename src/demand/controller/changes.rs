@@ -80,11 +80,7 @@ impl Controller {
             let id = at.rules.load_of(&part).clone();
             let Some(hold) = self.ledger.holds.get_mut(&id) else { continue };
             self.observer.called(&id, Part::of(&part, at), touch, at.now);
-            // A command that is on its way will still land, and must keep its way back unless both want the same.
-            let is_overtaken = self.reconciler.is_sending(&id)
-                && !hold.is_released()
-                && !(touch == Touch::Off && hold.target().is_off());
-            if let Some(setting) = touch.without_change(&part, hold, at).filter(|_| !is_overtaken) {
+            if let Some(setting) = touch.without_change(&part, hold, at) {
                 self.hand_over(&id, Part::of(&part, at), Takeover::Asked(setting), Excuse::Taken, at);
             } else if let Some(value) = touch.value_for(&part, at) {
                 hold.before = value.cut_to(&hold.before).or(&hold.before);
@@ -136,7 +132,7 @@ impl Controller {
             let changes_nothing =
                 load.kind == Kind::Light && setting == Setting::power(true) && outcome.before.on == Some(true);
             // One that shows no effect yet is noticed by its report, if that comes.
-            let is_taken = outcome.fate.worked() && !changes_nothing;
+            let is_taken = (outcome.fate.worked() || hold.target().reaches(&setting)) && !changes_nothing;
             if is_taken {
                 let setting =
                     at.report(load).filter(|report| report.fulfils(&setting)).unwrap_or_else(|| setting.clone());

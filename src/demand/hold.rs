@@ -103,7 +103,7 @@ impl Hold {
     }
 
     pub fn keeps_times(&self) -> bool {
-        !matches!(self.waiver, Some(Waiver::Times | Waiver::Both))
+        !matches!(self.waiver, Some(Waiver::Times | Waiver::Both)) || !self.is_released()
     }
 
     pub fn needs_room(&self) -> bool {

@@ -285,12 +285,15 @@ impl Case<'_> {
             return true;
         }
         let change = hold.draw.at(reported) - hold.draw.at(to);
+        // The meter's step may be chance. Just after a command, it settles the matter only where being wrong is harmless:
+        // the load is then sent the state before, which must not cut a shortest time short.
         let is_timed = now.since(last.at) < self.at.rules.of(&self.load.id).shortest(track.position.is_off());
+        let is_harmless = !is_timed && !hold.is_back() && self.is(&self.part.share(&hold.before));
+        let is_step_enough = !is_fading && (is_harmless || since.since(last.at) > MEMORY);
         let lasts_until = since + if is_small || !is_stale { BRIEF } else { MEMORY };
         let due = match self.feedback.shows(change, last.at.max(since - MEMORY), self.meter) {
-            // The meter follows a fade too. And its step may be chance, which must not cut a shortest time short.
-            Some(true) if (!is_fading || was_contradicted) && (!is_timed || now >= lasts_until) => return true,
-            Some(true) if is_timed && now < lasts_until => Some(lasts_until),
+            Some(true) if is_step_enough || now >= lasts_until => return true,
+            Some(true) => Some(lasts_until),
             _ if was_contradicted => None,
             Some(false) if last.is_metered && self.feedback.reaches_back(since) => {
                 Some(since + self.meter.lag(since)).filter(|&time| now < time)

@@ -229,9 +229,11 @@ impl Reconciler {
                 let (ladder, assumed) = (at.ladder(load), hold.delivery.assumed());
                 let from = if assumed.value.is_some() { needed.from.or(&assumed) } else { needed.from.clone() };
                 let draw = |setting: &Setting| hold.draw.at(hold.draw.level(&ladder, setting));
+                // A repeat has had its room already.
                 let is_done =
-                    needed.is_precaution && (assumed.reaches(&target) || !(hold.keeps_times() || hold.needs_room()));
-                let rise = if is_done { Watts::ZERO } else { draw(&from.after(&target)) - draw(&from) };
+                    assumed.reaches(&target) || (needed.is_precaution && !hold.keeps_times() && !hold.needs_room());
+                let rise = draw(&from.after(&target)) - draw(&from);
+                let rise = if is_done { rise.min(Watts::ZERO) } else { rise };
                 open.push(Open { load, target, needed, from, rise });
             }
         }

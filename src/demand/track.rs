@@ -83,6 +83,11 @@ impl Track {
         self.last.as_ref().filter(|last| last.stage != Stage::Confirmed && !last.is_blind)
     }
 
+    /// Behind a command that is overdue, whatever seemed to confirm the latest one may have been that other's doing.
+    fn may_be_on_its_way(&self) -> bool {
+        self.unconfirmed().is_some() || !self.overdue.is_empty()
+    }
+
     /// Keeps watch for a command that is no longer wanted, and may still take effect.
     pub fn expect_late(&mut self, setting: Setting, until: Time) {
         self.overdue.insert(0, (setting, until));
@@ -92,9 +97,8 @@ impl Track {
     /// A command goes out. Returns the one before it, which counts again if this one is refused.
     pub fn send(&mut self, from: Setting, to: Setting, is_blind: bool, late: Duration, now: Time) -> Option<Attempt> {
         if let Some(last) = self.last.clone().filter(|last| last.to != to) {
-            let is_on_its_way = last.stage != Stage::Confirmed && !(last.is_blind && self.overdue.is_empty());
             // If only a disputed report makes this command blind, the state of the one before may turn up again.
-            if is_on_its_way || (is_blind && !self.seen.reaches(&to)) {
+            if self.may_be_on_its_way() || (is_blind && !self.seen.reaches(&to)) {
                 self.expect_late(last.to.clone(), now + late);
             }
             if !last.is_shown && !last.is_blind && !self.unreported.contains(&last.to) {
@@ -164,11 +168,8 @@ impl Track {
 
     /// Steward's commands so far no longer say where the entity is. One that is on its way is still watched for.
     pub fn start_over(&mut self, late_until: Time) {
-        if let Some(last) = self
-            .last
-            .take()
-            .filter(|last| last.stage != Stage::Confirmed && !(last.is_blind && self.overdue.is_empty()))
-        {
+        let may_land = self.may_be_on_its_way();
+        if let Some(last) = self.last.take().filter(|_| may_land) {
             self.expect_late(last.to, late_until);
         }
         (self.staged, self.must_repeat, self.is_in_doubt) = (None, false, false);

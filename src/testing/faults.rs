@@ -272,7 +272,9 @@ impl Run {
                 let by = self.rng.i64(-86_400_000..86_400_000);
                 self.note(format!("the clock jumps by {by} ms"));
                 // A jump ahead ends every wait, the one for a late device too.
-                self.home.advance(minutes(if by > 0 { 2 } else { 0 }));
+                while by > 0 && self.home.house.deadline().is_some() {
+                    self.home.advance(seconds(10));
+                }
                 self.check_times();
                 self.home.now = Time(self.home.now.0 + by);
                 self.home.house.shift(by);

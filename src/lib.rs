@@ -1,35 +1,26 @@
 //! Steward: a conversation agent and demand response for Home Assistant.
 //!
-//! The product is the `steward` command. `docs/architecture.md` is the map of the modules.
+//! The product is the `steward` command. The folders are layers, listed here from the bottom up, and each imports only
+//! from those before it. `docs/architecture.md` is the map.
 
-mod actions;
+mod base;
+
+mod decisions;
+
 mod agent;
+
+mod app;
+
+mod adapters;
+
+mod cli;
+
+// The scenarios drive the core directly. They are built as part of the library, so that it need not make the core public.
+#[cfg(test)]
+#[path = "../tests/scenarios/mod.rs"]
+mod scenarios;
+
 #[cfg(feature = "bench")]
 #[doc(hidden)]
-pub mod bench;
-mod checklist;
-mod cli;
-mod command;
-mod demand;
-mod dialogue;
-mod files;
-mod goals;
-mod hass;
-mod home;
-mod http;
-mod language;
-mod model;
-mod mqtt;
-mod service;
-mod settings;
-mod simulation;
-mod simulator;
-mod store;
-mod supervisor;
-#[cfg(test)]
-mod testing;
-mod text;
-mod units;
-mod wyoming;
-
+pub use cli::bench;
 pub use cli::main;

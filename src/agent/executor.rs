@@ -3,10 +3,10 @@
 use std::collections::VecDeque;
 use std::time::Duration;
 
-use crate::command::{Command, Fate, Obstacle, Outcome};
-use crate::demand::{Direction, Situation};
-use crate::home::{Abilities, Entity, EntityId, Home, Kind, Setting};
-use crate::units::{Time, seconds};
+use crate::base::command::{Command, Fate, Obstacle, Outcome};
+use crate::base::home::{Abilities, Entity, EntityId, Home, Kind, Setting};
+use crate::base::units::{Time, seconds};
+use crate::decisions::energy::{Direction, Situation};
 
 /// A call that has no answer by then has an unknown fate.
 const CALL_TIME: Duration = seconds(10);

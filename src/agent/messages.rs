@@ -1,11 +1,11 @@
 //! What goes into the core, and what comes out.
 
 use super::executor::{CallError, Dispatch};
-use crate::command::Outcome;
-use crate::demand::{Experience, Ledger, Net, Notice, Refusal, Renames, Report, Request, Rules, Touch};
-use crate::goals::{Advice, Change, Consultation, Wisdom};
-use crate::home::{EntityId, Layout, Selection, Setting, State};
-use crate::units::Time;
+use crate::base::command::Outcome;
+use crate::base::home::{EntityId, Layout, Selection, Setting, State};
+use crate::base::units::Time;
+use crate::decisions::energy::{Experience, Ledger, Net, Notice, Refusal, Renames, Report, Request, Rules, Touch};
+use crate::decisions::wishes::{Advice, Change, Consultation, WishMemory};
 
 /// A sentence, and what is known of where it was said.
 #[derive(Clone, Debug, Default, PartialEq)]
@@ -88,7 +88,7 @@ pub enum Input {
         ticket: u64,
         advice: Option<Advice>,
     },
-    Wisdom(Change),
+    WishMemory(Change),
     NetSet {
         worked: bool,
     },
@@ -116,7 +116,7 @@ pub enum Output {
     /// These entities have new ids, which the stored choices are to follow.
     Renamed(Renames),
     /// To be stored.
-    Wisdom(Box<Wisdom>),
+    WishMemory(Box<WishMemory>),
     /// For the language model. `Input::Advised` must follow.
     Consult {
         ticket: u64,
@@ -145,5 +145,5 @@ pub enum Output {
 pub struct Memory {
     pub ledger: Ledger,
     pub experience: Experience,
-    pub wisdom: Wisdom,
+    pub wish_memory: WishMemory,
 }

@@ -1,31 +1,31 @@
 //! The core: one state machine. Time and inputs go in; outputs and the next deadline come out.
 
-mod allowance;
-mod desk;
 mod executor;
+mod home_model;
 mod messages;
-mod talk;
+mod rate_limit;
+mod request_queue;
 mod turn;
-mod view;
+mod turn_runner;
 
 use std::collections::BTreeMap;
 use std::sync::Arc;
 
-pub use allowance::Allowance;
-use desk::{Asker, Desk};
 pub use executor::{CallError, Dispatch};
 use executor::{Executor, Mandate};
+use home_model::HomeModel;
 pub use messages::{Input, Memory, Output, Pass, Record, Reply, Utterance};
-use talk::{Hands, Talk};
-use view::View;
+pub use rate_limit::RateLimit;
+use request_queue::{Asker, RequestQueue};
+use turn_runner::{TurnOutlets, TurnRunner};
 
-use crate::command::Command;
-use crate::demand::{Controller, Overview, Plan, Refusal, Report, Rules, Shift, Situation, Urgency};
-use crate::dialogue::{Listener, Voice};
-use crate::goals::Sharing;
-use crate::home::{EntityId, Home, Survey};
-use crate::language::Languages;
-use crate::units::{Time, Watts, seconds};
+use crate::base::command::Command;
+use crate::base::home::{EntityId, Home, Survey};
+use crate::base::language::Languages;
+use crate::base::units::{Time, Watts, seconds};
+use crate::decisions::dialogue::{TurnContext, Voice};
+use crate::decisions::energy::{Controller, Overview, Plan, Refusal, Report, Rules, Shift, Situation, Urgency};
+use crate::decisions::wishes::Sharing;
 
 /// A smaller step back is the clock being kept in time.
 const JUMP: std::time::Duration = seconds(2);
@@ -45,53 +45,55 @@ pub struct Household {
 }
 
 pub struct Agent {
-    view: View,
+    home_model: HomeModel,
     connected: bool,
     stops: bool,
     controller: Controller,
-    desk: Desk,
+    request_queue: RequestQueue,
     executor: Executor,
-    talk: Talk,
+    turn_runner: TurnRunner,
     now: Time,
     deadline: Option<Time>,
 }
 
 impl Agent {
     pub fn new(household: Household, languages: Arc<Languages>, mut memory: Memory) -> Self {
-        memory.wisdom.communities.sharing = household.sharing;
+        memory.wish_memory.communities.sharing = household.sharing;
         Self {
-            view: View::new(household.rules, memory.experience),
+            home_model: HomeModel::new(household.rules, memory.experience),
             connected: false,
             stops: false,
             deadline: None,
             // A clock that starts before this has been set back.
             now: memory.ledger.latest().unwrap_or_default(),
             controller: Controller::new(memory.ledger),
-            desk: Desk::default(),
+            request_queue: RequestQueue::default(),
             executor: Executor::new(household.commands_at_once),
-            talk: Talk::new(languages, household.health, memory.wisdom, household.has_model),
+            turn_runner: TurnRunner::new(languages, household.health, memory.wish_memory, household.has_model),
         }
     }
 
     pub fn home(&self) -> &Home {
-        &self.view.home
+        &self.home_model.home
     }
 
-    pub fn survey(&mut self) -> &Survey {
-        self.view.refresh(self.now);
-        &self.view.survey
+    /// Whether entities have come or gone since the home was last surveyed. Any `Input::Tick` catches up with them.
+    pub fn is_stale(&self) -> bool {
+        self.home_model.is_stale()
+    }
+
+    pub fn survey(&self) -> &Survey {
+        &self.home_model.survey
     }
 
     /// What a request would do, with the problem that was solved for it.
-    pub fn preview(&mut self, shift: Shift, now: Time) -> (Plan, Report) {
-        self.survey();
-        self.controller.preview(shift, &self.view.at(now))
+    pub fn preview(&self, shift: Shift, now: Time) -> (Plan, Report) {
+        self.controller.preview(shift, &self.home_model.at(now))
     }
 
     /// `None` while Home Assistant is away.
-    pub fn overview(&mut self, now: Time) -> Option<Overview> {
-        self.survey();
-        self.connected.then(|| self.controller.overview(&self.view.at(now)))
+    pub fn overview(&self, now: Time) -> Option<Overview> {
+        self.connected.then(|| self.controller.overview(&self.home_model.at(now)))
     }
 
     pub fn is_connected(&self) -> bool {
@@ -103,25 +105,23 @@ impl Agent {
     }
 
     /// Reads something about the loads.
-    pub fn inspect<T>(&mut self, now: Time, read: impl FnOnce(&Controller, &Situation) -> T) -> T {
-        self.survey();
-        read(&self.controller, &self.view.at(now))
+    pub fn inspect<T>(&self, now: Time, read: impl FnOnce(&Controller, &Situation) -> T) -> T {
+        read(&self.controller, &self.home_model.at(now))
     }
 
     /// Reads something about rooms and wishes, as a conversation in English would see it.
-    pub fn explore<T>(&mut self, now: Time, read: impl FnOnce(&Listener) -> T) -> T {
-        self.survey();
-        self.talk.listen("", None, &self.controller, self.view.at(now), |_, listener| read(listener))
+    pub fn explore<T>(&self, now: Time, read: impl FnOnce(&TurnContext) -> T) -> T {
+        self.turn_runner.with_context("", None, &self.controller, self.home_model.at(now), read)
     }
 
     pub fn languages(&self) -> &Languages {
-        &self.talk.languages
+        &self.turn_runner.languages
     }
 
     /// A report in the home's language.
     pub fn message(&self, report: &Report, now: Time) -> String {
         let home = self.home();
-        Voice { pack: &self.talk.languages.or_fallback(&home.layout.language).pack, home }.report(report, now)
+        Voice { pack: &self.turn_runner.languages.or_fallback(&home.layout.language).pack, home }.report(report, now)
     }
 
     /// Whether, after `Input::Stop`, all that can be put back is.
@@ -135,8 +135,11 @@ impl Agent {
     }
 
     fn next_deadline(&self) -> Option<Time> {
-        let controller = self.connected.then(|| self.controller.deadline(&self.view.at(self.now))).flatten();
-        [controller, self.desk.deadline(), self.executor.deadline(), self.view.deadline()].into_iter().flatten().min()
+        let controller = self.connected.then(|| self.controller.deadline(&self.home_model.at(self.now))).flatten();
+        [controller, self.request_queue.deadline(), self.executor.deadline(), self.home_model.deadline()]
+            .into_iter()
+            .flatten()
+            .min()
     }
 
     /// Returns whether the clock was set back.
@@ -145,7 +148,7 @@ impl Agent {
         if back > JUMP {
             self.controller.rewind(back, now);
             self.executor.rewind(back);
-            self.desk.rewind(back);
+            self.request_queue.rewind(back);
         }
         self.now = now;
         back > JUMP
@@ -156,30 +159,30 @@ impl Agent {
         let mut outputs = Vec::new();
         match input {
             Input::Layout(layout) => {
-                self.view.home.set_layout(*layout);
-                let renames = self.view.follow_renames(&mut self.controller, now);
+                self.home_model.home.set_layout(*layout);
+                let renames = self.home_model.follow_renames(&mut self.controller, now);
                 outputs.extend((!renames.is_empty()).then_some(Output::Renamed(renames)));
             }
             Input::States(states) => {
-                self.view.home.set_states(states);
+                self.home_model.home.set_states(states);
                 self.connected = true;
                 self.controller.reconnected();
-                let languages = self.talk.languages.clone();
-                self.talk.index(languages.or_fallback(&self.view.home.layout.language), &self.view.home);
+                // The first sentence need not wait for the names to be indexed.
+                self.turn_runner.names(self.languages().or_fallback(&self.home().layout.language), self.home());
             }
             Input::State(id, state) => {
-                let was_set = self.view.set_state(&id, state.map(|state| *state), now);
-                let urgency = self.controller.follow(&id, was_set, &self.view.at(now));
+                let was_set = self.home_model.set_state(&id, state.map(|state| *state), now);
+                let urgency = self.controller.follow(&id, was_set, &self.home_model.at(now));
                 // Most changes in a busy home concern nothing that is under way.
                 if urgency != Urgency::Now && !self.executor.waits_for(&id) && !is_due {
                     let soon = (urgency == Urgency::Soon).then(|| now + SOON);
-                    self.deadline = self.deadline.into_iter().chain(self.view.deadline()).chain(soon).min();
+                    self.deadline = self.deadline.into_iter().chain(self.home_model.deadline()).chain(soon).min();
                     return outputs;
                 }
             }
             Input::Called { .. } if self.controller.ledger.holds.is_empty() => return Vec::new(),
             Input::Called { touch, domain, target } => {
-                let at = self.view.at(now);
+                let at = self.home_model.at(now);
                 let reached = target.map_or_else(
                     || at.home.entities().map(|entity| entity.id.clone()).collect(),
                     |target| at.home.reach(&target),
@@ -191,48 +194,52 @@ impl Agent {
                 self.connected = false;
                 self.executor.abandon();
                 self.controller.disconnected(now);
-                self.desk.refuse_waiting(&Refusal::NotConnected);
+                self.request_queue.refuse_waiting(&Refusal::NotConnected);
             }
             Input::Demand { ticket, request } => match request {
-                Ok(_) if !self.connected => self.desk.refuse(Asker::Caller(ticket), Refusal::NotConnected),
+                Ok(_) if !self.connected => self.request_queue.refuse(Asker::Caller(ticket), Refusal::NotConnected),
                 Ok(request) => {
-                    self.survey();
-                    self.desk.take(Asker::Caller(ticket), request, &self.controller, &self.view.at(now));
+                    self.home_model.refresh(now);
+                    self.request_queue.take(Asker::Caller(ticket), request, &self.controller, &self.home_model.at(now));
                 }
-                Err(refusal) => self.desk.refuse(Asker::Caller(ticket), refusal),
+                Err(refusal) => self.request_queue.refuse(Asker::Caller(ticket), refusal),
             },
             Input::Say { ticket, utterance } => {
-                self.survey();
-                self.talk.hear(ticket, utterance, self.connected, &self.controller, self.view.at(now));
+                self.home_model.refresh(now);
+                self.turn_runner.hear(ticket, utterance, self.connected, &self.controller, self.home_model.at(now));
             }
-            Input::Act { ticket, entity, setting } => self.talk.act(ticket, &entity, setting, &self.view.home),
-            Input::Advised { ticket, advice } => self.talk.advised(ticket, advice, &self.controller, self.view.at(now)),
-            Input::Wisdom(change) => return Vec::from_iter(self.talk.change(change)),
+            Input::Act { ticket, entity, setting } => {
+                self.turn_runner.act(ticket, &entity, setting, &self.home_model.home)
+            }
+            Input::Advised { ticket, advice } => {
+                self.turn_runner.advised(ticket, advice, &self.controller, self.home_model.at(now))
+            }
+            Input::WishMemory(change) => return Vec::from_iter(self.turn_runner.change(change)),
             Input::Sent { id, result } => {
                 self.executor.sent(id, result, !self.controller.ledger.limits().is_empty(), now)
             }
             Input::Saved { worked } => {
                 if self.controller.saved(worked, now) {
-                    self.desk.refuse_serving(Refusal::CannotStore);
+                    self.request_queue.refuse_serving(Refusal::CannotStore);
                 }
             }
-            Input::Rescued(time) => self.controller.rescued(time, &self.view.at(now)),
+            Input::Rescued(time) => self.controller.rescued(time, &self.home_model.at(now)),
             Input::NetSet { worked } => self.controller.net_set(worked, now),
-            Input::Passed { ticket, reply } => self.talk.passed(ticket, reply),
+            Input::Passed { ticket, reply } => self.turn_runner.passed(ticket, reply),
             Input::Stop(by) => {
                 self.stops = true;
                 self.controller.stop(by, now);
             }
             Input::Rules(rules) => {
-                self.view.set_rules(*rules);
-                self.view.follow_renames(&mut self.controller, now);
+                self.home_model.set_rules(*rules);
+                self.home_model.follow_renames(&mut self.controller, now);
             }
             Input::Tick => {}
         }
-        if self.view.refresh(now) {
+        if self.home_model.refresh(now) {
             self.controller.stir();
         }
-        outputs.extend(self.view.advance(self.stops, now).map(|learned| Output::Learned(Box::new(learned))));
+        outputs.extend(self.home_model.advance(self.stops, now).map(|learned| Output::Learned(Box::new(learned))));
         while self.advance(&mut outputs) {}
         self.deadline = self.next_deadline();
         outputs
@@ -240,7 +247,7 @@ impl Agent {
 
     /// Lets each part do what it can. Returns whether one of them gave another something to do.
     fn advance(&mut self, outputs: &mut Vec<Output>) -> bool {
-        let at = self.view.at(self.now);
+        let at = self.home_model.at(self.now);
         if !self.connected {
             self.executor.abandon();
         }
@@ -266,7 +273,7 @@ impl Agent {
                             .iter()
                             .for_each(|id| self.executor.withdraw(id));
                     }
-                    self.talk.acted(turn, outcome, at.home);
+                    self.turn_runner.acted(turn, outcome, at.home);
                 }
                 // Losing Home Assistant is no fault of the device's.
                 (_, Command::Set { entity, .. }) => self.controller.moved(entity, &outcome.fate, self.connected, &at),
@@ -274,7 +281,7 @@ impl Agent {
             }
         }
         if self.connected {
-            again |= self.desk.start_next(&mut self.controller, &at);
+            again |= self.request_queue.start_next(&mut self.controller, &at);
             for next in self.controller.advance(&at) {
                 let mandate = next.direction.map_or(Mandate::Restore, Mandate::Demand);
                 self.executor.submit(
@@ -294,20 +301,20 @@ impl Agent {
             outputs.push(Output::Notice { notice, message: self.message(&report, at.now), report });
             again = true;
         }
-        again |= self.desk.finish(&self.controller, &at);
-        for (asker, report) in self.desk.take_answered() {
+        again |= self.request_queue.finish(&self.controller, &at);
+        for (asker, report) in self.request_queue.take_answered() {
             match asker {
                 Asker::Caller(ticket) => {
                     outputs.push(Output::Report { ticket, message: self.message(&report, at.now), report })
                 }
-                Asker::Turn(ticket) => self.talk.reported(ticket, &report, &at),
+                Asker::Turn(ticket) => self.turn_runner.reported(ticket, &report, &at),
             }
         }
         again
-            | self.talk.advance(
-                &mut Hands {
+            | self.turn_runner.advance(
+                &mut TurnOutlets {
                     executor: &mut self.executor,
-                    desk: &mut self.desk,
+                    request_queue: &mut self.request_queue,
                     controller: &self.controller,
                     outputs,
                 },

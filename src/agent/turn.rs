@@ -3,13 +3,13 @@
 use std::collections::VecDeque;
 
 use super::messages::{Reply, Utterance};
-use crate::command::Outcome;
-use crate::dialogue::{Deed, Part, Response};
-use crate::goals::Consultation;
+use crate::base::command::Outcome;
+use crate::decisions::dialogue::{Instruction, Part, Response};
+use crate::decisions::wishes::Consultation;
 
 pub enum Waiting {
     Nothing,
-    Deeds(Vec<Deed>, Vec<Outcome>),
+    Instructions(Vec<Instruction>, Vec<Outcome>),
     Report,
     /// With what to say if the built-in agent has no match.
     Builtin(String),
@@ -23,7 +23,7 @@ pub struct Turn {
     pub reply: Reply,
     /// The reply holds a health reading.
     pub private: bool,
-    /// A deed of it did not work.
+    /// An instruction of it did not work.
     pub failed: bool,
 }
 

@@ -5,8 +5,8 @@ use std::io::{BufRead, Read, Write};
 use anyhow::Result;
 
 use crate::agent::{Reply, Utterance};
-use crate::settings::Settings;
-use crate::text::printable;
+use crate::app::settings::Settings;
+use crate::base::text::printable;
 
 /// More of a line than this is skipped; what is kept is already too long to be read.
 const LONGEST_LINE: u64 = 8_192;
@@ -29,7 +29,7 @@ pub struct Options {
 /// Answers each sentence until the input ends.
 pub fn converse(options: &Options, mut answer: impl FnMut(Utterance) -> Result<Reply>) -> Result<()> {
     let (mut input, mut out) = (std::io::stdin().lock(), std::io::stdout());
-    let conversation = format!("chat {}-{}", std::process::id(), crate::service::now().0);
+    let conversation = format!("chat {}-{}", std::process::id(), crate::app::now().0);
     let mut turn = |text: &str, out: &mut std::io::Stdout| -> Result<()> {
         let (language, device) = (options.language.clone().unwrap_or_default(), options.device.clone());
         let reply = answer(Utterance {
@@ -72,5 +72,5 @@ pub fn converse(options: &Options, mut answer: impl FnMut(Utterance) -> Result<R
 
 pub fn run(options: &Options, settings: &Settings) -> Result<()> {
     let address = super::reachable(settings.wyoming.listen);
-    converse(options, |utterance| super::block_on(crate::wyoming::say(address, &utterance)))
+    converse(options, |utterance| super::block_on(crate::adapters::wyoming::say(address, &utterance)))
 }

@@ -7,15 +7,15 @@ use std::sync::Mutex;
 
 use anyhow::{Context, Result, bail, ensure};
 
-use super::chat;
 use super::table::table;
+use super::{chat, service};
+use crate::adapters::simulated_house::{Description, House};
+use crate::adapters::sqlite::Store;
 use crate::agent::Utterance;
-use crate::demand::{Direction, Request, Shift};
-use crate::service::{self, Shared};
-use crate::settings::Settings;
-use crate::simulation::{Description, House};
-use crate::store::Store;
-use crate::text::suggestion;
+use crate::app::settings::Settings;
+use crate::app::{self, Shared};
+use crate::base::text::suggestion;
+use crate::decisions::energy::{Direction, Request, Shift};
 
 /// The request of the paper's first scenario.
 const WATTS: f64 = 475.0;
@@ -41,8 +41,7 @@ async fn play_lab(shared: &Shared, house: &Mutex<House>) -> Result<()> {
     ];
     for (scene, changes) in scenes {
         writeln!(std::io::stdout(), "{scene}")?;
-        let inputs =
-            changes.map(|changes| house.lock().expect("the house doesn't panic").change(changes, service::now()));
+        let inputs = changes.map(|changes| house.lock().expect("the house doesn't panic").change(changes, app::now()));
         for input in inputs.into_iter().flatten() {
             shared.inbox.tell(input).await;
         }
@@ -117,10 +116,8 @@ pub fn run(options: &Options, settings: Settings) -> Result<()> {
         bail!("the home has no area `{room}`{}", suggestion(room, rooms.keys().map(|id| &**id)));
     }
     if let Some(code) = options.chat.language.as_deref() {
-        let codes: Vec<_> = service::packs::sources(&settings)?
-            .iter()
-            .filter_map(|source| source.language().map(String::from))
-            .collect();
+        let codes: Vec<_> =
+            app::packs::sources(&settings)?.iter().filter_map(|source| source.language().map(String::from)).collect();
         let has_pack =
             codes.iter().any(|own| code.split(['-', '_']).next().is_some_and(|code| own.eq_ignore_ascii_case(code)));
         ensure!(has_pack, "there is no pack for the language `{code}`; give a code such as `en` or `de`");

@@ -7,12 +7,12 @@ use anyhow::{Result, ensure};
 use serde::Deserialize;
 
 use crate::agent::Agent;
-use crate::checklist::{self, Item, Mark};
-use crate::hass::Link;
-use crate::language::Languages;
-use crate::service::{Status, now};
-use crate::settings::{Address, Settings};
-use crate::text::printable;
+use crate::app::checklist::{self, Item, Mark};
+use crate::app::ports::HomeConnection;
+use crate::app::settings::{Address, Settings};
+use crate::app::{Status, now};
+use crate::base::language::Languages;
+use crate::base::text::printable;
 
 #[derive(Deserialize)]
 struct Checklist {
@@ -33,10 +33,12 @@ async fn own_look(settings: &Settings) -> Result<Vec<Item>> {
         Arc::new(Languages::shipped()?),
         Default::default(),
     );
-    let visited = super::live::visit(&mut agent, settings, async |link: Option<Link>| Some(link?.assist().await)).await;
+    let visited =
+        super::live::visit(&mut agent, settings, async |home: Option<Arc<dyn HomeConnection>>| home?.assist().await)
+            .await;
     let fault = visited.as_ref().err().map(|error| format!("{error:#}")).unwrap_or_default();
     let status = Status { ready: ready.as_ref().is_ok_and(|&ready| ready), fault, ..Status::default() };
-    let mut items = checklist::items(&mut agent, settings, &status, visited.ok().flatten(), now());
+    let mut items = checklist::items(&agent, settings, &status, visited.ok().flatten(), now());
     // Only the running Steward knows these.
     items.retain(|item| !["active", "broker"].contains(&item.id.as_str()));
     let pack = &agent.languages().or_fallback("").pack;

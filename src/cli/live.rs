@@ -1,21 +1,28 @@
 //! Looks at the live home once, and changes nothing in it.
 
+use std::sync::Arc;
+
 use anyhow::Result;
 
+use crate::adapters::hass;
 use crate::agent::{Agent, Input};
-use crate::hass::{self, Link, News};
-use crate::service::{Inbox, Letter, now};
-use crate::settings::Settings;
+use crate::app::ports::HomeConnection;
+use crate::app::settings::Settings;
+use crate::app::{ConnectionEvent, Inbox, Message, now};
 
 /// Loads the home into the agent, and then lets `ask` use the connection.
-pub async fn visit<T>(agent: &mut Agent, settings: &Settings, ask: impl AsyncFnOnce(Option<Link>) -> T) -> Result<T> {
-    let (inbox, mut letters) = Inbox::new();
+pub async fn visit<T>(
+    agent: &mut Agent,
+    settings: &Settings,
+    ask: impl AsyncFnOnce(Option<Arc<dyn HomeConnection>>) -> T,
+) -> Result<T> {
+    let (inbox, mut messages) = Inbox::new();
     let loading = async {
         let mut link = None;
-        while let Some(letter) = letters.recv().await {
-            match letter {
-                Letter::News(News::Connected(connected)) => link = Some(connected),
-                Letter::Input(input) => {
+        while let Some(message) = messages.recv().await {
+            match message {
+                Message::ConnectionEvent(ConnectionEvent::Connected(connected)) => link = Some(connected),
+                Message::Input(input) => {
                     let is_last = matches!(input, Input::States(_));
                     agent.handle(input, now());
                     if is_last {
@@ -25,7 +32,7 @@ pub async fn visit<T>(agent: &mut Agent, settings: &Settings, ask: impl AsyncFnO
                 _ => {}
             }
         }
-        letters.close();
+        messages.close();
         ask(link).await
     };
     tokio::select! {

@@ -1,10 +1,14 @@
 //! The command line: a file per subcommand.
 
+#[cfg(feature = "bench")]
+pub mod bench;
 mod chat;
 mod demo;
 mod doctor;
 mod live;
 mod plan;
+pub(crate) mod residents;
+mod service;
 mod simulate;
 mod stories;
 mod table;
@@ -19,9 +23,9 @@ use anyhow::Result;
 use clap::{Parser, Subcommand};
 use tracing::Level;
 
+use crate::adapters::sqlite::{self, Store};
 use crate::agent::Household;
-use crate::settings::{LogLevel, Settings};
-use crate::store::{self, Store};
+use crate::app::settings::{LogLevel, Settings};
 
 #[derive(Parser)]
 #[command(name = "steward", version, about)]
@@ -87,11 +91,11 @@ fn run(cli: Cli) -> Result<()> {
         .with_writer(std::io::stderr)
         .init();
     match cli.command {
-        Command::Run => block_on(crate::service::run(settings)),
+        Command::Run => block_on(service::run(settings)),
         Command::Demo(options) => demo::run(&options, settings),
         Command::Doctor => block_on(doctor::run(&settings)),
         Command::Backup { hold } => {
-            let written = if hold { store::hold(&settings.data_dir) } else { store::snapshot(&settings.data_dir) };
+            let written = if hold { sqlite::hold(&settings.data_dir) } else { sqlite::snapshot(&settings.data_dir) };
             written.map(|path| println!("{}", path.display()))
         }
         Command::Plan(options) => plan::run(&options, &settings),

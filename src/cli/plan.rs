@@ -8,15 +8,15 @@ use anyhow::{Context, Result, anyhow, bail};
 use serde_json::json;
 
 use super::table::table;
-use crate::actions;
+use crate::adapters::simulated_house::{Description, House};
 use crate::agent::Agent;
-use crate::checklist::strangers;
-use crate::demand::{Refusal, Report, Request, pddl};
-use crate::language::Languages;
-use crate::service::now;
-use crate::settings::Settings;
-use crate::simulation::{Description, House};
-use crate::text::printable;
+use crate::app::actions;
+use crate::app::checklist::strangers;
+use crate::app::now;
+use crate::app::settings::Settings;
+use crate::base::language::Languages;
+use crate::base::text::printable;
+use crate::decisions::energy::{Refusal, Report, Request, pddl};
 
 #[derive(clap::Args)]
 pub struct Options {

@@ -8,13 +8,13 @@ use std::time::Instant;
 use anyhow::{Context, Result, bail};
 use serde_json::Value;
 
+use crate::adapters::simulated_house::Description;
 use crate::agent::Agent;
-use crate::files;
-use crate::service::packs;
-use crate::settings::Settings;
-use crate::simulation::Description;
-use crate::simulator::{Interaction, Score, Simulator, Transitions, Wording, homes};
-use crate::text::printable;
+use crate::app::files;
+use crate::app::packs;
+use crate::app::settings::Settings;
+use crate::base::text::printable;
+use crate::cli::residents::{Interaction, Score, Simulator, Transitions, Wording, homes};
 
 #[derive(clap::Args)]
 pub struct Options {

@@ -4,11 +4,11 @@ use std::io::{BufWriter, Write};
 
 use anyhow::{Result, bail};
 
-use crate::dialogue::stories;
-use crate::language::Pack;
-use crate::service::packs;
-use crate::settings::Settings;
-use crate::text::suggestion;
+use crate::app::packs;
+use crate::app::settings::Settings;
+use crate::base::language::Pack;
+use crate::base::text::suggestion;
+use crate::decisions::dialogue::stories;
 
 #[derive(clap::Args)]
 pub struct Options {

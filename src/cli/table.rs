@@ -1,7 +1,7 @@
 //! A report as a table for the terminal.
 
-use crate::demand::Report;
-use crate::text::printable;
+use crate::base::text::printable;
+use crate::decisions::energy::Report;
 
 pub fn table(report: &Report) -> String {
     if report.steps.is_empty() {

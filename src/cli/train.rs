@@ -5,9 +5,9 @@ use std::path::PathBuf;
 
 use anyhow::Result;
 
-use crate::language::{Pack, learn};
-use crate::service::packs;
-use crate::settings::Settings;
+use crate::app::packs;
+use crate::app::settings::Settings;
+use crate::base::language::{Pack, learn};
 
 #[derive(clap::Args)]
 pub struct Options {

@@ -40,7 +40,7 @@ def test_every_route_is_described_and_answers_as_described(start):
     demo = start(**LABS)
     described = demo.api("GET", "openapi.json")[1]
     openapi_spec_validator.validate(described)
-    source = "".join(path.read_text() for path in (ROOT / "src/http").glob("*.rs"))
+    source = "".join(path.read_text() for path in (ROOT / "src/adapters/http").glob("*.rs"))
     assert set(re.findall(r'route\(\s*"(/api/[^"]+)"', source)) == set(described["paths"])
 
     def check(value, content):

@@ -1,0 +1,131 @@
+//! Messages, plans, events, limits and history.
+
+use std::sync::Arc;
+
+use axum::extract::State;
+use axum::http::StatusCode;
+use axum::routing::{delete, get, post, put};
+use axum::{Json, Router};
+use serde::Deserialize;
+use serde_json::{Map, Value, json};
+
+use super::App;
+use super::fault::{Answer, Asked, Body, Fault, Named, page_size};
+use crate::agent::Utterance;
+use crate::app::Shared;
+use crate::app::actions;
+use crate::app::ports::{HistoryKind, Page};
+use crate::decisions::energy::{ClaimId, Direction, Refusal, Request, Which};
+
+type Fields = Map<String, Value>;
+
+pub fn routes() -> Router<Arc<Shared>> {
+    let plain = |action: &'static str| {
+        async move |State(shared): App| demand(&shared, actions::request(action, &Fields::new())).await
+    };
+    let with_query = |action: &'static str| {
+        async move |State(shared): App, Asked(fields): Asked<Fields>| {
+            demand(&shared, actions::request(action, &fields)).await
+        }
+    };
+    Router::new()
+        .route("/api/status", get(plain("status")))
+        .route("/api/messages", post(message))
+        .route("/api/plans", post(async |app, body| shift(app, body, true).await))
+        .route("/api/plans/curve", get(curve))
+        .route("/api/events", post(async |app, body| shift(app, body, false).await))
+        .route("/api/events/current", delete(plain("restore")))
+        .route("/api/events/scheduled", delete(with_query("cancel")))
+        .route("/api/claims/{id}", delete(end_claim))
+        .route("/api/limit", put(limit).delete(with_query("lift_limit")))
+        .route("/api/overrides", delete(plain("forget_overrides")))
+        .route("/api/history/{shelf}", get(history))
+}
+
+/// A refusal becomes an error of the API.
+pub async fn demand(shared: &Shared, request: Result<Request, Refusal>) -> Answer {
+    let response = shared.inbox.demand(request).await.await.map_err(|_| Fault::away())?;
+    let status = match response["refusal"].as_str() {
+        None => return Ok(Json(response)),
+        Some("invalid") => StatusCode::BAD_REQUEST,
+        Some("conflict") => StatusCode::CONFLICT,
+        Some("busy") => StatusCode::TOO_MANY_REQUESTS,
+        Some(_) => StatusCode::SERVICE_UNAVAILABLE,
+    };
+    Err(Fault::new(status, response["message"].as_str().unwrap_or_default()))
+}
+
+async fn shift(State(shared): App, Body(mut fields): Body<Fields>, is_plan: bool) -> Answer {
+    let kind = fields.remove("kind").unwrap_or("reduce".into());
+    let kind = kind
+        .as_str()
+        .filter(|kind| ["reduce", "increase"].contains(kind))
+        .ok_or_else(|| Fault::invalid("`kind` must be reduce or increase."))?;
+    fields.extend(is_plan.then(|| ("preview".into(), true.into())));
+    demand(&shared, actions::request(&format!("{kind}_consumption"), &fields)).await
+}
+
+async fn limit(State(shared): App, Body(fields): Body<Fields>) -> Answer {
+    demand(&shared, actions::request("limit_consumption", &fields)).await
+}
+
+async fn end_claim(State(shared): App, Named(id): Named<ClaimId>) -> Answer {
+    demand(&shared, Ok(Request::Cancel(Which { id: Some(id), ..Which::default() }))).await
+}
+
+#[derive(Deserialize)]
+#[serde(deny_unknown_fields)]
+struct Way {
+    kind: Option<Direction>,
+}
+
+async fn curve(State(shared): App, Asked(way): Asked<Way>) -> Answer {
+    let direction = way.kind.unwrap_or(Direction::Reduce);
+    let points = super::loads::inspect(&shared, move |controller, at| controller.curve(direction, at)).await?;
+    let points = points.into_iter().map(|(watts, cost)| json!({"watts": watts, "cost": cost}));
+    Ok(Json(json!({"points": points.collect::<Vec<_>>()})))
+}
+
+#[derive(Deserialize)]
+#[serde(deny_unknown_fields)]
+struct Message {
+    text: String,
+    conversation: Option<String>,
+    language: Option<String>,
+    /// The id of the area that it is said in.
+    room: Option<String>,
+}
+
+async fn message(State(shared): App, Body(message): Body<Message>) -> Answer {
+    let Message { text, conversation, language, room } = message;
+    if [&conversation, &language, &room].into_iter().flatten().any(|id| id.len() > 200) {
+        return Err(Fault::invalid("`conversation`, `language` and `room` have at most 200 characters."));
+    }
+    let conversation = conversation.unwrap_or_else(|| format!("{:016x}", fastrand::u64(..)));
+    // The prefix keeps a caller out of Assist's conversations.
+    let utterance = Utterance {
+        text,
+        language: language.unwrap_or_default(),
+        conversation: format!("api {conversation}"),
+        device: room,
+        satellite: None,
+    };
+    let reply = shared.inbox.say(utterance).await.await.map_err(|_| Fault::away())?;
+    Ok(Json(
+        json!({"text": reply.text, "worked": reply.worked, "asks": reply.asks, "reading": reply.reading, "conversation": conversation}),
+    ))
+}
+
+#[derive(Deserialize)]
+#[serde(deny_unknown_fields)]
+struct Paging {
+    before: Option<i64>,
+    limit: Option<u32>,
+}
+
+async fn history(State(shared): App, Named(kind): Named<HistoryKind>, Asked(paging): Asked<Paging>) -> Answer {
+    let page = Page { before: paging.before.unwrap_or(i64::MAX), size: page_size(paging.limit)? };
+    let items = shared.store_writer.ask(move |store| store.history(kind, page)).await?;
+    let before = items.last().filter(|_| items.len() == page.size as usize).map(|last| &last["id"]);
+    Ok(Json(json!({"before": before, "items": items})))
+}

@@ -1,0 +1,146 @@
+//! The home as a hypermedia environment: a platform that hosts a workspace for each room, with its artifacts.
+
+use std::sync::Arc;
+
+use axum::Router;
+use axum::extract::{FromRequestParts, State};
+use axum::http::request::Parts;
+use axum::routing::get;
+use oxrdf::vocab::{rdf, rdfs};
+use oxrdf::{Literal, NamedNode};
+
+use super::App;
+use super::fault::{Fault, Named};
+use super::turtle::{Document, HMAS, OWN, TD, term};
+use crate::app::Shared;
+use crate::base::home::{EntityId, RoomId};
+use crate::decisions::dialogue::TurnContext;
+use crate::decisions::wishes::Fact;
+
+/// The API's address as the client sees it, ending in a slash.
+#[derive(Clone)]
+pub struct Base(url::Url);
+
+impl<S: Sync> FromRequestParts<S> for Base {
+    type Rejection = Fault;
+
+    async fn from_request_parts(parts: &mut Parts, _: &S) -> Result<Self, Fault> {
+        let text = |name: &str| parts.headers.get(name).and_then(|value| value.to_str().ok());
+        let scheme = text("x-forwarded-proto").filter(|scheme| *scheme == "https").unwrap_or("http");
+        let host = text("x-forwarded-host").or(text("host")).unwrap_or_default();
+        let base = format!("{scheme}://{host}{}/api/", text("x-ingress-path").unwrap_or_default());
+        let url = url::Url::parse(&base)
+            .ok()
+            .filter(|url| NamedNode::new(url.as_str()).is_ok() && url.query().or(url.fragment()).is_none());
+        url.map(Self).ok_or_else(|| Fault::invalid("The request has no usable host."))
+    }
+}
+
+impl Base {
+    pub fn node(&self, segments: &[&str]) -> NamedNode {
+        let escaped = segments.iter().map(|segment| {
+            url::form_urlencoded::byte_serialize(segment.as_bytes()).collect::<String>().replace('+', "%20")
+        });
+        NamedNode::new_unchecked(format!("{}{}", self.0, escaped.collect::<Vec<_>>().join("/")))
+    }
+
+    pub fn workspace(&self, room: &RoomId) -> NamedNode {
+        self.node(&["workspaces", room])
+    }
+
+    pub fn artifact(&self, id: &EntityId) -> NamedNode {
+        self.node(&["artifacts", id.as_str()])
+    }
+
+    pub fn affordance(&self, id: &EntityId) -> NamedNode {
+        self.node(&["artifacts", id.as_str(), "set"])
+    }
+}
+
+pub fn routes() -> Router<Arc<Shared>> {
+    Router::new().route("/api/platform", get(platform)).route("/api/workspaces/{room}", get(workspace))
+}
+
+pub async fn explore<T: Send + 'static>(
+    shared: &Shared,
+    read: impl FnOnce(&TurnContext) -> Result<T, Fault> + Send + 'static,
+) -> Result<T, Fault> {
+    shared
+        .inbox
+        .look(|agent, now| agent.is_connected().then(|| agent.explore(now, read)))
+        .await
+        .flatten()
+        .ok_or_else(Fault::away)?
+}
+
+pub fn known_room(id: &str, context: &TurnContext) -> Result<RoomId, Fault> {
+    context
+        .home
+        .layout
+        .rooms
+        .get_key_value(id)
+        .map(|(id, _)| id.clone())
+        .ok_or_else(|| Fault::not_found("The home has no such room."))
+}
+
+/// The exposed entities of a room, or of none.
+fn list_artifacts(
+    document: &mut Document,
+    holder: &NamedNode,
+    room: Option<&RoomId>,
+    base: &Base,
+    context: &TurnContext,
+) {
+    for entity in
+        context.home.entities().filter(|entity| entity.listing.exposed && entity.listing.room.as_ref() == room)
+    {
+        let artifact = base.artifact(&entity.id);
+        document.add(holder, term(HMAS, if room.is_some() { "contains" } else { "hosts" }), artifact.clone());
+        document.add(&artifact, rdf::TYPE, term(HMAS, "Artifact"));
+        document.add(&artifact, term(TD, "title"), Literal::from(entity.state.name.as_str()));
+        if room.is_some() {
+            document.add(&artifact, term(HMAS, "isContainedIn"), holder.clone());
+        }
+        let is_sensor = matches!(entity.kind, crate::base::home::Kind::Sensor | crate::base::home::Kind::BinarySensor);
+        if let Some(reading) = entity.figure().filter(|_| is_sensor) {
+            document.add(&artifact, term(OWN, Fact::Sensor(entity.id.clone()).name()), super::turtle::number(reading));
+        }
+    }
+}
+
+async fn platform(State(shared): App, base: Base) -> Result<Document, Fault> {
+    explore(&shared, move |context| {
+        let (mut document, root) = (Document::default(), base.node(&["platform"]));
+        document.add(&root, rdf::TYPE, term(HMAS, "HypermediaMASPlatform"));
+        document.add(&root, term(OWN, "signifiers"), base.node(&["signifiers.ttl"]));
+        document.add(&root, term(OWN, "communities"), base.node(&["communities"]));
+        for (id, room) in &context.home.layout.rooms {
+            document.add(&root, term(HMAS, "hosts"), base.workspace(id));
+            document.add(&base.workspace(id), rdf::TYPE, term(HMAS, "Workspace"));
+            document.add(&base.workspace(id), rdfs::LABEL, Literal::from(room.name.as_str()));
+        }
+        list_artifacts(&mut document, &root, None, &base, context);
+        Ok(document)
+    })
+    .await
+}
+
+/// With the room's facts, so that a signifier's conditions can be checked against it.
+async fn workspace(State(shared): App, base: Base, Named(id): Named<String>) -> Result<Document, Fault> {
+    explore(&shared, move |context| {
+        let room = context.room(&known_room(&id, context)?);
+        let (mut document, own, liked) = (Document::default(), base.workspace(&room.id), room.preferences);
+        document.add(&own, rdf::TYPE, term(HMAS, "Workspace"));
+        let preferences = [
+            ("coolest", Some(liked.coolest())),
+            ("warmest", Some(liked.warmest())),
+            ("favourite_brightness", liked.brightness),
+        ];
+        for (name, value) in Fact::OF_ROOMS.iter().map(|fact| (fact.name(), room.reading(fact))).chain(preferences) {
+            value.into_iter().for_each(|value| document.add(&own, term(OWN, name), super::turtle::number(value)));
+        }
+        list_artifacts(&mut document, &own, Some(&room.id), &base, context);
+        Ok(document)
+    })
+    .await
+}

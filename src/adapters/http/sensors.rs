@@ -1,0 +1,71 @@
+//! The sensors that planning reads, and the household's choice of them.
+
+use std::sync::Arc;
+
+use axum::extract::State;
+use axum::routing::get;
+use axum::{Json, Router};
+use serde_json::{Value, json};
+
+use super::App;
+use super::fault::{Answer, Body, Fault};
+use super::loads::{inspect, said};
+use crate::app::Shared;
+use crate::base::home::{Entity, EntityId, Kind, Sensors};
+use crate::decisions::energy::{Controller, Situation};
+
+const MOST_CANDIDATES: usize = 500;
+
+pub fn routes() -> Router<Arc<Shared>> {
+    Router::new().route("/api/sensors", get(sensors).put(choose_sensors))
+}
+
+fn suits(role: &str, entity: &Entity) -> bool {
+    match role {
+        "meter" | "battery_power" => entity.measures_power(),
+        "outdoor_temperature" => {
+            entity.kind == Kind::Weather || (entity.kind == Kind::Sensor && entity.has_class("temperature"))
+        }
+        "outdoor_illuminance" => entity.kind == Kind::Sensor && entity.has_class("illuminance"),
+        _ => matches!(entity.kind, Kind::BinarySensor | Kind::Light | Kind::Switch),
+    }
+}
+
+async fn sensors(State(shared): App) -> Answer {
+    let (chosen, in_file) = (json!(shared.choices.borrow().sensors), json!(shared.settings.sensors));
+    let read = move |_: &Controller, at: &Situation| {
+        let roles = json!(at.survey.sensors).as_object().cloned().unwrap_or_default();
+        let describe = |(role, in_use): (String, Value)| {
+            let candidates = at.home.entities().filter(|entity| suits(&role, entity)).take(MOST_CANDIDATES);
+            let candidates: Vec<_> =
+                candidates.map(|entity| json!({"entity_id": entity.id, "name": entity.state.name})).collect();
+            let about =
+                json!({"in_use": in_use, "chosen": chosen[&role], "in_file": in_file[&role], "candidates": candidates});
+            (role, about)
+        };
+        roles.into_iter().map(describe).collect()
+    };
+    inspect(&shared, read).await.map(Json)
+}
+
+async fn choose_sensors(State(shared): App, Body(chosen): Body<Sensors>) -> Answer {
+    let wanted = said(&chosen);
+    let unsuited = move |_: &Controller, at: &Situation| {
+        let fits = |role: &str, id: &Value| {
+            id.as_str()
+                .and_then(EntityId::parse)
+                .and_then(|id| at.home.get(&id))
+                .is_some_and(|entity| suits(role, entity))
+        };
+        wanted
+            .as_object()?
+            .iter()
+            .find(|(role, id)| !fits(role, id))
+            .map(|(role, id)| format!("{id} is no entity that can serve as `{role}`."))
+    };
+    if let Some(why) = inspect(&shared, unsuited).await? {
+        return Err(Fault::invalid(why));
+    }
+    shared.choose(|choices| choices.sensors = chosen).await?;
+    sensors(State(shared)).await
+}

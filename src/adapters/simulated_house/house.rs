@@ -1,0 +1,252 @@
+//! A described home that runs: its devices take commands, and its meters follow.
+
+use std::collections::BTreeMap;
+use std::time::Duration;
+
+use super::description::{Description, Device, Fault, Value};
+use crate::agent::Input;
+use crate::base::command::Command;
+use crate::base::home::{Entity, EntityId, Kind, Listing, Setting, State, watts_per};
+use crate::base::units::{Time, Watts, seconds};
+use crate::decisions::energy::LevelSet;
+
+#[derive(Default)]
+pub struct House {
+    pub description: Description,
+    /// What was last reported.
+    states: BTreeMap<EntityId, State>,
+    meters: Vec<EntityId>,
+    /// The devices that show something other than their true state.
+    shown: BTreeMap<EntityId, Device>,
+    /// What is going to happen, in order.
+    due: BTreeMap<(Time, u64), (EntityId, Later)>,
+    serial: u64,
+    /// Each time that a command has really switched a device, and whether to off.
+    #[cfg(test)]
+    pub switchings: Vec<(Time, EntityId, bool)>,
+}
+
+enum Later {
+    Obey(Setting),
+    /// `None` is the true state.
+    Show(Option<Box<Device>>),
+}
+
+impl House {
+    /// Everything has been as described since long before `now`.
+    pub fn new(description: Description, now: Time) -> Self {
+        let states = description
+            .entities
+            .iter()
+            .map(|(id, device)| (id.clone(), State { reported_at: now, ..device.report(id) }))
+            .collect();
+        let meters = description
+            .entities
+            .iter()
+            .filter(|(_, device)| device.meters.is_some())
+            .map(|(id, _)| id.clone())
+            .collect();
+        let mut house = Self { description, states, meters, ..Self::default() };
+        house.report(&[], now);
+        house
+    }
+
+    /// What a connection begins with.
+    pub fn introduction(&self) -> [Input; 2] {
+        [Input::Layout(Box::new(self.description.layout())), Input::States(self.states.clone().into_iter().collect())]
+    }
+
+    fn draw(&self, id: &EntityId, device: &Device) -> Watts {
+        let switch = device.settings.pause_switch.as_ref().and_then(|id| self.description.entities.get(id));
+        let is_satisfied = device.settings.setpoint_offset.is_some()
+            && match device.word() {
+                "cool" => device.temperature >= device.current_temperature,
+                _ => device.temperature.or(device.low) <= device.current_temperature,
+            };
+        let runs = !device.idle && !is_satisfied && switch.is_none_or(|switch| switch.word() == "on");
+        let Some(curve) = device.watts.as_ref().filter(|_| runs) else { return Watts::ZERO };
+        let entity = Entity {
+            id: id.clone(),
+            kind: Kind::of(id.domain()),
+            listing: Listing::default(),
+            state: device.report(id),
+        };
+        curve.at(LevelSet::of(&entity).level(&device.setting(entity.kind)))
+    }
+
+    pub fn watts(&self) -> Watts {
+        self.description.base_watts + self.description.entities.iter().map(|(id, device)| self.draw(id, device)).sum()
+    }
+
+    /// What a meter should read.
+    fn metered(&self, meter: &Device) -> Option<Watts> {
+        let covered = |most: Option<Watts>| self.watts().clamp(Watts::ZERO, most.unwrap_or_default());
+        match meter.meters.as_deref()? {
+            "home" => Some(self.watts() - meter.quirks.battery.map_or(Watts::ZERO, |most| covered(Some(most)))),
+            "battery" => Some(covered(self.meters.iter().find_map(|id| self.description.entities[id].quirks.battery))),
+            source => self.description.entities.get_key_value(source).map(|(id, device)| self.draw(id, device)),
+        }
+    }
+
+    /// Someone has changed these devices by hand. Gives what they and the meters report.
+    pub fn report(&mut self, changed: &[EntityId], now: Time) -> Vec<Input> {
+        self.shown.retain(|id, _| !changed.contains(id));
+        self.due.retain(|_, (id, later)| !changed.contains(id) || matches!(later, Later::Obey(_)));
+        self.reports(changed, now)
+    }
+
+    /// The changes of these entities and of the meters, since they last reported.
+    pub fn reports(&mut self, changed: &[EntityId], now: Time) -> Vec<Input> {
+        for id in self.meters.clone() {
+            let meter = &self.description.entities[&id];
+            if meter.fault.is_some() {
+                continue;
+            }
+            let (watts, poll) = (self.metered(meter), meter.quirks.poll);
+            if poll > 0 && meter.state.is_some() && !changed.contains(&id) && !self.shown.contains_key(&id) {
+                self.shown.insert(id.clone(), meter.clone());
+                self.later(&id, seconds(poll.into()), Later::Show(None), now);
+            }
+            let meter = self.description.entities.get_mut(&id).expect("a meter is an entity");
+            let unit = meter.unit.get_or_insert_with(|| "W".into());
+            meter.state = watts.map(|watts| Value::Number(watts.get() / watts_per(unit).unwrap_or(1.0)));
+        }
+        let mut inputs = Vec::new();
+        for id in changed.iter().chain(&self.meters) {
+            let device = self.shown.get(id).or(self.description.entities.get(id));
+            let (Some(device), Some(last)) = (device, self.states.get_mut(id)) else { continue };
+            let mut state = State { changed_at: last.changed_at, reported_at: last.reported_at, ..device.report(id) };
+            if self.description.entities.get(id).is_some_and(|own| own.available == Some(false)) {
+                state = State { available: false, setting: Setting::default(), reading: None, ..state };
+            }
+            if device.quirks.hides_off && state.setting.is_off() {
+                state.setting =
+                    Setting { on: Some(true), mode: state.abilities.modes.first().cloned(), ..state.setting };
+            }
+            if state != *last {
+                let headline = |state: &State| {
+                    (state.available, state.setting.on, state.setting.mode.clone(), state.setting.value)
+                };
+                state.changed_at = if headline(&state) == headline(last) { last.changed_at } else { now };
+                state.reported_at = now;
+                last.clone_from(&state);
+                inputs.push(Input::State(id.clone(), Some(Box::new(state))));
+            }
+        }
+        inputs
+    }
+
+    /// Takes over the entities of another description of the same home.
+    pub fn change(&mut self, changes: Description, now: Time) -> Vec<Input> {
+        let ids: Vec<_> = changes.entities.keys().cloned().collect();
+        self.description.entities.extend(changes.entities);
+        self.report(&ids, now)
+    }
+
+    /// Actions of a user's pack have nothing here to act on, and succeed.
+    pub fn obey(&mut self, command: &Command, now: Time) -> Result<Vec<Input>, String> {
+        let Command::Set { entity, setting } = command else { return Ok(Vec::new()) };
+        let device = self.description.entities.get(entity).ok_or("there is no such entity")?;
+        match (device.fault, device.quirks.delay) {
+            (Some(Fault::Error), _) => Err("the device did not answer".into()),
+            (Some(Fault::Ignores), _) => Ok(Vec::new()),
+            (None, 0) => Ok(self.carry_out(entity, setting, now)),
+            (None, delay) => {
+                self.later(entity, seconds(delay.into()), Later::Obey(setting.clone()), now);
+                Ok(Vec::new())
+            }
+        }
+    }
+
+    fn carry_out(&mut self, entity: &EntityId, setting: &Setting, now: Time) -> Vec<Input> {
+        let members = self.description.entities.get(entity).into_iter().flat_map(|device| &device.members);
+        let reached: Vec<_> = [entity].into_iter().chain(members).cloned().collect();
+        for id in &reached {
+            let Some(device) = self.description.entities.get_mut(id) else { continue };
+            let old = device.clone();
+            device.obey(Kind::of(id.domain()), setting);
+            let new = device.clone();
+            #[cfg(test)]
+            self.switchings.extend((new.word() != old.word()).then(|| (now, id.clone(), new.word() == "off")));
+            if new != old {
+                self.misreport(id, old, new, now);
+            }
+        }
+        self.reports(&reached, now)
+    }
+
+    /// Plans what a device with quirks shows after it has changed.
+    fn misreport(&mut self, id: &EntityId, old: Device, new: Device, now: Time) {
+        let quirks = new.quirks.clone();
+        if quirks.poll > 0 {
+            if self.shown.insert(id.clone(), self.shown.get(id).cloned().unwrap_or(old)).is_none() {
+                self.later(id, seconds(quirks.poll.into()), Later::Show(None), now);
+            }
+            return;
+        }
+        self.shown.remove(id);
+        self.due.retain(|_, (other, later)| other != id || matches!(later, Later::Obey(_)));
+        let halfway = old.brightness.zip(new.brightness).map(|(from, to)| from.midpoint(to));
+        let (wrong, from, lasting) = match () {
+            () if quirks.stale > 0 => (old, seconds(2), seconds(quirks.stale.into())),
+            () if quirks.fades => (Device { brightness: halfway, ..new }, Duration::from_millis(300), seconds(1)),
+            () => return,
+        };
+        self.later(id, from, Later::Show(Some(Box::new(wrong))), now);
+        self.later(id, from + lasting, Later::Show(None), now);
+    }
+
+    fn later(&mut self, id: &EntityId, wait: Duration, what: Later, now: Time) {
+        self.serial += 1;
+        self.due.insert((now + wait, self.serial), (id.clone(), what));
+    }
+
+    /// When `advance` has something to do.
+    pub fn deadline(&self) -> Option<Time> {
+        self.due.keys().next().map(|(time, _)| *time)
+    }
+
+    /// Lets all happen that is due.
+    pub fn advance(&mut self, now: Time) -> Vec<Input> {
+        let mut inputs = Vec::new();
+        while let Some(next) = self.due.first_entry().filter(|next| next.key().0 <= now) {
+            let ((time, _), (id, later)) = next.remove_entry();
+            inputs.extend(match later {
+                Later::Obey(setting) => self.carry_out(&id, &setting, time),
+                Later::Show(device) => {
+                    self.shown.remove(&id);
+                    self.shown.extend(device.map(|device| (id.clone(), *device)));
+                    self.reports(&[id], time)
+                }
+            });
+        }
+        inputs
+    }
+
+    /// Whether the device is as its state shows, with no command on its way.
+    #[cfg(test)]
+    pub fn is_at_rest(&self, id: &EntityId) -> bool {
+        self.due.values().all(|(other, _)| other != id)
+    }
+
+    /// Follows a clock that has jumped.
+    #[cfg(test)]
+    pub fn shift(&mut self, by: i64) {
+        self.due = std::mem::take(&mut self.due)
+            .into_iter()
+            .map(|((time, serial), due)| ((Time(time.0 + by), serial), due))
+            .collect();
+    }
+
+    /// Gives an entity a new id, and what Home Assistant reports of that.
+    #[cfg(test)]
+    pub fn rename(&mut self, old: &EntityId, new: &EntityId) -> [Input; 3] {
+        let mut device = self.description.entities.remove(old).unwrap();
+        device.registry_id.get_or_insert_with(|| old.to_string());
+        self.description.entities.insert(new.clone(), device);
+        let state = self.states.remove(old).unwrap();
+        self.states.insert(new.clone(), state.clone());
+        let layout = Box::new(self.description.layout());
+        [Input::State(old.clone(), None), Input::State(new.clone(), Some(Box::new(state))), Input::Layout(layout)]
+    }
+}

@@ -1,0 +1,15 @@
+//! A house that exists only as a description, with devices that may be as slow and odd as real ones.
+//!
+//! The demo runs it on the real clock. Tests and simulated residents run it in a `Sandbox`, where time is a variable.
+
+mod description;
+mod device;
+mod house;
+mod real_time;
+mod sandbox;
+mod snapshot;
+
+pub use description::Description;
+pub use house::House;
+pub use real_time::RealTimeHouse;
+pub use sandbox::{Outside, Sandbox};

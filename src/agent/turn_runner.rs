@@ -1,0 +1,293 @@
+//! The agent's side of conversations: hears a sentence, and sees its parts through.
+
+use std::cell::RefCell;
+use std::collections::{BTreeMap, HashMap};
+use std::sync::Arc;
+
+use super::executor::{Executor, Mandate};
+use super::messages::{Output, Pass, Record, Reply, Utterance};
+use super::request_queue::{Asker, RequestQueue};
+use super::turn::{Turn, Waiting};
+use crate::base::command::Outcome;
+use crate::base::home::{EntityId, Home, RoomId, Setting};
+use crate::base::language::{Language, Languages, Names};
+use crate::decisions::dialogue::{Conversations, LONGEST_SENTENCE, Part, Response, TurnContext, Voice};
+use crate::decisions::energy::{Controller, Mode, Report, Situation};
+use crate::decisions::wishes::{Advice, Change, WishMemory};
+
+pub struct TurnRunner {
+    pub languages: Arc<Languages>,
+    /// The sensors that the settings give for a thing.
+    chosen: BTreeMap<String, Vec<EntityId>>,
+    /// By language, with the shape of the home that they were built from.
+    names: RefCell<HashMap<String, (u64, Arc<Names>)>>,
+    conversations: Conversations,
+    turns: BTreeMap<u64, Turn>,
+    pub wish_memory: WishMemory,
+    has_model: bool,
+}
+
+/// Where a turn's parts go.
+pub struct TurnOutlets<'a> {
+    pub executor: &'a mut Executor,
+    pub request_queue: &'a mut RequestQueue,
+    pub controller: &'a Controller,
+    pub outputs: &'a mut Vec<Output>,
+}
+
+impl TurnRunner {
+    pub fn new(
+        languages: Arc<Languages>,
+        chosen: BTreeMap<String, Vec<EntityId>>,
+        wish_memory: WishMemory,
+        has_model: bool,
+    ) -> Self {
+        Self {
+            languages,
+            chosen,
+            names: RefCell::default(),
+            conversations: Conversations::default(),
+            turns: BTreeMap::new(),
+            wish_memory,
+            has_model,
+        }
+    }
+
+    /// Gives `work` all that a turn in this language may look at.
+    pub fn with_context<T>(
+        &self,
+        language: &str,
+        here: Option<RoomId>,
+        controller: &Controller,
+        at: Situation,
+        work: impl FnOnce(&TurnContext) -> T,
+    ) -> T {
+        let language = self.languages.or_fallback(language);
+        let names = &self.names(language, at.home);
+        work(&TurnContext {
+            home: at.home,
+            language,
+            names,
+            here,
+            at,
+            controller,
+            wish_memory: &self.wish_memory,
+            has_model: self.has_model,
+        })
+    }
+
+    /// The same, with the conversations to change.
+    fn listen<T>(
+        &mut self,
+        language: &str,
+        here: Option<RoomId>,
+        controller: &Controller,
+        at: Situation,
+        work: impl FnOnce(&mut Conversations, &TurnContext) -> T,
+    ) -> T {
+        let mut conversations = std::mem::take(&mut self.conversations);
+        let result = self.with_context(language, here, controller, at, |context| work(&mut conversations, context));
+        self.conversations = conversations;
+        result
+    }
+
+    pub fn change(&mut self, change: Change) -> Option<Output> {
+        self.wish_memory.apply(change).then(|| Output::WishMemory(Box::new(self.wish_memory.clone())))
+    }
+
+    pub fn act(&mut self, ticket: u64, id: &EntityId, setting: Setting, home: &Home) {
+        let voice = Voice { pack: &self.languages.or_fallback("").pack, home };
+        let instruction = home.get(id).map(|entity| voice.instruction(entity, &entity.state.setting, setting, ""));
+        self.turns.insert(
+            ticket,
+            Turn::new(
+                Utterance::default(),
+                Response {
+                    parts: Vec::from_iter(instruction.map(|instruction| Part::Do(vec![instruction]))),
+                    ..Response::default()
+                },
+            ),
+        );
+    }
+
+    pub fn advised(&mut self, ticket: u64, advice: Option<Advice>, controller: &Controller, at: Situation) {
+        let Some(mut turn) = self.turns.remove(&ticket) else { return };
+        if let Waiting::Advice(consultation) = std::mem::replace(&mut turn.waiting, Waiting::Nothing) {
+            let proposal = self.listen(&turn.utterance.language, None, controller, at, |conversations, context| {
+                conversations.get(&turn.utterance.conversation)?.wishing.advised(&consultation, &advice?, context)
+            });
+            if let Some(response) = proposal {
+                turn = Turn::new(turn.utterance, response);
+            }
+        }
+        self.turns.insert(ticket, turn);
+    }
+
+    /// The home's names in a language. They are indexed anew when entities or rooms have changed.
+    pub fn names(&self, language: &Language, home: &Home) -> Arc<Names> {
+        let (code, mut cache) = (language.pack.code(), self.names.borrow_mut());
+        if cache.get(code).is_none_or(|(shape, _)| *shape != home.shape()) {
+            // The old index goes first, so that the two are never in memory together.
+            cache.remove(code);
+            cache.insert(code.into(), (home.shape(), Arc::new(Names::new(home, &language.pack, &self.chosen))));
+        }
+        cache[code].1.clone()
+    }
+
+    pub fn hear(
+        &mut self,
+        ticket: u64,
+        mut utterance: Utterance,
+        connected: bool,
+        controller: &Controller,
+        at: Situation,
+    ) {
+        let home = at.home;
+        if utterance.language.is_empty() {
+            utterance.language.clone_from(&home.layout.language);
+        }
+        let languages = self.languages.clone();
+        let say = |key| languages.or_fallback(&utterance.language).pack.say(key, &[]);
+        let response = match languages.get(&utterance.language) {
+            _ if utterance.text.chars().nth(LONGEST_SENTENCE).is_some() => {
+                utterance.text = utterance.text.chars().take(LONGEST_SENTENCE).collect();
+                Response::saying(say("too-long"), false)
+            }
+            _ if !connected => Response::saying(say("not-connected"), false),
+            None => Response {
+                parts: vec![Part::Pass { text: utterance.text.clone(), otherwise: say("not-understood") }],
+                ..Response::default()
+            },
+            Some(_) => {
+                let satellite = utterance
+                    .satellite
+                    .as_deref()
+                    .and_then(EntityId::parse)
+                    .and_then(|id| home.get(&id)?.listing.room.clone());
+                let of_device = |id: &str| {
+                    home.layout.device_rooms.get(id).or_else(|| Some(home.layout.rooms.get_key_value(id)?.0)).cloned()
+                };
+                let here = satellite.or_else(|| of_device(utterance.device.as_deref()?));
+                self.listen(&utterance.language, here, controller, at, |conversations, context| {
+                    conversations.hear(&utterance.conversation, &utterance.text, context)
+                })
+            }
+        };
+        self.turns.insert(ticket, Turn::new(utterance, response));
+    }
+
+    pub fn acted(&mut self, ticket: u64, outcome: Outcome, home: &Home) {
+        let Some(turn) = self.turns.get_mut(&ticket) else { return };
+        let Waiting::Instructions(instructions, outcomes) = &mut turn.waiting else { return };
+        turn.failed |= !outcome.fate.worked();
+        outcomes.push(outcome);
+        if outcomes.len() == instructions.len() {
+            if let Some(conversation) = self.conversations.get(&turn.utterance.conversation) {
+                conversation.remember(outcomes);
+            }
+            let voice = Voice { pack: &self.languages.or_fallback(&turn.utterance.language).pack, home };
+            let (text, worked) = voice.outcomes(instructions, outcomes);
+            turn.say(&text, worked);
+        }
+    }
+
+    pub fn reported(&mut self, ticket: u64, report: &Report, at: &Situation) {
+        if let Some(turn) = self.turns.get_mut(&ticket) {
+            let voice = Voice { pack: &self.languages.or_fallback(&turn.utterance.language).pack, home: at.home };
+            turn.say(&voice.report(report, at.now), report.did_something());
+        }
+    }
+
+    pub fn passed(&mut self, ticket: u64, reply: Option<Reply>) {
+        let Some(turn) = self.turns.get_mut(&ticket) else { return };
+        let Waiting::Builtin(otherwise) = &mut turn.waiting else { return };
+        // Its answer may be a health sensor's, which can't be told from here.
+        let worked = reply.as_ref().is_some_and(|reply| reply.worked);
+        turn.private |= worked;
+        if let Some(conversation) = self.conversations.get(&turn.utterance.conversation).filter(|_| worked) {
+            conversation.was_passed_on();
+        }
+        let reply = reply.unwrap_or_else(|| Reply { text: std::mem::take(otherwise), ..Reply::default() });
+        turn.reply.asks |= reply.asks;
+        turn.say(&reply.text, reply.worked);
+    }
+
+    /// Starts every part that may start, and answers the turns that have none left. Returns whether any started.
+    pub fn advance(&mut self, outlets: &mut TurnOutlets, at: &Situation) -> bool {
+        let mut started = false;
+        for (&ticket, turn) in &mut self.turns {
+            while matches!(turn.waiting, Waiting::Nothing)
+                && let Some(part) = turn.parts.pop_front()
+            {
+                started = true;
+                match part {
+                    Part::Say { text, worked } => turn.say(&text, worked),
+                    Part::Undo => {}
+                    Part::Remember(Change::Learn(_))
+                        if turn.failed || outlets.controller.ledger.mode == Mode::Trial => {}
+                    Part::Remember(change) => outlets.outputs.extend(
+                        self.wish_memory.apply(change).then(|| Output::WishMemory(Box::new(self.wish_memory.clone()))),
+                    ),
+                    Part::Consult(_) if turn.reply.worked => {}
+                    Part::Consult(consultation) => {
+                        outlets.outputs.push(Output::Consult { ticket, consultation: consultation.clone() });
+                        turn.waiting = Waiting::Advice(consultation);
+                    }
+                    Part::Do(_) | Part::Pass { .. } if outlets.controller.ledger.mode == Mode::Trial => {
+                        let voice =
+                            Voice { pack: &self.languages.or_fallback(&turn.utterance.language).pack, home: at.home };
+                        turn.say(&voice.in_trial(&part), true);
+                    }
+                    Part::Do(instructions) => {
+                        let mut steps = vec![instructions];
+                        while let Some(Part::Do(more)) = turn.parts.pop_front_if(|part| matches!(part, Part::Do(_))) {
+                            steps.push(more);
+                        }
+                        for (step, instruction) in steps.iter().enumerate().flat_map(|(step, instructions)| {
+                            instructions.iter().map(move |instruction| (step, instruction))
+                        }) {
+                            let mandate = Mandate::Resident { turn: ticket, step, undoes: instruction.undoes() };
+                            outlets.executor.submit(mandate, instruction.command.clone(), None);
+                        }
+                        turn.waiting = Waiting::Instructions(steps.into_iter().flatten().collect(), Vec::new());
+                    }
+                    Part::Demand(request) => {
+                        outlets.request_queue.take(Asker::Turn(ticket), request, outlets.controller, at);
+                        turn.waiting = Waiting::Report;
+                    }
+                    Part::Pass { text, otherwise } => {
+                        let guarded = |language: &Language| {
+                            self.names
+                                .borrow()
+                                .get(language.pack.code())
+                                .map(|(_, names)| names.guarded.clone())
+                                .unwrap_or_default()
+                        };
+                        let strict_sparing = self.languages.get(&turn.utterance.language).map(guarded);
+                        outlets.outputs.push(Output::Pass(Pass {
+                            ticket,
+                            utterance: Utterance { text, ..turn.utterance.clone() },
+                            strict_sparing,
+                        }));
+                        turn.waiting = Waiting::Builtin(otherwise);
+                    }
+                }
+            }
+        }
+        for (ticket, turn) in self.turns.extract_if(.., |_, turn| matches!(turn.waiting, Waiting::Nothing)) {
+            let Turn { utterance: Utterance { text, language, conversation, .. }, reply, private, .. } = turn;
+            let was_said = !text.is_empty();
+            let record = Record::Message {
+                at: at.now,
+                conversation,
+                language,
+                text,
+                reply: if private { String::new() } else { reply.text.clone() },
+                worked: reply.worked,
+            };
+            outlets.outputs.push(Output::Reply { ticket, reply });
+            outlets.outputs.extend(was_said.then_some(Output::Record(record)));
+        }
+        started
+    }
+}

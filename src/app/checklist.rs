@@ -1,0 +1,112 @@
+//! What is still missing for Steward to be of use, and how to mend it.
+
+use serde::{Deserialize, Serialize};
+
+use crate::agent::Agent;
+use crate::app::Status;
+use crate::app::ports::Assist;
+use crate::app::settings::Settings;
+use crate::base::home::{Home, Kind};
+use crate::base::text::suggestion;
+use crate::base::units::Time;
+use crate::decisions::energy::{Direction, MeterFault, Mode};
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(rename_all = "snake_case")]
+pub enum Mark {
+    Done,
+    Missing,
+    /// Steward works without it.
+    Optional,
+}
+
+#[derive(Clone, Debug, Serialize, Deserialize)]
+pub struct Item {
+    pub id: String,
+    pub mark: Mark,
+    pub title: String,
+    /// Empty if it is done.
+    pub advice: String,
+}
+
+/// A line for each of the settings' entities that the home doesn't have.
+pub fn strangers(settings: &Settings, home: &Home) -> Vec<String> {
+    let missing = settings.entities().filter(|(_, id)| home.get(id).is_none());
+    let lines = missing.map(|(section, id)| {
+        let alike = home.entities().map(|entity| &entity.id).filter(|other| other.domain() == id.domain());
+        let hint = suggestion(id.as_str(), alike.map(|other| other.as_str()));
+        format!("Home Assistant has no entity `{id}`, which is named under [{section}]{hint}")
+    });
+    lines.collect()
+}
+
+/// What is wrong if this check fails, and how to mend it.
+pub fn advice(check: &str, agent: &Agent, settings: &Settings, status: &Status) -> String {
+    let args = [
+        ("fault", status.fault.as_str().into()),
+        ("net", status.net_fault.as_deref().unwrap_or_default().into()),
+        ("strangers", strangers(settings, agent.home()).join(". ").into()),
+        ("port", settings.wyoming.listen.port().to_string().into()),
+        ("addon", settings.supervisor.token.is_some().to_string().into()),
+    ];
+    agent.languages().or_fallback("").pack.say(&format!("check-{check}.advice"), &args).trim().into()
+}
+
+/// `assist` is `None` where there is no Home Assistant to ask.
+pub fn items(agent: &Agent, settings: &Settings, status: &Status, assist: Option<Assist>, now: Time) -> Vec<Item> {
+    let (required, optional) = (Mark::Missing, Mark::Optional);
+    let overview = agent.overview(now);
+    let mut checks = vec![("connected", required, overview.is_some())];
+
+    if checks[0].2 {
+        checks.push(("actions", required, status.ready));
+        let of_assist = assist.map(|assist| {
+            [
+                ("agent", assist.has_agent),
+                ("pipeline", assist.has_pipeline),
+                ("first", assist.has_pipeline && !assist.prefers_local),
+            ]
+        });
+        checks.extend(of_assist.into_iter().flatten().map(|(id, holds)| (id, required, holds)));
+        agent.inspect(now, |controller, at| {
+            let loads = || at.survey.loads.iter().filter_map(|id| at.home.get(id));
+            let takes_part =
+                |load| at.rules.permit(load, Direction::Reduce) || at.rules.permit(load, Direction::Increase);
+            checks.extend([
+                (
+                    "exposed",
+                    required,
+                    at.home.entities().any(|entity| entity.listing.exposed && entity.kind != Kind::Other),
+                ),
+                ("active", required, controller.ledger.mode == Mode::Active),
+                ("loads", optional, loads().any(|load| load.kind != Kind::Light && takes_part(load))),
+                ("meter", optional, at.survey.meter(at.home).is_some()),
+                ("presence", optional, at.survey.senses_presence()),
+            ]);
+        });
+        let is_doubted =
+            overview.is_some_and(|own| matches!(own.meter_fault, Some(MeterFault::Absurd | MeterFault::Frozen)));
+        let faults = [
+            ("strangers", !strangers(settings, agent.home()).is_empty()),
+            ("safety-net", status.net_fault.is_some()),
+            ("alone", status.has_rival),
+            ("meter-works", is_doubted),
+        ];
+        checks.extend(faults.into_iter().filter(|(_, is_so)| *is_so).map(|(id, _)| (id, required, false)));
+    }
+    if !status.home.as_ref().is_some_and(|home| home.is_simulated()) {
+        checks.push(if status.broker == Some(false) {
+            ("broker-away", required, false)
+        } else {
+            ("broker", optional, status.broker.is_some())
+        });
+    }
+    let pack = &agent.languages().or_fallback("").pack;
+    let item = |(id, otherwise, holds): (&str, Mark, bool)| Item {
+        id: id.into(),
+        mark: if holds { Mark::Done } else { otherwise },
+        title: pack.say(&format!("check-{id}"), &[]),
+        advice: if holds { String::new() } else { advice(id, agent, settings, status) },
+    };
+    checks.into_iter().map(item).collect()
+}

@@ -1,0 +1,38 @@
+//! What the household has chosen in the panel. Where the settings say something too, they win.
+
+use std::collections::BTreeMap;
+
+use serde::{Deserialize, Serialize};
+
+use crate::base::home::{EntityId, Sensors};
+use crate::decisions::energy::{LoadRules, Rules};
+
+/// This is a stored format. New fields need defaults.
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+#[serde(default)]
+pub struct Choices {
+    pub loads: BTreeMap<EntityId, LoadRules>,
+    pub sensors: Sensors,
+    /// Steward has been prepared for uninstalling, and puts nothing into Home Assistant.
+    pub retired: bool,
+    /// The random name of this home in communities.
+    pub member: String,
+}
+
+impl Choices {
+    pub fn under(&self, mut rules: Rules) -> Rules {
+        for (id, chosen) in &self.loads {
+            let own = rules.loads.entry(id.clone()).or_default();
+            *own = std::mem::take(own).or(chosen.clone());
+        }
+        let (own, chosen) = (rules.sensors, self.sensors.clone());
+        rules.sensors = Sensors {
+            meter: own.meter.or(chosen.meter),
+            battery_power: own.battery_power.or(chosen.battery_power),
+            outdoor_temperature: own.outdoor_temperature.or(chosen.outdoor_temperature),
+            outdoor_illuminance: own.outdoor_illuminance.or(chosen.outdoor_illuminance),
+            outdoor_lights: own.outdoor_lights.or(chosen.outdoor_lights),
+        };
+        rules
+    }
+}

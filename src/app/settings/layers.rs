@@ -1,0 +1,95 @@
+//! Merges the file, the add-on's options and the environment, and words what is wrong in them.
+
+use std::path::PathBuf;
+
+use anyhow::{Result, anyhow};
+use figment::Figment;
+use figment::error::Kind;
+use figment::providers::Serialized;
+
+use super::Settings;
+use crate::base::text::suggestion;
+
+const ADDRESS: &str = "an IP address and a port, such as \"127.0.0.1:8099\"";
+const PREFIX: &str = "STEWARD_";
+/// More than any setting has. Merging recurses for each level.
+const MOST_LEVELS: usize = 16;
+
+/// Lower-cases every key, and reads `[loads.light.hall]` as `[loads."light.hall"]`.
+fn tidied(table: toml::Table, is_loads: bool) -> toml::Table {
+    let mut tidy = toml::Table::new();
+    for (key, value) in table {
+        let key = key.trim().to_lowercase();
+        match value {
+            toml::Value::Table(inner)
+                if is_loads && !key.contains('.') && inner.values().all(toml::Value::is_table) =>
+            {
+                tidy.extend(tidied(inner, false).into_iter().map(|(object, rules)| (format!("{key}.{object}"), rules)));
+            }
+            toml::Value::Table(inner) => drop(tidy.insert(key.clone(), tidied(inner, key == "loads").into())),
+            value => drop(tidy.insert(key, value)),
+        }
+    }
+    tidy
+}
+
+/// `STEWARD_A__B=c` as `[a] b = c`. Names that are like no setting are other programs' business.
+pub fn from_environment(name: &str, value: &str) -> Option<toml::Table> {
+    let key = name.strip_prefix(PREFIX)?.to_lowercase();
+    let known = toml::Table::try_from(Settings { packs_dir: Some(PathBuf::new()), ..Settings::default() }).ok()?;
+    let is_near = |own: &String| {
+        strsim::damerau_levenshtein(own, &key) <= own.len() / 4
+            || (known[own].is_table() && key.starts_with(&format!("{own}_")))
+    };
+    if !key.contains("__") && !known.keys().any(is_near) {
+        return None;
+    }
+    let is_text = ["token", "password", "username", "_dir"].iter().any(|ending| key.ends_with(ending));
+    let value = value.parse().ok().filter(|_| !is_text).unwrap_or_else(|| toml::Value::from(value));
+    let nested =
+        key.rsplitn(MOST_LEVELS, "__").fold(value, |value, key| toml::Table::from_iter([(key.into(), value)]).into());
+    nested.try_into().ok()
+}
+
+fn explain(error: &figment::Error) -> anyhow::Error {
+    let path = error.path.join(".");
+    match &error.kind {
+        Kind::UnknownField(name, known) => {
+            let within = error
+                .path
+                .split_last()
+                .map_or(&[][..], |(last, within)| if last == name { within } else { &error.path });
+            let hint = Some(suggestion(name, known.iter().copied())).filter(|hint| !hint.is_empty());
+            let section = within.iter().map(|part| format!("{part}.")).collect::<String>();
+            anyhow!(
+                "unknown setting `{section}{name}`{}",
+                hint.unwrap_or_else(|| format!("; there are {}", known.join(", ")))
+            )
+        }
+        // The value may be a token that was put in the wrong place.
+        Kind::InvalidType(_, expected) | Kind::InvalidValue(_, expected) => {
+            anyhow!(
+                "the setting `{path}` must be {}",
+                match expected.as_str() {
+                    "u16" | "u32" | "u64" | "usize" | "i64" => "a whole number, and not too large or negative",
+                    "f64" => "a number, with a point for decimals",
+                    "socket address" => ADDRESS,
+                    "a boolean" => "true or false",
+                    table if table.starts_with("struct") => "a table",
+                    other => other,
+                }
+            )
+        }
+        Kind::UnknownVariant(_, known) => anyhow!("the setting `{path}` must be one of {}", known.join(", ")),
+        Kind::Message(message) if message.contains("socket address") => {
+            anyhow!("the setting `{path}` must be {ADDRESS}")
+        }
+        kind => anyhow!("the setting `{path}`: {kind}"),
+    }
+}
+
+/// A later layer wins.
+pub fn merge(layers: impl Iterator<Item = toml::Table>) -> Result<Settings> {
+    let merged = layers.fold(Figment::new(), |merged, layer| merged.merge(Serialized::defaults(tidied(layer, false))));
+    merged.extract_lossy().map_err(|error| explain(&error))
+}

@@ -1,0 +1,274 @@
+//! The settings: the file, then the add-on's options, then the environment. `config.example.toml` documents every one.
+
+mod choices;
+mod layers;
+mod supervisor;
+mod values;
+
+use std::collections::BTreeMap;
+use std::net::SocketAddr;
+use std::path::{Path, PathBuf};
+
+use anyhow::{Result, anyhow, bail};
+pub use choices::Choices;
+use layers::{from_environment, merge};
+use serde::{Deserialize, Serialize};
+pub use supervisor::Supervisor;
+pub use values::{Address, Broker, Peers, Token, Topic};
+
+use crate::agent::Household;
+use crate::app::files;
+use crate::base::home::{EntityId, Sensors};
+use crate::decisions::energy::{Comfort, Holding, LoadRules, Rules, Weights};
+use crate::decisions::wishes::{Sharing, is_label};
+
+const DEFAULT_FILE: &str = "steward.toml";
+
+#[derive(Clone, Debug, PartialEq, Deserialize, Serialize)]
+#[serde(default, deny_unknown_fields)]
+pub struct HomeAssistant {
+    pub url: Address,
+    pub token: Token,
+    pub commands_at_once: usize,
+}
+
+impl Default for HomeAssistant {
+    fn default() -> Self {
+        let url = Address::try_from("http://127.0.0.1:8123".to_owned()).expect("the default address is one");
+        Self { url, token: Token::default(), commands_at_once: 4 }
+    }
+}
+
+#[derive(Clone, Debug, PartialEq, Deserialize, Serialize)]
+#[serde(default, deny_unknown_fields)]
+pub struct Wyoming {
+    pub listen: SocketAddr,
+    pub allow: Vec<Peers>,
+}
+
+impl Default for Wyoming {
+    fn default() -> Self {
+        Self { listen: ([127, 0, 0, 1], 10500).into(), allow: Vec::new() }
+    }
+}
+
+#[derive(Clone, Debug, PartialEq, Deserialize, Serialize)]
+#[serde(default, deny_unknown_fields)]
+pub struct Http {
+    pub listen: SocketAddr,
+    pub token: Token,
+}
+
+impl Default for Http {
+    fn default() -> Self {
+        Self { listen: ([127, 0, 0, 1], 8099).into(), token: Token::default() }
+    }
+}
+
+#[derive(Clone, Debug, PartialEq, Deserialize, Serialize)]
+#[serde(default, deny_unknown_fields)]
+pub struct Mqtt {
+    pub url: Option<Broker>,
+    pub username: String,
+    pub password: Token,
+    pub topic: Topic,
+    pub discovery_topic: Topic,
+    pub communities_topic: Topic,
+}
+
+impl Default for Mqtt {
+    fn default() -> Self {
+        let (topic, discovery_topic) = (Topic("steward".into()), Topic("homeassistant".into()));
+        Self {
+            url: None,
+            username: String::new(),
+            password: Token::default(),
+            topic,
+            discovery_topic,
+            communities_topic: Topic("steward-communities".into()),
+        }
+    }
+}
+
+#[derive(Clone, Debug, PartialEq, Deserialize, Serialize)]
+#[serde(default, deny_unknown_fields)]
+pub struct Model {
+    pub url: Option<Address>,
+    pub name: String,
+    pub token: Token,
+    /// Seconds.
+    pub timeout: u8,
+}
+
+impl Default for Model {
+    fn default() -> Self {
+        Self { url: None, name: String::new(), token: Token::default(), timeout: 15 }
+    }
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Deserialize, Serialize)]
+#[serde(rename_all = "lowercase")]
+pub enum LogLevel {
+    Error,
+    Warn,
+    Info,
+    Debug,
+}
+
+/// One entity, or several.
+#[derive(Clone, Debug, PartialEq, Deserialize, Serialize)]
+#[serde(untagged, expecting = "expected an entity id such as \"sensor.pulse\", or a list of them")]
+pub enum Entities {
+    One(EntityId),
+    Several(Vec<EntityId>),
+}
+
+impl Entities {
+    fn all(&self) -> &[EntityId] {
+        match self {
+            Self::One(id) => std::slice::from_ref(id),
+            Self::Several(ids) => ids,
+        }
+    }
+}
+
+#[derive(Clone, Debug, PartialEq, Deserialize, Serialize)]
+#[serde(default, deny_unknown_fields)]
+pub struct Settings {
+    pub data_dir: PathBuf,
+    pub packs_dir: Option<PathBuf>,
+    pub history_days: u16,
+    pub log: LogLevel,
+    pub home_assistant: HomeAssistant,
+    pub wyoming: Wyoming,
+    pub http: Http,
+    pub mqtt: Mqtt,
+    pub model: Model,
+    pub communities: Sharing,
+    pub supervisor: Supervisor,
+    pub sensors: Sensors,
+    pub health: BTreeMap<String, Entities>,
+    pub discomfort: Weights,
+    pub comfort: Comfort,
+    pub events: Holding,
+    pub loads: BTreeMap<EntityId, LoadRules>,
+}
+
+impl Default for Settings {
+    fn default() -> Self {
+        Self {
+            data_dir: "./data".into(),
+            packs_dir: None,
+            history_days: 30,
+            log: LogLevel::Info,
+            home_assistant: HomeAssistant::default(),
+            wyoming: Wyoming::default(),
+            http: Http::default(),
+            mqtt: Mqtt::default(),
+            model: Model::default(),
+            communities: Sharing::default(),
+            supervisor: Supervisor::default(),
+            comfort: Comfort::default(),
+            events: Holding::default(),
+            sensors: Sensors::default(),
+            health: BTreeMap::new(),
+            discomfort: Weights::default(),
+            loads: BTreeMap::new(),
+        }
+    }
+}
+
+impl Settings {
+    /// Without a file, `steward.toml` is read if there is one.
+    pub fn load(file: Option<&Path>) -> Result<Self> {
+        let file = file.or(Some(Path::new(DEFAULT_FILE)).filter(|default| default.exists()));
+        let text = file.map(files::read_text).transpose()?.unwrap_or_default();
+        let environment =
+            std::env::vars_os().filter_map(|(name, value)| Some((name.into_string().ok()?, value.into_string().ok()?)));
+        Self::parse(&file.unwrap_or(Path::new("")).display().to_string(), &text, environment)
+    }
+
+    pub fn parse(name: &str, text: &str, environment: impl IntoIterator<Item = (String, String)>) -> Result<Self> {
+        let environment: Vec<_> = environment.into_iter().collect();
+        let file = crate::base::text_files::parse_toml::<toml::Table>(name, text)?;
+        let overrides: Vec<_> = environment.iter().filter_map(|(name, value)| from_environment(name, value)).collect();
+        let mut settings = merge([file.clone()].into_iter().chain(overrides.clone()))?;
+        if let Some((_, token)) = environment.iter().find(|(name, _)| name == "SUPERVISOR_TOKEN") {
+            let (defaults, options) = (settings.supervisor.defaults(token), settings.supervisor.read_options()?);
+            settings = merge([defaults, file, options].into_iter().chain(overrides))?;
+            settings.supervisor.token = Some(figment::value::Value::from(token.as_str()).into());
+        }
+        settings.home_assistant.url.drop_api();
+        settings.check()?;
+        Ok(settings)
+    }
+
+    fn check(&self) -> Result<()> {
+        if !(1..=64).contains(&self.home_assistant.commands_at_once) {
+            bail!("the setting `home_assistant.commands_at_once` must be from 1 to 64");
+        }
+        if !self.wyoming.listen.ip().is_loopback() && self.wyoming.allow.is_empty() {
+            bail!(
+                "Wyoming has no authentication: to listen on {}, name Home Assistant's address in `wyoming.allow`",
+                self.wyoming.listen
+            );
+        }
+        if !self.http.listen.ip().is_loopback()
+            && self.supervisor.token.is_none()
+            && self.http.token.reveal().len() < 16
+        {
+            bail!("to serve the panel on {}, set `http.token` to at least 16 characters", self.http.listen);
+        }
+        if !(1..=50).contains(&self.model.timeout) {
+            bail!("the setting `model.timeout` must be from 1 to 50 seconds");
+        }
+        let Sharing { join, profiles, .. } = &self.communities;
+        if !join.iter().filter(|name| *name != "*").chain(profiles.keys()).all(|name| is_label(name))
+            || !profiles.values().all(|profile| profile.is_sane())
+        {
+            bail!("under `communities`, a name or a word has up to 64 lower-case letters, digits, `_` and `-`");
+        }
+        if !self.comfort.is_sane() {
+            bail!(
+                "the settings under `comfort` are in °C, and must rise from `frost` over the two set points to `heat`"
+            );
+        }
+        if self.events.safety_net_delay > 300 {
+            bail!("the setting `events.safety_net_delay` is at most 300 seconds");
+        }
+        let all = self.household().rules;
+        for (id, rules) in &self.loads {
+            rules.check(id).map_err(|why| anyhow!("the setting `loads.\"{id}\"`: {why}"))?;
+            if let Some(other) = rules.pause_switch.as_ref().and_then(|switch| all.rival(id, switch)) {
+                bail!(
+                    "the setting `loads.\"{id}\"`: its `pause_switch` is also that of `{other}`, and can serve only one"
+                );
+            }
+        }
+        Ok(())
+    }
+
+    /// Every entity that a setting names, with that setting.
+    pub fn entities(&self) -> impl Iterator<Item = (&'static str, &EntityId)> {
+        let sensors = self.sensors.named().map(|id| ("sensors", id));
+        let health = self.health.values().flat_map(Entities::all).map(|id| ("health", id));
+        let switches = self.loads.values().filter_map(|rules| rules.pause_switch.as_ref());
+        sensors.chain(health).chain(self.loads.keys().chain(switches).map(|id| ("loads", id)))
+    }
+
+    pub fn household(&self) -> Household {
+        Household {
+            rules: Rules {
+                sensors: self.sensors.clone(),
+                loads: self.loads.clone(),
+                weights: self.discomfort,
+                comfort: self.comfort,
+                holding: self.events,
+            },
+            health: self.health.iter().map(|(thing, entities)| (thing.clone(), entities.all().into())).collect(),
+            commands_at_once: self.home_assistant.commands_at_once,
+            sharing: self.communities.clone(),
+            has_model: self.model.url.is_some(),
+        }
+    }
+}

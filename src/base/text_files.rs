@@ -1,0 +1,113 @@
+//! Turns a text file's bytes into text or TOML, and says on which line it is wrong.
+
+use anyhow::{Result, anyhow, bail};
+use serde::de::DeserializeOwned;
+use toml_parser::lexer::TokenKind;
+
+use crate::base::text::with_suggestion;
+
+/// Parsing TOML takes about 100 bytes of memory for a token, and a kilobyte for a table.
+const MOST_TOKENS: usize = 500_000;
+const MOST_TABLES: usize = 50_000;
+
+/// The error is the first line that is not text. UTF-8 is not copied.
+pub fn decode(bytes: Vec<u8>) -> Result<String, usize> {
+    let wide = |bytes: Vec<u8>, unit: fn([u8; 2]) -> u16| {
+        let text: Result<String, _> = char::decode_utf16(bytes.as_chunks().0.iter().map(|&pair| unit(pair))).collect();
+        text.map(String::into_bytes).map_err(|_| 1_usize)
+    };
+    let mut bytes = match bytes[..] {
+        [0xFF, 0xFE, ..] => wide(bytes, u16::from_le_bytes)?,
+        [0xFE, 0xFF, ..] => wide(bytes, u16::from_be_bytes)?,
+        _ => bytes,
+    };
+    if bytes.contains(&b'\r') {
+        let mut previous = 0;
+        bytes.retain_mut(|byte| {
+            let is_second_half = (std::mem::replace(&mut previous, *byte), *byte) == (b'\r', b'\n');
+            *byte = if *byte == b'\r' { b'\n' } else { *byte };
+            !is_second_half
+        });
+    }
+    let mut text = String::from_utf8(bytes)
+        .map_err(|error| error.as_bytes()[..error.utf8_error().valid_up_to()].split(|&byte| byte == b'\n').count())?;
+    text.drain(..text.len() - text.trim_start_matches('\u{feff}').len());
+    Ok(text)
+}
+
+pub fn line_at(text: &str, offset: usize) -> usize {
+    text.bytes().take(offset).filter(|&byte| byte == b'\n').count() + 1
+}
+
+fn check_toml_size(name: &str, text: &str) -> Result<()> {
+    let mut tables = 0;
+    for (count, token) in (1..).zip(toml_parser::Source::new(text).lex()) {
+        // A dot in a key opens a table too.
+        tables += usize::from(matches!(
+            token.kind(),
+            TokenKind::LeftSquareBracket | TokenKind::LeftCurlyBracket | TokenKind::Dot
+        ));
+        if count > MOST_TOKENS || tables > MOST_TABLES {
+            let line = line_at(text, token.span().start());
+            bail!(
+                "{name}:{line}: a TOML file has at most {MOST_TOKENS} tokens, and {MOST_TABLES} of `[`, `{{` and `.` outside quotes"
+            );
+        }
+    }
+    Ok(())
+}
+
+/// The error names the file and line, and never quotes the line, which may hold a token.
+pub fn parse_toml<T: DeserializeOwned>(name: &str, text: &str) -> Result<T> {
+    check_toml_size(name, text)?;
+    toml::from_str(text).map_err(|error| {
+        let start = error.span().map_or(0, |span| span.start);
+        let (before, after) = text.split_at_checked(start).unwrap_or_default();
+        let line = text.lines().nth(line_at(text, start) - 1).unwrap_or_default();
+        let hint = if after.starts_with(',') && before.ends_with(|c: char| c.is_ascii_digit()) {
+            " (write decimals with a point)"
+        } else if line.contains(['“', '”', '„', '‘', '’']) {
+            " (use straight quotes)"
+        } else if line.contains('\u{a0}') {
+            " (the line has a no-break space; type a plain one)"
+        } else if error.message().contains("escape") {
+            " (put a path with backslashes in single quotes)"
+        } else {
+            ""
+        };
+        anyhow!("{name}:{}: {}{hint}", line_at(text, start), with_suggestion(error.message()))
+    })
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn windows_encodings_read_as_plain_text() {
+        let utf16: Vec<u8> = "\u{feff}ä = 1\r\n".encode_utf16().flat_map(u16::to_le_bytes).collect();
+        assert_eq!(decode(utf16).unwrap(), "ä = 1\n");
+        assert_eq!(decode("\u{feff}ä = 1\r\n".into()).unwrap(), "ä = 1\n");
+        assert_eq!(decode(b"a = 1\nb = \"K\xfcche\"\n".into()), Err(2));
+    }
+
+    #[test]
+    fn toml_that_is_deep_or_has_too_many_parts_is_refused() {
+        let error = |text: String| parse_toml::<toml::Table>("a.toml", &text).unwrap_err().to_string();
+        for deep in [
+            format!("a = {}", "[".repeat(9_000)),
+            format!("a = {}", "{a=".repeat(9_000)),
+            format!("{}a = 1", "a.".repeat(9_000)),
+        ] {
+            assert!(error(deep).contains("recurs"));
+        }
+        assert!(error(format!("a = [{}]", "1,".repeat(300_000))).starts_with("a.toml:1: a TOML file has at most"));
+        assert!(error("[[a]]\n".repeat(30_000)).starts_with("a.toml:25001: a TOML file has at most"));
+    }
+
+    #[test]
+    fn a_decimal_comma_is_named() {
+        let error = parse_toml::<toml::Table>("a.toml", "\nwatts = 7,5\n").unwrap_err().to_string();
+        assert!(error.starts_with("a.toml:2:") && error.ends_with("with a point)"), "{error}");
+    }
+}

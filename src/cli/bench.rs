@@ -1,0 +1,157 @@
+//! What the benchmarks in `benches/` drive.
+
+use std::net::SocketAddr;
+use std::path::Path;
+use std::sync::Arc;
+use std::time::Duration;
+
+use serde_json::json;
+
+use super::service;
+use crate::adapters::simulated_house::{Description, House, Sandbox};
+use crate::adapters::sqlite::Store;
+use crate::agent::{Agent, Input, Record, Utterance};
+use crate::app::now;
+use crate::app::ports::Storage;
+use crate::app::settings::Settings;
+use crate::base::command::Command;
+use crate::base::home::{EntityId, RoomId, Setting};
+use crate::base::language::Languages;
+use crate::base::units::{Time, Watts};
+use crate::base::wish::{Intent, Property};
+use crate::decisions::energy::planner::{self, Choice};
+use crate::decisions::energy::{Direction, Request, Shift};
+use crate::decisions::wishes::{Change, Condition, Context, Fact, Operator, Payload, Signifier};
+
+/// A planning problem as the planner gets it.
+pub struct Problem(Vec<Vec<Choice>>, planner::Goal);
+
+impl Problem {
+    /// The same problem for another solver: each load's choices as tenths of a watt and cost, and the goal.
+    pub fn to_json(&self) -> serde_json::Value {
+        let choices = |load: &Vec<Choice>| {
+            load.iter().map(|choice| json!([choice.watts.tenths(), choice.cost])).collect::<Vec<_>>()
+        };
+        json!({"loads": self.0.iter().map(choices).collect::<Vec<_>>(), "least": self.1.least.tenths(), "most": self.1.most.map(Watts::tenths)})
+    }
+
+    /// The cost and whether it is proven, if the goal can be met.
+    pub fn solve(&self) -> Option<(u64, bool)> {
+        planner::cheapest(&self.0, &self.1).map(|solution| (solution.cost, solution.proven))
+    }
+}
+
+/// The real core in a described home.
+pub struct Home(Sandbox);
+
+impl Home {
+    pub fn new(description: &serde_json::Value) -> Self {
+        static LANGUAGES: std::sync::LazyLock<Arc<Languages>> =
+            std::sync::LazyLock::new(|| Arc::new(Languages::shipped().expect("the models are fresh")));
+        let description = Description::parse("home", &description.to_string()).expect("the home is valid");
+        let agent = Agent::new(description.household(&Settings::default()), LANGUAGES.clone(), Default::default());
+        Self(Sandbox::new(agent, House::new(description, Time::default()), (), Time::default()))
+    }
+
+    /// Goes all the way from the home's states to a plan, and gives the problem that was solved on the way.
+    pub fn plan(&mut self, increase: bool, watts: f64, tolerance: Option<f64>) -> impl FnOnce() -> Problem + use<> {
+        let direction = if increase { Direction::Increase } else { Direction::Reduce };
+        let shift =
+            Shift::new(direction, watts).and_then(|shift| shift.within(tolerance)).expect("the request is valid");
+        let (plan, _) = self.0.agent.preview(shift, self.0.now);
+        move || Problem(plan.choices(), plan.goal)
+    }
+
+    /// Reads a sentence and resolves it against the home, up to the first command or the reply.
+    pub fn understand(&mut self, text: &str, room: &str, conversation: &str) -> impl FnOnce(&mut Self) + use<> {
+        let utterance = Utterance {
+            text: text.into(),
+            conversation: conversation.into(),
+            device: Some(room.into()),
+            ..Utterance::default()
+        };
+        let outputs = self.0.agent.handle(Input::Say { ticket: 0, utterance }, self.0.now);
+        move |home| {
+            let inputs = home.0.carry_out(outputs);
+            home.0.feed(inputs);
+        }
+    }
+
+    /// Gives each light so many remembered levels for a dark room. Returns how many signifiers that makes.
+    pub fn remember(&mut self, levels: u8) -> usize {
+        let lights = self.0.agent.home().entities().filter(|entity| entity.id.domain() == "light");
+        let lights: Vec<_> = lights.filter_map(|light| Some((light.id.clone(), light.listing.room.clone()?))).collect();
+        let signifier = |((entity, room), level): (&(_, _), u8)| Signifier {
+            id: 0,
+            room: RoomId::clone(room),
+            intent: Intent::Increase(Property::Brightness),
+            entity: EntityId::clone(entity),
+            payload: Payload { level: Some(level.into()), ..Payload::default() },
+            contexts: vec![Context {
+                conditions: vec![Condition {
+                    fact: Fact::OF_ROOMS[2].clone(),
+                    operator: Operator::Equals,
+                    threshold: 0.0,
+                }],
+                amended: false,
+                plan: level.into(),
+            }],
+        };
+        let all: Vec<_> =
+            lights.iter().flat_map(|light| (1..=levels).map(move |level| (light, level))).map(signifier).collect();
+        let count = all.len();
+        self.0.feed([Input::WishMemory(Change::Import(all))]);
+        count
+    }
+
+    /// Switches the light, as someone outside Steward does. What it gives tells the core, a millisecond later.
+    pub fn flick(&mut self, light: &str, on: bool) -> impl FnOnce(&mut Self) + use<> {
+        let command =
+            Command::Set { entity: EntityId::parse(light).expect("it is an id"), setting: Setting::power(on) };
+        let changes = self.0.house.obey(&command, self.0.now);
+        move |home| {
+            home.0.feed(changes.unwrap_or_default());
+            home.wait(Duration::from_millis(1));
+        }
+    }
+
+    pub fn wait(&mut self, time: Duration) {
+        self.0.advance(time);
+    }
+
+    /// Starts an event, and gives the watts that it planned.
+    pub fn reduce(&mut self, watts: f64) -> f64 {
+        let shift = Shift::new(Direction::Reduce, watts).expect("the request is valid");
+        self.0.demand(Request::Shift(shift)).0.planned().get()
+    }
+}
+
+/// Serves the panel for a described home, with so many rows of history in the folder, until `visit` returns.
+pub fn with_panel(
+    description: &serde_json::Value,
+    rows: i64,
+    folder: &Path,
+    visit: impl FnOnce(SocketAddr) + Send + 'static,
+) -> anyhow::Result<()> {
+    let (mut store, _) = Store::open(folder, 30)?;
+    let at = |row: i64| Time(now().0 - rows + row);
+    let message = |row: i64| Record::Message {
+        at: at(row),
+        conversation: row.to_string(),
+        language: "en".into(),
+        text: "turn on the kitchen light".into(),
+        reply: "Turned on Kitchen Light.".into(),
+        worked: row % 1000 != 0,
+    };
+    store.record(&(0..rows).map(message).collect::<Vec<_>>())?;
+    (0..rows).try_for_each(|row| {
+        store.record_event(at(row), &json!({"status": "met", "message": "Reduced consumption."}))
+    })?;
+    let description = Description::parse("home", &description.to_string())?;
+    tokio::runtime::Builder::new_current_thread().enable_all().build()?.block_on(async {
+        let http = service::listen(([127, 0, 0, 1], 0).into(), "http.listen").await?;
+        let address = http.local_addr()?;
+        let visit = async |_: &_, _: &_| Ok(tokio::task::spawn_blocking(move || visit(address)).await?);
+        service::simulate(Settings::default(), description, store, http, visit).await
+    })
+}

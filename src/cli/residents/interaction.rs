@@ -1,0 +1,224 @@
+//! The interaction model and the residents' wording, as data.
+
+use std::collections::BTreeMap;
+
+use anyhow::{Result, bail, ensure};
+use fastrand::Rng;
+use serde::{Deserialize, Serialize};
+
+use crate::base::text_files::parse_toml;
+use crate::decisions::wishes::Payload;
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
+#[serde(rename_all = "SCREAMING_SNAKE_CASE")]
+pub enum Act {
+    Start,
+    Disclose,
+    Inform,
+    Request,
+    Accept,
+    Reject,
+    Amend,
+    Repeat,
+    Correct,
+    Undo,
+    OffTopic,
+    Stop,
+    // The agent's.
+    Done,
+    Answer,
+    Elicit,
+    Propose,
+    NotUnderstood,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Deserialize)]
+#[serde(rename_all = "snake_case")]
+pub enum Goal {
+    Set,
+    Raise,
+    Lower,
+    Read,
+    /// A yes-or-no question: `to` is yes, and `from` is no.
+    Check,
+    Reduce,
+    Restore,
+    Capacity,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Deserialize)]
+#[serde(rename_all = "snake_case")]
+pub enum Slot {
+    Room,
+    Name,
+    Percent,
+    Degrees,
+    Mode,
+    Watts,
+}
+
+impl Slot {
+    pub fn name(self) -> &'static str {
+        ["room", "name", "percent", "degrees", "mode", "watts"][self as usize]
+    }
+
+    pub fn is_in(self, phrase: &str) -> bool {
+        phrase.contains(&format!("{}}}", self.name()))
+    }
+}
+
+#[derive(Clone, Debug, Deserialize)]
+#[serde(deny_unknown_fields)]
+pub struct Pattern {
+    pub goal: Goal,
+    /// A domain, a sensor's class, or a health reading.
+    #[serde(default)]
+    pub of: String,
+    #[serde(default)]
+    pub by_name: bool,
+    #[serde(default)]
+    pub is_wish: bool,
+    pub value: Option<Slot>,
+    pub amend: Option<Slot>,
+    #[serde(default)]
+    pub from: Payload,
+    #[serde(default)]
+    pub to: Payload,
+}
+
+#[derive(Clone, Copy, Debug, Deserialize)]
+#[serde(rename_all = "snake_case")]
+pub enum Habit {
+    ChangesMind,
+    Digresses,
+}
+
+#[derive(Clone, Debug, Default, Deserialize)]
+#[serde(default, deny_unknown_fields)]
+pub struct Persona {
+    pub omits: f64,
+    pub several: f64,
+    pub changes_mind: f64,
+    pub digresses: f64,
+    pub greets: f64,
+    pub thanks: f64,
+    pub patience: usize,
+}
+
+#[derive(Clone, Debug, Deserialize)]
+#[serde(deny_unknown_fields)]
+pub struct Reaction {
+    pub push: Act,
+    pub chance: Option<Habit>,
+}
+
+#[derive(Clone, Debug, Deserialize)]
+#[serde(deny_unknown_fields)]
+pub struct Noise {
+    chance: f64,
+    mishearings: BTreeMap<String, String>,
+}
+
+impl Noise {
+    pub fn garble(&self, sentence: &str, rng: &mut Rng) -> String {
+        let plain = sentence.to_lowercase().replace([',', '.', '?', '!'], "");
+        let mut heard = |word: &str| {
+            let mut letters: Vec<_> = word.chars().collect();
+            match self.mishearings.get(word) {
+                _ if rng.f64() >= self.chance || word.contains(|c: char| c.is_ascii_digit()) => {}
+                Some(other) => return other.clone(),
+                None if letters.len() <= 3 => letters.clear(),
+                None if rng.bool() => drop(letters.remove(rng.usize(1..letters.len()))),
+                None => {
+                    let at = rng.usize(1..letters.len());
+                    letters.insert(at, letters[at]);
+                }
+            }
+            letters.into_iter().collect()
+        };
+        plain.split_whitespace().map(&mut heard).filter(|word| !word.is_empty()).collect::<Vec<_>>().join(" ")
+    }
+}
+
+#[derive(Clone, Debug, Deserialize)]
+#[serde(deny_unknown_fields)]
+pub struct Interaction {
+    pub needs: BTreeMap<String, Pattern>,
+    pub personas: BTreeMap<String, Persona>,
+    pub reactions: BTreeMap<Act, Vec<Reaction>>,
+    pub noise: Noise,
+}
+
+impl Interaction {
+    pub const SHIPPED: &str = include_str!("../../../simulator/interaction.toml");
+
+    pub fn parse(name: &str, text: &str) -> Result<Self> {
+        let model: Self = parse_toml(name, text)?;
+        ensure!(
+            !model.needs.is_empty() && !model.personas.is_empty(),
+            "{name}: it needs at least one need and one persona"
+        );
+        for (persona, Persona { omits, several, changes_mind, digresses, greets, thanks, patience }) in &model.personas
+        {
+            let is_sane = [omits, several, changes_mind, digresses, greets, thanks]
+                .iter()
+                .all(|chance| (0.0..=1.0).contains(*chance));
+            ensure!(
+                is_sane && (1..=50).contains(patience),
+                "{name}: `{persona}` needs chances from 0 to 1, and a `patience` from 1 to 50"
+            );
+        }
+        let may_push = [Act::Inform, Act::Accept, Act::Reject, Act::Amend, Act::Undo, Act::OffTopic, Act::Stop];
+        if let Some(odd) = model.reactions.values().flatten().find(|reaction| !may_push.contains(&reaction.push)) {
+            bail!("{name}: a reaction can't push {:?}", odd.push);
+        }
+        Ok(model)
+    }
+}
+
+type Lists = BTreeMap<String, Vec<String>>;
+
+#[derive(Clone, Debug, Deserialize)]
+#[serde(deny_unknown_fields)]
+struct Rooms {
+    forms: Vec<(String, String)>,
+}
+
+#[derive(Clone, Debug, Deserialize)]
+#[serde(deny_unknown_fields)]
+pub struct Wording {
+    /// Words for one device, which nobody uses for a room's several.
+    #[serde(default)]
+    pub singular: Vec<String>,
+    pub requests: Lists,
+    pub answers: Lists,
+    pub joints: Lists,
+    pub modes: Lists,
+    rooms: Rooms,
+}
+
+impl Wording {
+    pub const SHIPPED: [(&str, &str); 2] =
+        [("en", include_str!("../../../simulator/en.toml")), ("de", include_str!("../../../simulator/de.toml"))];
+
+    /// It must have phrases for all that the model may say.
+    pub fn parse(name: &str, text: &str, model: &Interaction) -> Result<Self> {
+        let own: Self = parse_toml(name, text)?;
+        let answers = "room name percent degrees mode watts accept reject amend_percent amend_degrees correct_room undo give_up thanks off_topic";
+        let mut wanted = (model.needs.keys().map(|need| (&own.requests, need.as_str())))
+            .chain(answers.split(' ').map(|key| (&own.answers, key)))
+            .chain(["greeting", "and", "second_thought"].map(|key| (&own.joints, key)))
+            .chain(["heat", "cool", "dry"].map(|key| (&own.modes, key)));
+        if let Some((_, key)) = wanted.find(|(lists, key)| lists.get(*key).is_none_or(Vec::is_empty)) {
+            bail!("{name}: there are no phrases for `{key}`");
+        }
+        drop(wanted);
+        Ok(own)
+    }
+
+    pub fn place(&self, phrase: &str, room: &str) -> String {
+        let form =
+            self.rooms.forms.iter().find(|(ending, _)| room.ends_with(ending)).map_or("{room}", |(_, form)| form);
+        phrase.replace("{in_room}", form).replace("{room}", room)
+    }
+}

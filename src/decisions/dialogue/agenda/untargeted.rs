@@ -1,0 +1,79 @@
+//! Requests that are about no device: consumption, undo, help, and a pack's own actions.
+
+use super::AgendaBuilder;
+use crate::base::command::{Command, Value};
+use crate::base::home::{EntityId, RoomId};
+use crate::base::language::{Bound, Skill};
+use crate::decisions::dialogue::voice::{Instruction, Words};
+use crate::decisions::dialogue::{Part, demand_words};
+use crate::decisions::energy::{Request, Which};
+
+impl AgendaBuilder<'_> {
+    pub(super) fn untargeted(&mut self, at: usize, bound: &Bound) {
+        let clause = &self.clauses[at];
+        let has_subject = !clause.frame.loose.is_empty() || !clause.frame.targets[0].strangers.is_empty();
+        let is_unsure = !bound.left_over.is_empty() || (clause.doubtful && !bound.is_complete() && !has_subject);
+        if is_unsure && (bound.amounts.is_empty() || !bound.is_complete()) {
+            return self.pass(clause, "not-understood", &clause.text);
+        }
+        if !self.is_ready((at, 0), bound) {
+            return;
+        }
+        let ledger = &self.context.controller.ledger;
+        match bound.intent.does {
+            // What a resident calls the limit may be the event.
+            Skill::Lift if ledger.limits().is_empty() && ledger.claims.event().is_some() => {
+                self.agenda.doubts.push(String::new());
+                self.agenda.parts.push(Part::Demand(Request::Restore(Which::default())));
+            }
+
+            Skill::Say => self.tell(self.voice.say(&bound.intent.name, &[])),
+            Skill::Rooms => {
+                let used =
+                    |room: &&RoomId| self.finder.names.entities.iter().any(|known| known.room.as_ref() == Some(room));
+                let rooms: Vec<_> = self
+                    .voice
+                    .home
+                    .layout
+                    .rooms
+                    .iter()
+                    .filter(|(id, _)| used(id))
+                    .map(|(_, room)| room.name.as_str())
+                    .take(30)
+                    .collect();
+                self.tell(self.voice.say(
+                    "rooms",
+                    &[("count", rooms.len().into()), ("rooms", self.voice.pack.list("list-and", &rooms).into())],
+                ));
+            }
+            Skill::Undo => self.agenda.parts.push(Part::Undo),
+            Skill::Action => self.action(bound, Vec::new()),
+            _ => match self.spared(at, bound).map(|spare| demand_words::request(bound, clause.frame.roles, spare)) {
+                Err(exception) => self.refuse_exception(exception, clause),
+                Ok(Some(Ok(request))) => self.agenda.parts.push(Part::Demand(request)),
+                Ok(Some(Err(refusal))) => self.refuse(self.voice.refusal(&refusal)),
+                Ok(None) => self.refuse(self.voice.say("by-how-much", &[])),
+            },
+        }
+    }
+
+    pub(super) fn action(&mut self, bound: &Bound, entities: Vec<EntityId>) {
+        let value_of = |slot: &str| {
+            bound
+                .amount(slot)
+                .map(|amount| Value::Number(amount.value))
+                .or_else(|| bound.word(slot).map(|value| Value::Text(value.into())))
+        };
+        let spoken = bound.words.iter().map(|(slot, _, text)| (slot.to_string(), text.clone()));
+        let values = spoken
+            .chain(bound.amounts.iter().map(|(slot, amount)| ((*slot).into(), self.voice.pack.number(amount.value))))
+            .collect();
+        let command = Command::Call {
+            action: bound.intent.action.clone().unwrap_or_default(),
+            entities,
+            data: bound.intent.data(value_of),
+        };
+        let words = Words { key: bound.intent.name.clone(), values }.into();
+        self.agenda.parts.push(Part::Do(vec![Instruction { command, words }]));
+    }
+}

@@ -1,0 +1,230 @@
+//! Puts devices, values and outcomes into a language's words.
+
+use std::collections::{HashMap, HashSet};
+use std::sync::Arc;
+use std::time::Duration;
+
+use super::effect::Objection;
+use crate::base::command::{Command, Fate, Obstacle, Outcome};
+use crate::base::home::{Entity, EntityId, Home, Kind, Setting};
+use crate::base::language::{Args, Pack};
+use crate::base::units::{Celsius, Watts, percent_of};
+
+/// More names than this are counted instead of read out.
+const MOST_NAMES: usize = 4;
+
+/// A command, with the words to ask for it and to report it.
+#[derive(Clone, Debug, PartialEq)]
+pub struct Instruction {
+    pub command: Command,
+    /// Shared, since one sentence may do the same to hundreds of lights.
+    pub words: Arc<Words>,
+}
+
+impl Instruction {
+    pub const UNDO: &str = "do-undo";
+
+    pub fn undoes(&self) -> bool {
+        self.words.key == Self::UNDO
+    }
+}
+
+#[derive(Debug, PartialEq, Eq)]
+pub struct Words {
+    /// A message with an `ask` attribute.
+    pub key: String,
+    pub values: Vec<(String, String)>,
+}
+
+#[derive(Clone, Copy)]
+pub struct Voice<'a> {
+    pub pack: &'a Pack,
+    pub home: &'a Home,
+}
+
+impl Voice<'_> {
+    pub fn say(&self, key: &str, args: &Args) -> String {
+        self.pack.say(key, args)
+    }
+
+    pub fn about(&self, key: &str, entities: &[EntityId]) -> String {
+        self.say(key, &[("what", self.names(entities).into()), ("count", entities.len().into())])
+    }
+
+    /// With its room, if another device has the same name.
+    pub fn name(&self, id: &EntityId, among: &[EntityId]) -> String {
+        let name = self.home.name_of(id);
+        let room = self.home.get(id).and_then(|entity| self.home.room_of(entity));
+        match room.filter(|_| among.iter().any(|other| other != id && self.home.name_of(other) == name)) {
+            Some(room) => self.say("in-room", &[("what", name.into()), ("room", room.name.as_str().into())]),
+            None => name.into(),
+        }
+    }
+
+    /// Up to `most` names, then how many more.
+    pub fn roll(&self, key: &str, entities: &[EntityId], most: usize) -> String {
+        let mut names: Vec<_> =
+            entities.iter().take(most).map(|id| self.name(id, &entities[..most.min(entities.len())])).collect();
+        if entities.len() > most {
+            names.push(self.say("others", &[("count", (entities.len() - most).into())]));
+        }
+        self.pack.list(key, &names)
+    }
+
+    pub fn names(&self, entities: &[EntityId]) -> String {
+        if entities.len() <= MOST_NAMES {
+            return self.roll("list-and", entities, MOST_NAMES);
+        }
+        let domain = entities[0].domain();
+        let domain = if entities.iter().all(|id| id.domain() == domain) { domain } else { "" };
+        self.say("devices", &[("count", entities.len().into()), ("domain", domain.into())])
+    }
+
+    pub fn amount(&self, key: &str, value: f64) -> String {
+        self.say(key, &[("value", self.pack.number(value).into()), ("count", value.abs().into())])
+    }
+
+    pub fn degrees(&self, temperature: Celsius) -> String {
+        self.amount("degrees", self.home.layout.scale.show(temperature))
+    }
+
+    pub fn watts(&self, watts: Watts) -> String {
+        self.amount("watts", watts.get())
+    }
+
+    /// In its largest unit that gives a round enough figure.
+    pub fn duration(&self, span: Duration) -> String {
+        let units = [("days", 86_400.0), ("hours", 3600.0), ("minutes", 60.0)];
+        let seconds = span.as_secs_f64();
+        let (key, unit) = units
+            .into_iter()
+            .find(|(_, unit)| seconds >= 2.0 * unit || (seconds / unit - 1.0).abs() < 0.02)
+            .unwrap_or(("seconds", 1.0));
+        self.amount(key, (seconds / unit).round())
+    }
+
+    /// A mode or a speed, in the pack's word for it if there is one.
+    pub fn word(&self, value: &str) -> String {
+        self.pack.find(&format!("word-{}", value.to_lowercase()), &[]).unwrap_or_else(|| value.replace('_', " "))
+    }
+
+    /// `colour` is the resident's own word for it.
+    pub fn instruction(&self, entity: &Entity, state: &Setting, setting: Setting, colour: &str) -> Instruction {
+        let percent = |value: f64| self.amount("percent", value);
+        let levels = [
+            setting.brightness.map(percent_of),
+            setting.speed.map(f64::from),
+            setting.position.map(f64::from),
+            setting.volume.map(f64::from),
+        ];
+        let values: Vec<_> = (setting.colour.map(|_| colour.to_owned()).into_iter())
+            .chain(setting.mode.iter().map(|mode| self.word(mode)))
+            .chain(setting.fan_mode.iter().map(|mode| self.word(mode)))
+            .chain(setting.temperature.map(|temperature| self.degrees(temperature)))
+            .chain(levels.into_iter().flatten().map(percent))
+            .chain(setting.value.map(|value| self.pack.number(value)))
+            .collect();
+        let either = |flag: Option<bool>, yes, no| flag.map(|flag| if flag { yes } else { no });
+        let key = match () {
+            () if entity.kind == Kind::Scene => "start",
+            () if setting.volume.is_some() => "volume",
+            () if setting.fan_mode.is_some() && values.len() == 1 => "fan-speed",
+            () if setting.temperature.is_some() && state.is_off() && setting.on.is_none() => "set-while-off",
+            () if !values.is_empty() => "set",
+            () => (either(setting.locked, "lock", "unlock").or(either(setting.open, "open", "close")))
+                .or(either(setting.playing, "play", "pause").or(either(setting.muted, "mute", "unmute")))
+                .or(either(setting.on, "on", "off"))
+                .unwrap_or("set"),
+        };
+        let values = vec![("value".into(), self.pack.list("list-and", &values))];
+        let words = Arc::new(Words { key: format!("do-{key}"), values });
+        Instruction { command: Command::Set { entity: entity.id.clone(), setting }, words }
+    }
+
+    /// One sentence for each set of instructions with the same words. `form` is empty, or `.ask`.
+    pub fn instructions<'d>(&self, instructions: impl Iterator<Item = &'d Instruction>, form: &str) -> Vec<String> {
+        let (mut groups, mut seen): (Vec<(&Words, Vec<EntityId>)>, HashSet<_>) = Default::default();
+        for instruction in instructions {
+            let index = groups.iter().position(|(words, _)| **words == *instruction.words).unwrap_or(groups.len());
+            if index == groups.len() {
+                groups.push((&instruction.words, Vec::new()));
+            }
+            groups[index]
+                .1
+                .extend(instruction.command.entities().iter().filter(|&id| seen.insert((index, id))).cloned());
+        }
+        if form.is_empty() && groups.len() > MOST_NAMES {
+            let all: Vec<_> = groups.into_iter().flat_map(|group| group.1).collect();
+            return vec![self.about("changed", &all)];
+        }
+        let words = |(Words { key, values }, entities): (&Words, Vec<EntityId>)| {
+            let mut args = vec![("what", self.names(&entities).into()), ("count", entities.len().into())];
+            args.extend(values.iter().map(|(name, value)| (name.as_str(), value.as_str().into())));
+            self.pack.find(&format!("{key}{form}"), &args).unwrap_or_else(|| self.say("do-it.ask", &[]))
+        };
+        groups.into_iter().map(words).collect()
+    }
+
+    /// What a part would have done.
+    pub fn in_trial(&self, part: &super::Part) -> String {
+        let super::Part::Do(instructions) = part else { return self.say("in-trial", &[]) };
+        let instructions = self.pack.list("list-and", &self.instructions(instructions.iter(), ".ask"));
+        format!("{} {}", self.say("in-trial", &[]), self.say("would-do", &[("deeds", instructions.into())]))
+    }
+
+    /// What really happened, and whether any of it worked.
+    pub fn outcomes(&self, instructions: &[Instruction], outcomes: &[Outcome]) -> (String, bool) {
+        let mut by_entities: HashMap<_, Vec<_>> = HashMap::new();
+        outcomes.iter().for_each(|outcome| by_entities.entry(outcome.command.entities()).or_default().push(outcome));
+        let fate = |instruction: &Instruction| {
+            let own = by_entities
+                .get(instruction.command.entities())?
+                .iter()
+                .find(|outcome| outcome.command == instruction.command);
+            own.map(|outcome| &outcome.fate)
+        };
+        // A lock or a cover may take many seconds to say anything, and is on its way until it does.
+        let is_slow = |id: &EntityId| matches!(Kind::of(id.domain()), Kind::Lock | Kind::Cover | Kind::Valve);
+        let key_of = |instruction: &Instruction| match fate(instruction) {
+            Some(Fate::Confirmed | Fate::Sent) => "",
+            Some(Fate::Unknown) if instruction.command.entities().first().is_some_and(is_slow) => "unconfirmed",
+            Some(Fate::Refused(Obstacle::Unavailable | Obstacle::Forbidden)) => "unavailable",
+            Some(Fate::Refused(Obstacle::Jammed)) => "jammed",
+            _ => "no-response",
+        };
+        let mut sentences = self.instructions(
+            instructions.iter().filter(|instruction| ["", "unconfirmed"].contains(&key_of(instruction))),
+            "",
+        );
+        let worked = !sentences.is_empty();
+        for key in ["unconfirmed", "jammed", "unavailable", "no-response"] {
+            let failed = || instructions.iter().filter(|instruction| key_of(instruction) == key);
+            let entities: Vec<_> = failed().flat_map(|instruction| instruction.command.entities()).cloned().collect();
+            if failed().next().is_some() {
+                sentences.push(if entities.is_empty() {
+                    self.say("action-failed", &[])
+                } else {
+                    self.about(key, &entities)
+                });
+            }
+        }
+        (sentences.join(" "), worked)
+    }
+
+    pub fn objection(&self, entities: &[EntityId], objection: &Objection) -> String {
+        let words =
+            |all: &[String]| self.pack.list("list-or", &all.iter().map(|one| self.word(one)).collect::<Vec<_>>());
+        let (key, least, most) = match objection {
+            Objection::Cannot => return self.about("cannot", entities),
+            Objection::IsOff => return self.about("is-off", entities),
+            Objection::AtEnd => return self.about("at-end", entities),
+            Objection::Percent => ("range", self.pack.number(0.0), self.amount("percent", 100.0)),
+            Objection::Degrees(least, most) => {
+                ("range", self.pack.number(self.home.layout.scale.show(*least)), self.degrees(*most))
+            }
+            Objection::Number(least, most) => ("range", self.pack.number(*least), self.pack.number(*most)),
+            Objection::Modes(all) | Objection::FanModes(all) => ("choices", String::new(), words(all)),
+        };
+        self.say(key, &[("what", self.names(entities).into()), ("least", least.into()), ("most", most.into())])
+    }
+}

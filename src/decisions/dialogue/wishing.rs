@@ -1,0 +1,376 @@
+//! The paper's assistant: hears a wish, proposes a plan, and takes yes, no, a change, "why?" and "forget that".
+
+use std::time::Duration;
+
+use super::finder::{Finder, Surroundings};
+use super::open::has_own_verb;
+use super::{Part, Response, TurnContext};
+use crate::base::home::{EntityId, Kind, RoomId};
+use crate::base::language::feelings::{PREFERENCE, SLOT};
+use crate::base::language::{Amount, Clause, Frame, Joint, Measure, Mention, Role, Skill, Verdict};
+use crate::base::units::{Time, minutes};
+use crate::base::wish::Intent;
+use crate::decisions::energy::Request;
+use crate::decisions::wishes::{
+    Advice, Change, Consultation, Origin, Outcome, Payload, Plan, Preferences, Room, Signifier,
+};
+
+/// A later yes belongs to nothing: silence is never consent.
+const PATIENCE: Duration = minutes(5);
+
+#[derive(Clone, Debug)]
+struct Proposal {
+    intents: Vec<Intent>,
+    plan: Plan,
+    /// As the room stood when it was planned.
+    why: String,
+    at: Time,
+    is_open: bool,
+}
+
+/// The last plan of a conversation.
+#[derive(Clone, Debug, Default)]
+pub struct Wishing {
+    last: Option<Proposal>,
+    /// The plan that this very turn has left behind.
+    ended: Option<Proposal>,
+}
+
+fn feelings(frame: &Frame) -> impl Iterator<Item = &str> {
+    frame.said.iter().flat_map(|said| &said.senses).filter(|sense| &*sense.slot == SLOT).map(|sense| &*sense.value)
+}
+
+fn celsius(amount: &Amount, context: &TurnContext) -> f64 {
+    let scale = if let Measure::Degrees(Some(scale)) = amount.measure { scale } else { context.home.layout.scale };
+    scale.read(amount.value).0
+}
+
+/// The one room that a clause names.
+fn named_room(frame: &Frame) -> Option<RoomId> {
+    frame.targets.iter().flat_map(|mention| mention.loosened().rooms).next()
+}
+
+fn prefer(frame: &Frame, context: &TurnContext) -> Response {
+    let is_here = frame.targets.iter().any(|mention| mention.has(Role::Here));
+    let room = named_room(frame).or(context.here.clone().filter(|_| is_here));
+    let (has_degrees, mut new) = (frame.has_degrees(), Preferences::default());
+    let mut degrees = Vec::new();
+    for amount in &frame.amounts {
+        let is_mild = (15.0..=28.0).contains(&celsius(amount, context));
+        match amount.measure {
+            Measure::Degrees(_) => degrees.push(celsius(amount, context)),
+            Measure::Bare if has_degrees || is_mild => degrees.push(celsius(amount, context)),
+            Measure::Bare | Measure::Percent => new.brightness = Some(amount.value),
+            _ => new.brightness = Some(f64::MAX),
+        }
+    }
+    (new.coolest, new.warmest) = match degrees[..] {
+        [] => (None, None),
+        [one] => (Some(one - 1.0), Some(one + 1.0)),
+        [first, .., last] => (Some(first.min(last)), Some(first.max(last))),
+    };
+    let mut response = Response::saying(context.voice().preference(&new, room.as_ref()), new.is_sane());
+    let all = new.or(context.wish_memory.own_preferences(room.as_ref()));
+    response.parts.extend(new.is_sane().then_some(Part::Remember(Change::Prefer(room, all))));
+    response
+}
+
+impl Proposal {
+    fn signifiers(&self, context: &TurnContext) -> Vec<u64> {
+        let is_own = |signifier: &&Signifier| {
+            self.plan.steps.iter().any(|step| {
+                step.intent == signifier.intent
+                    && step.entity == signifier.entity
+                    && Payload::of(&step.setting) == signifier.payload
+            })
+        };
+        self.intents
+            .iter()
+            .flat_map(|intent| context.wish_memory.signifiers.of(&self.plan.room, intent))
+            .filter(is_own)
+            .map(|own| own.id)
+            .collect()
+    }
+}
+
+impl Wishing {
+    /// A new plan that is undone at once is not one to remember.
+    pub fn regret(&mut self, context: &TurnContext) -> Option<Part> {
+        let last = self.ended.take().filter(|last| !last.is_open)?;
+        let is_new = !last.plan.steps.iter().any(|step| matches!(step.origin, Origin::Memory(_)));
+        is_new.then(|| Part::Remember(Change::Forget(last.signifiers(context))))
+    }
+
+    pub fn is_open(&self) -> bool {
+        self.last.as_ref().is_some_and(|last| last.is_open)
+    }
+
+    fn propose(&mut self, intents: Vec<Intent>, plan: Plan, room: &Room, context: &TurnContext) -> Response {
+        let voice = context.voice();
+        let steps =
+            plan.steps.iter().map(|step| format!("{} in {}: {} ({})", step.intent, room.id, step.entity, step.reason));
+        let response =
+            Response { asks: true, reading: steps.collect(), ..Response::saying(voice.proposal(&plan), true) };
+        self.last = Some(Proposal {
+            intents,
+            why: voice.explanation(&plan.steps, room),
+            plan,
+            at: context.at.now,
+            is_open: true,
+        });
+        response
+    }
+
+    fn plan(&mut self, intents: Vec<Intent>, room: &Room, context: &TurnContext) -> Response {
+        let held: Vec<_> = intents
+            .iter()
+            .filter_map(Intent::shift)
+            .flat_map(|wanted| context.controller.held_against(&room.id, wanted, &context.at))
+            .collect();
+        if !held.is_empty() {
+            return Response { parts: vec![Part::Demand(Request::GiveBack(held))], ..Response::default() };
+        }
+        match context.wish_memory.plan(room, &intents) {
+            Outcome::Plan(plan) => self.propose(intents, plan, room, context),
+            Outcome::AlreadySo => Response::saying(context.voice().already_so(room), true),
+            Outcome::Impossible => {
+                let mut response = Response::saying(context.voice().impossible(room), false);
+                let consultation = intents
+                    .into_iter()
+                    .next()
+                    .filter(|_| context.has_model)
+                    .and_then(|intent| Consultation::new(room, intent, context.wish_memory));
+                response.parts.extend(consultation.map(|consultation| Part::Consult(Box::new(consultation))));
+                response
+            }
+        }
+    }
+
+    /// `None` if the room must be asked for. `there` is the room that was last spoken of.
+    pub fn hear(&mut self, clause: &Clause, there: Option<RoomId>, context: &TurnContext) -> Option<Response> {
+        let (frame, voice) = (&clause.frame, context.voice());
+        if let Some(stranger) = frame.targets.iter().flat_map(|mention| &mention.strangers).next() {
+            return Some(Response::saying(voice.say("unknown", &[("text", stranger.as_str().into())]), false));
+        }
+        if feelings(frame).any(|feeling| feeling == PREFERENCE) {
+            return Some(prefer(frame, context));
+        }
+        let mut intents: Vec<_> =
+            feelings(frame).filter_map(|name| voice.pack.domains.wishes.get(name)).flatten().cloned().collect();
+        intents.sort();
+        intents.dedup();
+        let is_floor = frame.targets.iter().any(|mention| mention.floor.is_some());
+        let around = if frame.roles.has(Role::There) { there } else { context.here.clone().filter(|_| !is_floor) };
+        Some(self.plan(intents, &context.room(&named_room(frame).or(around)?), context))
+    }
+
+    /// A sentence that Steward has no words for, as a wish: where and what. Whatever guards a command keeps it from the model.
+    fn unknown(clause: &Clause, context: &TurnContext) -> Option<(RoomId, Intent)> {
+        let (frame, pack) = (&clause.frame, &context.language.pack);
+        let is_guarded = frame.roles.any(&[
+            Role::Foreign,
+            Role::Negation,
+            Role::Condition,
+            Role::Time,
+            Role::Hearsay,
+            Role::What,
+            Role::Whether,
+            Role::Musing,
+        ]);
+        let is_vital = frame
+            .targets
+            .iter()
+            .any(|mention| mention.loosened().things.iter().any(|(thing, _)| pack.domains.things[*thing].vital));
+        let is_open = matches!(clause.verdict, Verdict::Foreign | Verdict::Remark)
+            && !is_guarded
+            && !is_vital
+            && frame.amounts.is_empty();
+        let room = named_room(frame).or(context.here.clone()).filter(|_| is_open)?;
+        let mut words = pack.vocabulary.spelling.texts(&clause.text);
+        words.retain(|word| word.chars().any(char::is_alphanumeric));
+        Some((room, Intent::said(&words)?))
+    }
+
+    /// The plan that a model once found for this very sentence.
+    pub fn recall(&mut self, clause: &Clause, context: &TurnContext) -> Option<Response> {
+        let (id, intent) = Self::unknown(clause, context)
+            .filter(|(id, intent)| !context.wish_memory.signifiers.of(id, intent).is_empty())?;
+        let (room, intents) = (context.room(&id), vec![intent]);
+        Some(match context.wish_memory.plan(&room, &intents) {
+            Outcome::Plan(plan) => self.propose(intents, plan, &room, context),
+            _ => Response::saying(context.voice().already_so(&room), true),
+        })
+    }
+
+    pub fn consultation(clause: &Clause, context: &TurnContext) -> Option<Part> {
+        let (id, intent) = context.has_model.then(|| Self::unknown(clause, context))??;
+        Consultation::new(&context.room(&id), intent, context.wish_memory)
+            .map(|consultation| Part::Consult(Box::new(consultation)))
+    }
+
+    /// `None` if the advice fails its checks.
+    pub fn advised(&mut self, consultation: &Consultation, advice: &Advice, context: &TurnContext) -> Option<Response> {
+        let room = context.room(&consultation.room);
+        Some(self.propose(vec![consultation.intent.clone()], consultation.plan(advice, &room)?, &room, context))
+    }
+
+    /// `None` if the sentence is not about the last plan, which is then over.
+    pub fn answer(&mut self, clauses: &[Clause], context: &TurnContext) -> Option<Response> {
+        self.ended = self.last.take().filter(|last| context.at.now.since(last.at) <= PATIENCE);
+        let mut last = self.ended.clone()?;
+        let (voice, room, first) = (context.voice(), context.room(&last.plan.room), clauses.first()?);
+        let more: Vec<_> = clauses.iter().filter(|clause| clause.verdict != Verdict::Yes).collect();
+        let remembered = last.signifiers(context);
+        match first.verdict {
+            Verdict::Why | Verdict::Thanks => {
+                let question = if last.is_open { voice.proposal(&last.plan) } else { String::new() };
+                let text = if first.verdict == Verdict::Why { last.why.clone() } else { voice.say("welcome", &[]) };
+                let response = Response {
+                    asks: last.is_open,
+                    ..Response::saying(format!("{text} {question}").trim_end().into(), true)
+                };
+                self.last = Some(last);
+                return Some(response);
+            }
+            Verdict::Cancel if first.frame.roles.has(Role::Forget) && !remembered.is_empty() => {
+                let mut response = Response::saying(voice.say("forgot-plan", &[]), true);
+                response.parts.push(Part::Remember(Change::Forget(remembered)));
+                return Some(response);
+            }
+            verdict if !last.is_open || verdict == Verdict::Wish => return None,
+            Verdict::Cancel | Verdict::No | Verdict::Negated if clauses.len() == 1 => {
+                let mut response = Response::saying(voice.say("left-as-is", &[]), true);
+                response.parts.push(Part::Remember(Change::Declined(last.plan)));
+                return Some(response);
+            }
+            _ => {}
+        }
+        let agrees = first.verdict == Verdict::Yes;
+        let is_in_plan = |slot: &str, value: &str| match slot {
+            "power" => last.plan.steps.iter().any(|step| step.setting.is_off() == (value == "off")),
+            _ => ["direction", "glow", "warmth", "opening", "mode", "step"].contains(&slot),
+        };
+        let echoes = |clause: &Clause| {
+            matches!(clause.verdict, Verdict::Request(Skill::Set))
+                && clause.frame.amounts.is_empty()
+                && !clause.frame.roles.has(Role::Report)
+                && clause.joint != Joint::But
+                && clause
+                    .frame
+                    .said
+                    .iter()
+                    .all(|said| said.senses.iter().any(|sense| is_in_plan(&sense.slot, &sense.value)))
+                && is_about(&last.plan, clause, &room, context)
+        };
+        let is_plain_yes = agrees && more.iter().all(|clause| echoes(clause));
+        if !is_plain_yes {
+            let [change] = more[..] else { return None };
+            if let Some(other) =
+                named_room(&change.frame).filter(|other| *other != room.id && change.verdict == Verdict::Fragment)
+            {
+                return Some(self.plan(last.intents, &context.room(&other), context));
+            }
+            last.plan = match amended(&last, change, &room, context)? {
+                Ok(plan) => plan,
+                Err(why) => {
+                    let response = Response {
+                        asks: true,
+                        ..Response::saying(format!("{why} {}", voice.proposal(&last.plan)), true)
+                    };
+                    self.last = Some(last);
+                    return Some(response);
+                }
+            };
+            if !agrees || change.frame.amounts.is_empty() {
+                return Some(self.propose(last.intents, last.plan, &room, context));
+            }
+        }
+        if !last.plan.still_fits(&room) {
+            let mut response = self.plan(last.intents, &room, context);
+            response.parts.insert(0, Part::Say { text: voice.say("propose-anew", &[]), worked: true });
+            return Some(response);
+        }
+        let parts = vec![Part::Do(voice.deeds_of(&last.plan)), Part::Remember(Change::Learn(last.plan.clone()))];
+        self.last = Some(Proposal { is_open: false, at: context.at.now, ..last });
+        Some(Response { parts, ..Response::default() })
+    }
+}
+
+/// The room's devices that a mention names.
+fn devices(mention: &Mention, room: &Room, context: &TurnContext) -> Vec<EntityId> {
+    let pack = &context.language.pack;
+    let (finder, blank) = (
+        Finder { home: context.home, names: context.names, pack },
+        Frame { scores: vec![0.0; pack.domains.intents.len()], ..Frame::default() },
+    );
+    let mention = Mention {
+        rooms: if mention.rooms.is_empty() { vec![room.id.clone()] } else { mention.rooms.clone() },
+        ..mention.clone()
+    };
+    let any = (0..pack.domains.intents.len())
+        .filter_map(|index| blank.bind(index, pack))
+        .find(|bound| bound.intent.on.is_empty());
+    let found = any.and_then(|bound| finder.excepted(&mention, &bound, &Surroundings::default())).unwrap_or_default();
+    found.into_iter().filter(|id| room.device(id).is_some()).collect()
+}
+
+/// Whether a clause names nothing but the plan's own devices.
+fn is_about(plan: &Plan, clause: &Clause, room: &Room, context: &TurnContext) -> bool {
+    clause.frame.targets.iter().all(|mention| {
+        let is_planned = |id: &EntityId| plan.steps.iter().any(|step| step.entity == *id);
+        (!mention.has_device() && !mention.has_place()) || devices(mention, room, context).iter().any(is_planned)
+    })
+}
+
+/// The plan with other devices or another amount, or why that can't be. `None` if the clause is no such change.
+fn amended(last: &Proposal, change: &Clause, room: &Room, context: &TurnContext) -> Option<Result<Plan, String>> {
+    let (frame, voice, mut steps) = (&change.frame, context.voice(), last.plan.steps.clone());
+    let is_guarded =
+        frame.roles.any(&[Role::Negation, Role::Condition, Role::Time, Role::Foreign, Role::What, Role::Whether]);
+    let named: Vec<_> = frame
+        .targets
+        .iter()
+        .filter(|mention| mention.has_device())
+        .flat_map(|mention| devices(mention, room, context))
+        .collect();
+    let swaps = !named.is_empty()
+        && (frame.roles.has(Role::Same)
+            || !frame.except.is_empty()
+            || !frame.has_values()
+            || (!has_own_verb(frame) && change.verdict == Verdict::Fragment));
+    if is_guarded || !(swaps || (!frame.amounts.is_empty() && is_about(&last.plan, change, room, context))) {
+        return None;
+    }
+    if swaps {
+        let mut narrow = room.clone();
+        narrow.devices.retain(|(_, entity)| named.contains(&entity.id));
+        steps = last.intents.iter().flat_map(|intent| narrow.solve(intent)).collect();
+    }
+    for amount in &frame.amounts {
+        let has_levels = steps.iter().any(|step| step.setting.temperature.is_none());
+        let is_degrees =
+            matches!(amount.measure, Measure::Degrees(_)) || (amount.measure == Measure::Bare && !has_levels);
+        let mut took = false;
+        for step in steps.iter_mut().filter(|step| is_degrees == (Kind::of(step.entity.domain()) == Kind::Climate)) {
+            let payload = match is_degrees {
+                true => Payload { temperature: Some(celsius(amount, context)), ..Payload::of(&step.setting) },
+                false => Payload { level: Some(amount.value), ..Payload::default() },
+            };
+            if let Ok(setting) = payload.setting(room.device(&step.entity)?.1) {
+                (step.setting, took) =
+                    (setting, amount.slots().iter().any(|slot| ["percent", "degrees"].contains(slot)));
+            }
+        }
+        if !took {
+            return Some(Err(
+                voice.about("cannot", &last.plan.steps.iter().map(|step| step.entity.clone()).collect::<Vec<_>>())
+            ));
+        }
+    }
+    steps.iter_mut().for_each(|step| (step.reason, step.origin) = ("chosen", Origin::Solver));
+    Some(if steps.is_empty() {
+        Err(voice.about("cannot", &named))
+    } else {
+        Ok(Plan { room: room.id.clone(), steps, amended: true })
+    })
+}

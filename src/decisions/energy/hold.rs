@@ -1,0 +1,187 @@
+//! One load that Steward has changed, or is about to: where it was, and where the claims want it.
+
+use std::time::Duration;
+
+use serde::{Deserialize, Serialize};
+
+use super::delivery::Delivery;
+use super::draw::Draw;
+use super::levels::LevelSet;
+use super::report::Step;
+use super::situation::Situation;
+use crate::base::home::{EntityId, Kind, Setting};
+use crate::base::units::{Time, Watts, minutes};
+
+/// How long after it was sent a command may still take effect. A radiator valve on a battery sleeps for minutes.
+pub fn lateness(id: &EntityId) -> Duration {
+    minutes(if Kind::of(id.domain()) == Kind::Climate { 10 } else { 3 })
+}
+
+/// Where the events or the limits want a load.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct Aim {
+    pub setting: Setting,
+    pub level: f64,
+    pub cost: u32,
+}
+
+/// What a load's return need not wait for.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(rename_all = "snake_case")]
+pub enum Waiver {
+    /// Its shortest times, after an explicit restore.
+    Times,
+    /// Room under the limit, because it may not stay as it is.
+    Room,
+    /// Either, because a resident has asked for it.
+    Both,
+}
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct Hold {
+    /// The state to return to, and its level.
+    pub before: Setting,
+    pub level: f64,
+    pub draw: Draw,
+    pub since: Time,
+    pub for_event: Option<Aim>,
+    pub for_limit: Option<Aim>,
+    /// What the limit had shed of it when the event came, which is not the event's doing.
+    pub floor: Watts,
+    pub waiver: Option<Waiver>,
+    /// A resident has put it back at its aim with an undo, so planning leaves it there.
+    #[serde(default)]
+    pub is_accepted: bool,
+    pub delivery: Delivery,
+}
+
+impl Hold {
+    pub fn new(before: Setting, level: f64, draw: Draw, since: Time) -> Self {
+        Self {
+            delivery: Delivery::at(&before),
+            before,
+            level,
+            draw,
+            since,
+            for_event: None,
+            for_limit: None,
+            floor: Watts::ZERO,
+            waiver: None,
+            is_accepted: false,
+        }
+    }
+
+    /// The lower of the two aims.
+    pub fn aim(&self) -> Option<&Aim> {
+        self.for_event.iter().chain(&self.for_limit).min_by(|a, b| a.level.total_cmp(&b.level))
+    }
+
+    pub fn target(&self) -> &Setting {
+        self.aim().map_or(&self.before, |aim| &aim.setting)
+    }
+
+    pub fn target_level(&self) -> f64 {
+        self.aim().map_or(self.level, |aim| aim.level)
+    }
+
+    /// Lets it go back, whatever claim held it.
+    pub fn release(&mut self, waiver: Option<Waiver>) {
+        (self.for_event, self.for_limit, self.waiver, self.is_accepted) = (None, None, waiver, false);
+    }
+
+    pub fn is_released(&self) -> bool {
+        self.aim().is_none()
+    }
+
+    /// It is as it was, and only still watched.
+    pub fn is_back(&self) -> bool {
+        self.delivery.back_at.is_some() && self.is_released()
+    }
+
+    pub fn has_arrived(&self) -> bool {
+        self.is_back() || self.delivery.is_at(self.target())
+    }
+
+    pub fn keeps_times(&self) -> bool {
+        !matches!(self.waiver, Some(Waiver::Times | Waiver::Both)) || !self.is_released()
+    }
+
+    pub fn needs_room(&self) -> bool {
+        !matches!(self.waiver, Some(Waiver::Room | Waiver::Both))
+    }
+
+    /// How much less it draws at a level than before.
+    pub fn saves(&self, level: f64) -> Watts {
+        self.draw.at(self.level) - self.draw.at(level)
+    }
+
+    /// A thermostat counts as off at the lower of its two set points.
+    pub fn is_off(&self, level_set: &LevelSet, setting: &Setting) -> bool {
+        let level = self.draw.level(level_set, setting);
+        match self.draw.set_points {
+            Some(_) if self.level > 0.0 => level < 99.0,
+            _ => level < 0.5,
+        }
+    }
+
+    /// For its waiting times, a load counts as switched even if nothing has confirmed that.
+    pub fn counts_as_off(&self, level_set: &LevelSet) -> bool {
+        self.is_off(level_set, &self.delivery.presumed())
+    }
+
+    /// Its level if one of its parts stood at this setting.
+    pub fn level_with(&self, level_set: &LevelSet, part: &Setting) -> f64 {
+        let whole = self.delivery.position();
+        self.draw.level(level_set, &if whole.value.is_some() { part.or(&whole) } else { part.clone() })
+    }
+
+    /// Where it stands, or is taken to stand while it is away.
+    pub fn level_now(&self, id: &EntityId, at: &Situation) -> f64 {
+        let load = at.home.reachable(id);
+        load.map_or(self.target_level(), |load| self.draw.level(&at.level_set(load), &self.delivery.position()))
+    }
+
+    /// The step that it makes between two levels.
+    pub fn step(&self, id: &EntityId, from: f64, to: f64, at: &Situation) -> Step {
+        Step {
+            watts: (self.saves(to) - self.saves(from)).abs(),
+            cost: self.aim().map_or(0, |aim| aim.cost),
+            ..bare_step(id, &self.draw, from, to, at)
+        }
+    }
+
+    /// What it gives for a limit, which an event doesn't count as its own.
+    pub fn floor_for_event(&self) -> Watts {
+        match (&self.for_event, &self.for_limit) {
+            (Some(_), _) => self.floor,
+            (None, limit) => limit.as_ref().map_or(Watts::ZERO, |aim| self.saves(aim.level)),
+        }
+    }
+
+    /// How much less it draws for the events' sake.
+    pub fn credit(&self, id: &EntityId, at: &Situation) -> Watts {
+        let level = self.level_now(id, at);
+        match &self.for_event {
+            Some(aim) if aim.level < self.level => (self.saves(level.max(aim.level)) - self.floor).max(Watts::ZERO),
+            None if self.for_limit.is_some() => Watts::ZERO,
+            _ => self.saves(level),
+        }
+    }
+}
+
+/// A step without its watts and cost.
+pub fn bare_step(id: &EntityId, draw: &Draw, from: f64, to: f64, at: &Situation) -> Step {
+    let load = at.home.get(id);
+    Step {
+        room: load.and_then(|load| at.home.room_of(load)).map(|room| room.name.clone()),
+        occupied: at.survey.occupied(at.home, load.and_then(|load| load.listing.room.as_ref()), at.now),
+        entity: id.clone(),
+        name: load.map_or(id.as_str(), |load| &load.state.name).into(),
+        from,
+        to,
+        watts: Watts::ZERO,
+        cost: 0,
+        source: draw.source,
+        is_idle: draw.is_idle,
+    }
+}

@@ -1,0 +1,60 @@
+//! Demand response: which loads may change, what that costs, the cheapest plan, and holding it.
+//!
+//! Data flows one way. The `claims` say what is wanted, `event_plan` and `limit_plan` turn that into an aim for each
+//! load in the `ledger`, and the `reconciler` sends commands until the loads are there. The `observer` and the meter's
+//! `feedback` then say what the devices have really done. The `controller` runs these steps in order.
+
+mod allowance;
+mod claims;
+mod comfort;
+mod controller;
+mod curve;
+mod delivery;
+mod diagnosis;
+mod discomfort;
+mod draw;
+mod duty;
+mod event_plan;
+mod experience;
+mod feedback;
+mod hold;
+mod identity;
+mod learner;
+mod ledger;
+mod levels;
+mod limit_plan;
+mod limiter;
+mod loads;
+mod meter;
+mod observer;
+pub mod pddl;
+mod plan;
+pub mod planner;
+mod reconciler;
+mod report;
+mod request;
+mod residents;
+mod retry;
+mod rules;
+mod safety_net;
+mod situation;
+mod track;
+mod window;
+mod write_ahead;
+
+pub use comfort::Comfort;
+pub use controller::{Controller, Facts, Receipt, Urgency};
+pub use curve::Curve;
+pub use discomfort::Weights;
+pub use experience::{Experience, Lesson};
+pub use identity::Renames;
+pub use learner::Learner;
+pub use ledger::Ledger;
+pub use levels::LevelSet;
+pub use plan::Plan;
+pub use report::{MeterFault, Notice, Overview, Reason, Refusal, Report, Standing, Status, Summary};
+pub use request::{Cap, ClaimId, Direction, Mode, OutOfRange, Query, Request, Shift, VOICE_TAG, Which};
+pub use residents::Touch;
+pub use rules::{Holding, LoadRules, Rules, rename};
+pub use safety_net::{Net, Rescue};
+pub use situation::Situation;

@@ -1,0 +1,234 @@
+//! What demand response answers.
+
+use std::time::Duration;
+
+use super::draw::Source;
+use super::request::{ClaimId, Direction, Mode, OutOfRange};
+use crate::base::home::EntityId;
+use crate::base::units::{Time, Watts};
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, serde::Serialize, serde::Deserialize)]
+#[serde(rename_all = "snake_case")]
+pub enum Status {
+    Met,
+    Partial,
+    Rejected,
+}
+
+#[derive(Clone, Debug, PartialEq)]
+pub enum Refusal {
+    OutOfRange(OutOfRange),
+    /// A field that could not be read, with the reason.
+    Malformed(String),
+    /// Something to spare that the home doesn't have.
+    Stranger(String),
+    NotConnected,
+    Busy,
+    CannotStore,
+    Paused,
+    NoMeter,
+    TooManyScheduled,
+    TooManyClaims,
+    /// An automation has set this limit, which speech may not loosen.
+    Binding(Watts),
+}
+
+/// What happened, for the language packs to put into words.
+#[derive(Clone, Debug, PartialEq)]
+pub enum Summary {
+    Shifted(Direction),
+    Previewed(Direction),
+    Scheduled(Direction),
+    Restored,
+    GaveBack,
+    Cancelled(usize),
+    Limited,
+    LimitPreviewed,
+    /// With the limit that there was, and the automation's one that still stands.
+    Lifted(Option<Watts>, Option<Watts>),
+    Mode(Mode),
+    Forgot(usize),
+    Overview(Box<Overview>),
+    /// What could be shed, and added.
+    Capacity(Watts, Watts),
+    Meter(Option<Watts>),
+    Why(Vec<(EntityId, Reason)>),
+    Refused(Refusal),
+}
+
+/// Why the meter is not believed.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, serde::Serialize)]
+#[serde(rename_all = "snake_case")]
+pub enum MeterFault {
+    Away,
+    /// No home draws that much.
+    Absurd,
+    /// Its reading has stayed the same while loads were moved.
+    Frozen,
+}
+
+/// How demand response stands.
+#[derive(Clone, Debug, PartialEq)]
+pub struct Overview {
+    pub mode: Mode,
+    /// The running events, and then the scheduled ones.
+    pub events: Vec<Report>,
+    pub limits: Vec<Report>,
+    pub meter: Option<Watts>,
+    pub meter_fault: Option<MeterFault>,
+    /// Beyond what is shed already.
+    pub can_reduce: Watts,
+    /// Measured from the state before the events.
+    pub can_increase: Watts,
+    /// Watt hours.
+    pub saved: f64,
+    pub overrides: Vec<(EntityId, u32)>,
+}
+
+impl Overview {
+    pub fn event(&self) -> Option<&Report> {
+        self.events.iter().find(|event| event.is(Standing::InForce))
+    }
+
+    pub fn limit(&self) -> Option<&Report> {
+        self.limits.iter().find(|limit| limit.is(Standing::InForce))
+    }
+}
+
+/// Whether a claim counts at the moment.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, serde::Serialize)]
+#[serde(rename_all = "snake_case")]
+pub enum Standing {
+    InForce,
+    /// Another claim counts instead.
+    Waiting,
+    Scheduled,
+    /// A limit, during a pause or a trial.
+    Suspended,
+}
+
+/// The claim that a report is about.
+#[derive(Clone, Debug, PartialEq)]
+pub struct Claim {
+    pub id: ClaimId,
+    pub tag: Option<String>,
+    pub standing: Standing,
+    /// The period whose average a limit holds.
+    pub window: Option<Duration>,
+}
+
+/// Why a load is as it is.
+#[derive(Clone, Debug, PartialEq)]
+pub enum Reason {
+    /// With the watts asked for, and the event's end.
+    Event(Direction, Watts, Time),
+    Limit(Watts),
+    Returning,
+    NotSteward,
+}
+
+/// Something that the home is told without having asked.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Notice {
+    Started,
+    Shortfall,
+    Ended,
+    /// Another event has taken its place.
+    Replaced,
+    /// What a request would have done, but for the trial.
+    Tried,
+}
+
+#[derive(Clone, Debug, PartialEq)]
+pub struct Step {
+    pub entity: EntityId,
+    pub name: String,
+    /// Levels from 0 to 100.
+    pub from: f64,
+    pub to: f64,
+    pub watts: Watts,
+    pub cost: u32,
+    pub source: Source,
+    pub is_idle: bool,
+    pub room: Option<String>,
+    pub occupied: bool,
+}
+
+#[derive(Clone, Debug, PartialEq)]
+pub struct Report {
+    pub status: Status,
+    pub summary: Summary,
+    pub claim: Option<Claim>,
+    /// What the claim that counts instead asks for. A limit has no direction.
+    pub outranked_by: Option<(Option<Direction>, Watts)>,
+    /// For a limit.
+    pub meter_fault: Option<MeterFault>,
+    pub requested: Watts,
+    /// The meter's change, once it has reported.
+    pub measured: Option<Watts>,
+    pub starts_at: Option<Time>,
+    pub ends_at: Option<Time>,
+    /// The watts of the event that this one replaced.
+    pub replaced: Option<Watts>,
+    pub steps: Vec<Step>,
+    /// Devices that did not do as they were told, or not yet.
+    pub failed: Vec<(EntityId, String)>,
+    /// Devices that come back when their turn comes, or when there is room under the limit.
+    pub waiting: Vec<EntityId>,
+    /// It was asked for in earnest, and answered as a preview.
+    pub is_trial: bool,
+    /// Whether no cheaper plan exists for certain.
+    pub proven: bool,
+    /// A tolerance was asked for, but there is no meter to lay the band around.
+    pub band_dropped: bool,
+}
+
+impl Report {
+    pub fn new(status: Status, summary: Summary) -> Self {
+        Self {
+            status,
+            summary,
+            claim: None,
+            outranked_by: None,
+            meter_fault: None,
+            requested: Watts::ZERO,
+            measured: None,
+            starts_at: None,
+            ends_at: None,
+            replaced: None,
+            waiting: Vec::new(),
+            steps: Vec::new(),
+            failed: Vec::new(),
+            proven: true,
+            is_trial: false,
+            band_dropped: false,
+        }
+    }
+
+    pub fn refused(refusal: Refusal) -> Self {
+        Self::new(Status::Rejected, Summary::Refused(refusal))
+    }
+
+    pub fn is(&self, standing: Standing) -> bool {
+        self.claim.as_ref().is_some_and(|claim| claim.standing == standing)
+    }
+
+    /// False for a refusal, and for a shortfall in which nothing changed.
+    pub fn did_something(&self) -> bool {
+        self.status == Status::Met || !self.steps.is_empty() || self.is(Standing::Waiting)
+    }
+
+    pub fn planned(&self) -> Watts {
+        self.steps.iter().map(|step| step.watts).sum()
+    }
+
+    pub fn cost(&self) -> u64 {
+        self.steps.iter().map(|step| u64::from(step.cost)).sum()
+    }
+}
+
+impl Status {
+    pub fn of(met: bool) -> Self {
+        if met { Self::Met } else { Self::Partial }
+    }
+}

@@ -1,0 +1,266 @@
+//! What can be asked of demand response. The types validate as they are built.
+
+use std::time::Duration;
+
+use serde::{Deserialize, Serialize};
+
+use super::planner::Goal;
+use crate::base::home::{EntityId, Selection};
+use crate::base::units::{Time, Watts, minutes};
+
+pub const DEFAULT_DURATION: Duration = minutes(60);
+pub const LONGEST_EVENT: Duration = minutes(24 * 60);
+/// The tag of what residents ask for by voice.
+pub const VOICE_TAG: &str = "voice";
+/// An increase may stay this far below what was asked and still count as met.
+const INCREASE_MET: f64 = 0.97;
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(rename_all = "snake_case")]
+pub enum Direction {
+    Reduce,
+    Increase,
+}
+
+impl Direction {
+    /// A change in draw, counted in this direction.
+    pub fn count(self, from: Watts, to: Watts) -> Watts {
+        match self {
+            Self::Reduce => from - to,
+            Self::Increase => to - from,
+        }
+    }
+}
+
+/// A field that is out of its range.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum OutOfRange {
+    Watts,
+    Duration,
+    Tolerance,
+    Start,
+    Window,
+}
+
+/// "Draw this much less", or more.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct Shift {
+    pub direction: Direction,
+    pub watts: Watts,
+    /// Percent of the target total.
+    pub tolerance: Option<f64>,
+    pub duration: Duration,
+    pub spare: Selection,
+    /// `None` is now.
+    pub start: Option<Time>,
+    /// Who asks. A request replaces the one with the same tag, and stands beside the others.
+    pub tag: Option<String>,
+    /// Its watts add to those of the event in force, if that goes the same way.
+    #[serde(skip)]
+    pub on_top: bool,
+}
+
+impl Shift {
+    pub fn new(direction: Direction, watts: f64) -> Result<Self, OutOfRange> {
+        if !(watts > 0.0 && watts <= Watts::MOST.get()) {
+            return Err(OutOfRange::Watts);
+        }
+        let watts = Watts::new(watts).max(Watts::from_tenths(1));
+        Ok(Self {
+            direction,
+            watts,
+            tolerance: None,
+            duration: DEFAULT_DURATION,
+            spare: Selection::default(),
+            start: None,
+            tag: None,
+            on_top: false,
+        })
+    }
+
+    pub fn lasting(self, duration: Option<Duration>) -> Result<Self, OutOfRange> {
+        let duration = duration.unwrap_or(DEFAULT_DURATION);
+        (!duration.is_zero() && duration <= LONGEST_EVENT)
+            .then_some(Self { duration, ..self })
+            .ok_or(OutOfRange::Duration)
+    }
+
+    pub fn within(self, tolerance: Option<f64>) -> Result<Self, OutOfRange> {
+        let fits = tolerance.is_none_or(|percent| (0.0..=100.0).contains(&percent));
+        fits.then_some(Self { tolerance, ..self }).ok_or(OutOfRange::Tolerance)
+    }
+
+    /// This running shift with another's watts on top, for at least the time that it has left.
+    pub fn and(&self, more: &Self, left: Duration) -> Self {
+        let mut spare = self.spare.clone();
+        spare.extend(&more.spare);
+        let duration = if more.duration == DEFAULT_DURATION { left } else { more.duration.max(left) };
+        let watts = (self.watts + more.watts).min(Watts::MOST);
+        Self { watts, duration, spare, start: None, tag: more.tag.clone(), ..self.clone() }
+    }
+
+    /// `total` is the home's draw before the event. Without it there is no band, and the plain goal stands in.
+    pub fn goal(&self, total: Option<Watts>) -> Goal {
+        let (aim, capped) = (self.watts, self.direction == Direction::Increase);
+        let (Some(percent), Some(total)) = (self.tolerance, total) else {
+            let least = Watts::from_tenths((aim.tenths() as f64 * INCREASE_MET).ceil() as i64);
+            return if capped { Goal { least, aim, most: Some(aim), capped } } else { Goal::at_least(aim) };
+        };
+        // Eq. 3. The width is taken from the target's size, so that a home that exports has a band too.
+        let target = if capped { total + aim } else { total - aim }.get();
+        let edge = |side: f64| Watts::new((target + side * target.abs() * percent / 100.0 + 1e-9).floor());
+        let (a, b) = (self.direction.count(total, edge(-1.0)), self.direction.count(total, edge(1.0)));
+        Goal { least: a.min(b), aim, most: Some(a.max(b)), capped }
+    }
+}
+
+/// "Keep the meter at or below this."
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct Cap {
+    pub watts: Watts,
+    /// The billing period whose average is held, instead of every moment.
+    pub window: Option<Duration>,
+    /// `None` stands until it is lifted.
+    pub duration: Option<Duration>,
+    pub spare: Selection,
+    pub tag: Option<String>,
+}
+
+impl Cap {
+    pub fn is_spoken(&self) -> bool {
+        self.tag.as_deref() == Some(VOICE_TAG)
+    }
+
+    /// `window` is in minutes.
+    pub fn new(watts: f64, window: Option<f64>, duration: Option<Duration>) -> Result<Self, OutOfRange> {
+        let faults = [
+            (!(0.0..=Watts::MOST.get()).contains(&watts), OutOfRange::Watts),
+            (window.is_some_and(|window| ![0.0, 15.0, 60.0].contains(&window)), OutOfRange::Window),
+            (
+                duration.is_some_and(|duration| duration.is_zero() || duration > 366 * LONGEST_EVENT),
+                OutOfRange::Duration,
+            ),
+        ];
+        let window = window.filter(|&window| window > 0.0).map(|window| minutes(window as u64));
+        let cap = Self { watts: Watts::new(watts), window, duration, spare: Selection::default(), tag: None };
+        faults.into_iter().find(|(holds, _)| *holds).map_or(Ok(cap), |(_, fault)| Err(fault))
+    }
+}
+
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(rename_all = "snake_case")]
+pub enum Mode {
+    #[default]
+    Active,
+    /// Events and limits are refused.
+    Paused,
+    /// Every request is answered with what it would have done.
+    Trial,
+}
+
+/// A request that changes nothing.
+#[derive(Clone, Debug, PartialEq)]
+pub enum Query {
+    Shift(Shift),
+    Limit(Cap),
+    Overview,
+    /// How much could be shed, and added.
+    Capacity,
+    /// What the home draws.
+    Meter,
+    /// Why these are as they are.
+    Why(Vec<EntityId>),
+}
+
+pub type ClaimId = u64;
+
+/// Picks the claims that have each of the parts given.
+#[derive(Clone, Debug, Default, PartialEq)]
+pub struct Which {
+    pub id: Option<ClaimId>,
+    pub tag: Option<String>,
+    pub start: Option<Time>,
+}
+
+impl Which {
+    pub fn spoken() -> Self {
+        Self { tag: Some(VOICE_TAG.into()), ..Self::default() }
+    }
+
+    pub fn picks(&self, id: ClaimId, tag: &Option<String>, start: Option<Time>) -> bool {
+        self.id.is_none_or(|wanted| wanted == id)
+            && (self.tag.is_none() || self.tag == *tag)
+            && (self.start.is_none() || self.start == start)
+    }
+}
+
+#[derive(Clone, Debug, PartialEq)]
+pub enum Request {
+    Shift(Shift),
+    /// Ends these running events. Their loads come back without waiting for their shortest times.
+    Restore(Which),
+    /// A resident misses these, so the watts are to be found elsewhere.
+    GiveBack(Vec<EntityId>),
+    /// Drops these scheduled events. With a tag or an id, running events end too, and with an id a limit does.
+    Cancel(Which),
+    Limit(Cap),
+    Lift(Which),
+    Mode(Mode),
+    /// Pauses, or goes back to the mode before the pause.
+    Pause(bool),
+    /// Forgets the overrides of these loads, or of all.
+    Forget(Option<Selection>),
+    Query(Query),
+}
+
+impl Request {
+    pub fn selection(&self) -> Option<&Selection> {
+        match self {
+            Self::Shift(shift) | Self::Query(Query::Shift(shift)) => Some(&shift.spare),
+            Self::Limit(cap) | Self::Query(Query::Limit(cap)) => Some(&cap.spare),
+            Self::Forget(selection) => selection.as_ref(),
+            _ => None,
+        }
+    }
+
+    /// Whether it only ends something. Such a request needs no disk, and no flood keeps it out.
+    pub fn only_ends(&self) -> bool {
+        matches!(
+            self,
+            Self::Restore(_)
+                | Self::GiveBack(_)
+                | Self::Cancel(_)
+                | Self::Lift(_)
+                | Self::Pause(true)
+                | Self::Mode(Mode::Paused | Mode::Trial)
+        )
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    fn band(direction: Direction, watts: f64, total: i64) -> (f64, f64) {
+        let goal = Shift::new(direction, watts).unwrap().within(Some(3.0)).unwrap().goal(Some(Watts::whole(total)));
+        (goal.least.get(), goal.most.unwrap().get())
+    }
+
+    #[test]
+    fn the_band_is_equation_3() {
+        assert_eq!(band(Direction::Reduce, 475.0, 1500), (1500.0 - 1055.0, 1500.0 - 994.0));
+        assert_eq!(band(Direction::Increase, 500.0, 500), (470.0, 530.0));
+    }
+
+    #[test]
+    fn a_home_that_exports_has_a_band() {
+        assert_eq!(band(Direction::Increase, 1000.0, -2000), (970.0, 1030.0));
+    }
+
+    #[test]
+    fn watts_must_be_a_real_positive_amount() {
+        for watts in [0.0, -5.0, f64::NAN, f64::INFINITY, 1_000_001.0] {
+            assert_eq!(Shift::new(Direction::Reduce, watts), Err(OutOfRange::Watts));
+        }
+    }
+}

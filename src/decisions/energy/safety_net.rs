@@ -1,0 +1,133 @@
+//! The safety net: what Home Assistant does by itself if Steward stays away while it holds a load.
+
+use std::time::Duration;
+
+use super::hold::{Aim, Hold};
+use super::ledger::Ledger;
+use super::levels::within_reach;
+use super::situation::Situation;
+use super::track::Track;
+use crate::base::home::{Abilities, EntityId, Kind, Setting};
+use crate::base::units::{Time, minutes, seconds};
+
+/// A running Steward pushes the net's time on this often, and more often once a return is overdue.
+const LEASE: Duration = minutes(30);
+const OVERDUE_LEASE: Duration = minutes(5);
+/// A net that can't be written is tried again after this long, and then ever more seldom.
+const FIRST_RETRY: Duration = minutes(1);
+
+/// One device to put back, if it is still as Steward left it.
+#[derive(Clone, Debug, PartialEq)]
+pub struct Rescue {
+    pub entity: EntityId,
+    /// For a number, only the end of its range that it was moved towards.
+    pub left: Setting,
+    pub back: Setting,
+    pub abilities: Abilities,
+}
+
+/// With nothing to rescue, the net is taken away.
+#[derive(Clone, Debug, Default, PartialEq)]
+pub struct Net {
+    pub at: Time,
+    pub rescues: Vec<Rescue>,
+}
+
+pub fn needs_net(id: &EntityId, at: &Situation) -> bool {
+    at.rules.holding.safety_net && !matches!(Kind::of(id.domain()), Kind::Light | Kind::Fan)
+}
+
+fn rescues(id: &EntityId, hold: &Hold, at: &Situation) -> Vec<Rescue> {
+    let abilities = at.home.get(id).map(|load| load.state.abilities.clone()).unwrap_or_default();
+    // Where each of the load's entities was last taken away from its state before.
+    let changed = |track: &Track| {
+        let last = track.last.iter().flat_map(|last| [&last.to, &last.from]);
+        last.chain([&track.position]).find(|sent| !hold.before.fulfils(sent)).cloned()
+    };
+    let sent = || hold.delivery.tracks().filter_map(changed).reduce(|own, switch| switch.or(&own));
+    // A thermostat may have rounded its set point.
+    let seen = hold.delivery.seen().set_points();
+    let aimed = |aim: &Aim| match hold.draw.set_points.is_some()
+        && hold.has_arrived()
+        && !seen.fulfils(&hold.before)
+        && !seen.reaches(&aim.setting)
+    {
+        true => seen.clone(),
+        false => aim.setting.clone(),
+    };
+    let Some(left) = hold.aim().map(aimed).or_else(sent) else { return Vec::new() };
+    let back = at.home.reachable(id).map_or_else(|| hold.before.clone(), |load| within_reach(&hold.before, load));
+    let Some(value) = back.value else {
+        return vec![Rescue { entity: id.clone(), left, back, abilities }];
+    };
+    let number = |value| Setting { value: Some(value), ..Setting::default() };
+    let end = if left.value <= hold.before.value { f64::MIN } else { f64::MAX };
+    let switch = at.rules.of(id).pause_switch.clone().zip(hold.before.on).filter(|(_, on)| left.on == Some(!on));
+    let switch = switch.map(|(entity, on)| Rescue {
+        entity,
+        left: Setting::power(!on),
+        back: Setting::power(on),
+        abilities: Abilities::default(),
+    });
+    switch
+        .into_iter()
+        .chain([Rescue { entity: id.clone(), left: number(end), back: number(value), abilities }])
+        .collect()
+}
+
+#[derive(Debug, Default)]
+pub struct SafetyNet {
+    /// What Home Assistant has, if that is known. Its time is without the delay.
+    set: Option<Net>,
+    setting: Option<Net>,
+    failures: u32,
+    retry_at: Option<Time>,
+}
+
+impl SafetyNet {
+    /// A net that can't be set holds nothing up: Steward itself still restores.
+    pub fn covers(&self, id: &EntityId, at: &Situation) -> bool {
+        !needs_net(id, at)
+            || self.failures > 0
+            || self.set.iter().flat_map(|net| &net.rescues).any(|rescue| rescue.entity == *id)
+    }
+
+    /// Whether a command may be waiting for it.
+    pub fn is_busy(&self) -> bool {
+        self.setting.is_some() && self.failures == 0
+    }
+
+    /// The net, if it should be written now. `done` must follow.
+    pub fn due(&mut self, ledger: &Ledger, at: &Situation) -> Option<Net> {
+        if self.setting.is_some() || self.retry_at.is_some_and(|time| at.now < time) {
+            return None;
+        }
+        let held = || ledger.held().filter(|(id, _)| needs_net(id, at));
+        let rescues: Vec<_> = held().flat_map(|(id, hold)| rescues(id, hold, at)).collect();
+        let runs_out = held().filter_map(|(id, _)| ledger.runs_out(id, at));
+        let lease = at.now + if held().any(|(_, hold)| hold.is_released()) { OVERDUE_LEASE } else { LEASE };
+        let time = ledger.claims.ends().chain(runs_out).filter(|&time| time > at.now).fold(lease, Time::min);
+        let is_current = self
+            .set
+            .as_ref()
+            .is_some_and(|set| set.rescues == rescues && (rescues.is_empty() || (at.now < set.at && set.at <= time)));
+        let net = self.setting.insert(Some(Net { at: time, rescues }).filter(|_| !is_current)?).clone();
+        Some(Net { at: net.at + seconds(at.rules.holding.safety_net_delay.into()), ..net })
+    }
+
+    pub fn done(&mut self, worked: bool, now: Time) {
+        self.set = self.setting.take().filter(|_| worked);
+        self.retry_at = (!worked).then(|| now + (FIRST_RETRY * (1 << self.failures.min(8))).min(LEASE));
+        self.failures = if worked { 0 } else { self.failures + 1 };
+    }
+
+    /// Home Assistant has been away, or the clock has jumped.
+    pub fn doubt(&mut self) {
+        (self.set, self.failures, self.retry_at) = (None, 0, None);
+    }
+
+    pub fn deadline(&self) -> Option<Time> {
+        let renewal = self.set.as_ref().filter(|net| !net.rescues.is_empty()).map(|net| net.at);
+        self.retry_at.or(renewal)
+    }
+}

@@ -1,0 +1,84 @@
+//! The energy that the home has imported in the running billing windows.
+
+use std::time::Duration;
+
+use serde::{Deserialize, Serialize};
+
+use crate::base::units::{Time, Watts};
+
+const QUARTER_MS: i64 = 900_000;
+
+/// One quarter of an hour by the clock.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Serialize, Deserialize)]
+struct Quarter {
+    number: i64,
+    joules: f64,
+    /// How much of it the meter was there for.
+    seconds: f64,
+}
+
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+pub struct Usage {
+    quarters: [Quarter; 4],
+    /// The reading that has stood since `since`, and is not in the quarters yet.
+    pub reading: Option<Watts>,
+    pub since: Time,
+}
+
+/// The running quarter or whole hour. Times are in seconds.
+#[derive(Clone, Copy, Debug)]
+pub struct Window {
+    pub gone: f64,
+    pub left: f64,
+    joules: f64,
+    /// The part of `gone` for which there was no reading.
+    unseen: f64,
+    /// The average of the rest.
+    usual: Option<f64>,
+}
+
+impl Window {
+    /// The joules used. Where the meter wasn't there, the home is taken to have drawn as usual, and at most `most`.
+    pub fn likely_used(&self, most: Watts) -> f64 {
+        self.joules + self.unseen * self.usual.unwrap_or(most.get()).clamp(0.0, most.get())
+    }
+
+    /// The same, if the home drew `most` whenever the meter wasn't there.
+    pub fn used_at_worst(&self, most: Watts) -> f64 {
+        self.joules + self.unseen * most.get()
+    }
+}
+
+impl Usage {
+    pub fn read(&mut self, reading: Option<Watts>, now: Time) {
+        *self = Self { quarters: self.quarters_until(now), reading, since: now };
+    }
+
+    /// The quarters with the standing reading counted up to now. Export is not billed, and makes up for nothing.
+    fn quarters_until(&self, now: Time) -> [Quarter; 4] {
+        let (mut quarters, mut from) = (self.quarters, self.since.0.max(now.0 - 4 * QUARTER_MS));
+        while let Some(watts) = self.reading.filter(|_| from < now.0) {
+            let number = from.div_euclid(QUARTER_MS);
+            let (quarter, until) = (&mut quarters[number.rem_euclid(4) as usize], now.0.min((number + 1) * QUARTER_MS));
+            if quarter.number != number {
+                *quarter = Quarter { number, ..Quarter::default() };
+            }
+            let seconds = (until - from) as f64 / 1000.0;
+            quarter.joules += watts.get().max(0.0) * seconds;
+            quarter.seconds += seconds;
+            from = until;
+        }
+        quarters
+    }
+
+    pub fn window(&self, length: Duration, now: Time) -> Window {
+        let gone = now.0.rem_euclid(length.as_millis() as i64);
+        let numbers = (now.0 - gone).div_euclid(QUARTER_MS)..=now.0.div_euclid(QUARTER_MS);
+        let quarters = self.quarters_until(now).into_iter().filter(|quarter| numbers.contains(&quarter.number));
+        let (joules, seen) =
+            quarters.fold((0.0, 0.0), |sum, quarter| (sum.0 + quarter.joules, sum.1 + quarter.seconds));
+        let gone = gone as f64 / 1000.0;
+        let usual = if seen > 0.0 { Some(joules / seen) } else { self.reading.map(Watts::get) };
+        Window { gone, left: length.as_secs_f64() - gone, joules, unseen: (gone - seen).max(0.0), usual }
+    }
+}

@@ -1,0 +1,153 @@
+//! All that Steward has learned of residents' wishes, and the order in which it is consulted.
+
+use std::collections::BTreeMap;
+
+use serde::{Deserialize, Serialize};
+
+use super::community::{Communities, Experience, Profile};
+use super::condition::Fact;
+use super::payload::Payload;
+use super::room::Room;
+use super::signifiers::{Context, Signifier, Signifiers};
+use super::solver::{Origin, Outcome, Plan, Step};
+use crate::base::home::RoomId;
+use crate::base::wish::{Intent, Property};
+
+/// Temperatures are in degrees Celsius, and the brightness in percent.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Serialize, Deserialize)]
+#[serde(default, deny_unknown_fields)]
+pub struct Preferences {
+    pub coolest: Option<f64>,
+    pub warmest: Option<f64>,
+    pub brightness: Option<f64>,
+}
+
+impl Preferences {
+    pub fn coolest(&self) -> f64 {
+        self.coolest.unwrap_or(20.0_f64.min(self.warmest.unwrap_or(f64::MAX)))
+    }
+
+    pub fn warmest(&self) -> f64 {
+        self.warmest.unwrap_or(23.0).max(self.coolest())
+    }
+
+    pub fn is_sane(&self) -> bool {
+        let degrees: Vec<_> = [Some(10.0), self.coolest, self.warmest, Some(32.0)].into_iter().flatten().collect();
+        degrees.is_sorted() && self.brightness.is_none_or(|percent| (1.0..=100.0).contains(&percent))
+    }
+
+    pub fn or(self, other: Self) -> Self {
+        Self {
+            coolest: self.coolest.or(other.coolest),
+            warmest: self.warmest.or(other.warmest),
+            brightness: self.brightness.or(other.brightness),
+        }
+    }
+}
+
+/// This is a stored format. New fields need defaults.
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+#[serde(default)]
+pub struct WishMemory {
+    pub signifiers: Signifiers,
+    pub of_home: Preferences,
+    pub of_rooms: BTreeMap<RoomId, Preferences>,
+    pub communities: Communities,
+    /// Counts the changes.
+    #[serde(skip)]
+    pub version: u64,
+}
+
+#[derive(Clone, Debug, PartialEq)]
+pub enum Change {
+    /// It was confirmed, and worked.
+    Learn(Plan),
+    Declined(Plan),
+    Import(Vec<Signifier>),
+    Forget(Vec<u64>),
+    /// For a room, or else the whole home.
+    Prefer(Option<RoomId>, Preferences),
+    /// Leaves a community, or with false may join it again.
+    Leave(String, bool),
+    /// A community's entry in the directory. `None` takes it out.
+    Listed(String, Option<Profile>),
+    /// By community, member and id.
+    Shared([String; 3], Option<Experience>),
+}
+
+impl WishMemory {
+    /// Returns whether what is stored has changed.
+    pub fn apply(&mut self, change: Change) -> bool {
+        // The broker keeps what others share.
+        let is_stored = !matches!(change, Change::Listed(..) | Change::Shared(..));
+        self.version += 1;
+        match change {
+            Change::Learn(plan) => {
+                self.communities.rate(&plan, true);
+                let signifier = |step: &Step| Signifier {
+                    id: 0,
+                    room: plan.room.clone(),
+                    intent: step.intent.clone(),
+                    entity: step.entity.clone(),
+                    payload: Payload::of(&step.setting),
+                    contexts: vec![Context { conditions: step.evidence.clone(), amended: plan.amended, plan: 0 }],
+                };
+                self.signifiers.merge(plan.steps.iter().map(signifier).collect());
+            }
+            Change::Declined(plan) => return self.communities.rate(&plan, false),
+            Change::Import(signifiers) => self.signifiers.merge(signifiers),
+            Change::Forget(ids) => self.signifiers.retain(|signifier| !ids.contains(&signifier.id)),
+            Change::Prefer(Some(room), preferences) => drop(self.of_rooms.insert(room, preferences)),
+            Change::Prefer(None, preferences) => self.of_home = preferences,
+            Change::Leave(name, true) => drop(self.communities.left.insert(name)),
+            Change::Leave(name, false) => drop(self.communities.left.remove(&name)),
+            Change::Listed(name, profile) => self.communities.list(name, profile),
+            Change::Shared(key, experience) => self.communities.take(key, experience),
+        }
+        is_stored
+    }
+
+    /// What has been set for exactly this room, or for the whole home.
+    pub fn own_preferences(&self, room: Option<&RoomId>) -> Preferences {
+        room.map_or(self.of_home, |room| self.of_rooms.get(room).copied().unwrap_or_default())
+    }
+
+    pub fn preferences(&self, room: &RoomId) -> Preferences {
+        self.own_preferences(Some(room)).or(self.of_home)
+    }
+
+    /// For each intent: what was done here before, else what the room's communities do, else a fresh plan.
+    pub fn plan(&self, room: &Room, intents: &[Intent]) -> Outcome {
+        let is_cosy_enough =
+            room.reading(&Fact::Temperature).is_some_and(|degrees| degrees >= room.preferences.warmest());
+        let mut steps: Vec<Step> = Vec::new();
+        // Warmth that is only part of a mood is no complaint about the cold.
+        for intent in intents.iter().filter(|&intent| {
+            !(intents.len() > 1 && is_cosy_enough && *intent == Intent::Increase(Property::Temperature))
+        }) {
+            let sources: [&dyn Fn() -> Vec<Step>; 3] =
+                [&|| self.signifiers.recall(room, intent), &|| self.borrow(room, intent), &|| room.solve(intent)];
+            let mut found = sources.iter().map(|source| source()).find(|found| !found.is_empty()).unwrap_or_default();
+            let undoes = |step: &Step, other: &Intent| {
+                let opposite = other
+                    .shift()
+                    .map(|(property, up)| if up { Intent::Decrease(property) } else { Intent::Increase(property) });
+                opposite.is_some_and(|opposite| {
+                    step.origin == Origin::Solver && room.helps(&step.entity, &step.setting, &opposite)
+                })
+            };
+            found.retain(|step| {
+                steps.iter().all(|other| other.entity != step.entity)
+                    && !intents.iter().any(|other| undoes(step, other))
+            });
+            steps.extend(found);
+        }
+        let has_a_say =
+            intents.iter().filter_map(Intent::shift).any(|(property, _)| room.properties().contains(&property));
+        match steps.is_empty() {
+            false => Outcome::Plan(Plan { room: room.id.clone(), steps, amended: false }),
+            true if has_a_say => Outcome::AlreadySo,
+            true => Outcome::Impossible,
+        }
+    }
+}

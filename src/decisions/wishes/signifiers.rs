@@ -1,0 +1,147 @@
+//! Signifiers: that a device, set so, served an intent in some contexts.
+
+use std::collections::{BTreeMap, HashMap};
+
+use serde::{Deserialize, Serialize};
+
+use super::condition::Condition;
+use super::payload::Payload;
+use super::room::Room;
+use super::solver::{Origin, Step};
+use crate::base::home::{EntityId, RoomId};
+use crate::base::wish::Intent;
+
+/// Past these, the least recently confirmed are forgotten.
+const MOST_SIGNIFIERS: usize = 20_000;
+const MOST_CONTEXTS: usize = 16;
+
+/// Its conditions are ANDed.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct Context {
+    pub conditions: Vec<Condition>,
+    /// The resident chose the payload, and didn't only agree to it.
+    pub amended: bool,
+    /// Counts up with each plan, and so tells which signifiers were confirmed together, and which last.
+    pub plan: u64,
+}
+
+impl Context {
+    pub fn holds(&self, room: &Room) -> bool {
+        self.conditions.iter().all(|condition| condition.holds(room.reading(&condition.fact)))
+    }
+
+    fn subsumes(&self, other: &Self) -> bool {
+        self.conditions.iter().all(|own| other.conditions.iter().any(|condition| condition.implies(own)))
+    }
+
+    fn rank(&self) -> (bool, u64) {
+        (self.amended, self.plan)
+    }
+}
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct Signifier {
+    pub id: u64,
+    pub room: RoomId,
+    pub intent: Intent,
+    pub entity: EntityId,
+    pub payload: Payload,
+    /// They are ORed.
+    pub contexts: Vec<Context>,
+}
+
+impl Signifier {
+    /// A context that another subsumes is merged into that.
+    fn add(&mut self, mut new: Context) {
+        if let Some(wider) = self.contexts.iter_mut().find(|own| own.subsumes(&new)) {
+            (wider.amended, wider.plan) = (wider.amended || new.amended, new.plan);
+            return;
+        }
+        new.amended |= self.contexts.iter().any(|own| own.amended && new.subsumes(own));
+        self.contexts.retain(|own| !new.subsumes(own));
+        self.contexts.insert(0, new);
+        self.contexts.truncate(MOST_CONTEXTS);
+    }
+
+    /// The rank of its best context that holds.
+    pub fn rank(&self, room: &Room) -> Option<(bool, u64)> {
+        self.contexts.iter().filter(|context| context.holds(room)).map(Context::rank).max()
+    }
+}
+
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+#[serde(default)]
+pub struct Signifiers {
+    by_room: BTreeMap<RoomId, BTreeMap<Intent, Vec<Signifier>>>,
+    serial: u64,
+}
+
+impl Signifiers {
+    pub fn iter(&self) -> impl Iterator<Item = &Signifier> {
+        self.by_room.values().flat_map(BTreeMap::values).flatten()
+    }
+
+    pub fn of(&self, room: &RoomId, intent: &Intent) -> &[Signifier] {
+        self.by_room.get(room).and_then(|intents| intents.get(intent)).map_or(&[], Vec::as_slice)
+    }
+
+    /// Takes signifiers whose plans are numbered among themselves, as newer than all that it has.
+    pub fn merge(&mut self, new: Vec<Signifier>) {
+        let mut plans: Vec<_> =
+            new.iter().flat_map(|signifier| &signifier.contexts).map(|context| context.plan).collect();
+        plans.sort_unstable();
+        plans.dedup();
+        let first = self.serial + 1;
+        self.serial += plans.len() as u64;
+        // Searching a list for each signifier of a large import would take quadratic time.
+        let key = |signifier: &Signifier| format!("{} {:?}", signifier.entity, signifier.payload);
+        let mut indexes: BTreeMap<_, HashMap<_, _>> = BTreeMap::new();
+        for signifier in new {
+            let known =
+                self.by_room.entry(signifier.room.clone()).or_default().entry(signifier.intent.clone()).or_default();
+            let index = *indexes
+                .entry((signifier.room.clone(), signifier.intent.clone()))
+                .or_insert_with(|| known.iter().map(key).zip(0..).collect())
+                .entry(key(&signifier))
+                .or_insert_with(|| {
+                    self.serial += 1;
+                    known.push(Signifier { id: self.serial, contexts: Vec::new(), ..signifier.clone() });
+                    known.len() - 1
+                });
+            for context in signifier.contexts {
+                known[index].add(Context {
+                    plan: first + plans.partition_point(|&plan| plan < context.plan) as u64,
+                    ..context
+                });
+            }
+        }
+        let latest =
+            |signifier: &Signifier| (signifier.contexts.iter().map(|context| context.plan).max(), signifier.id);
+        if self.iter().count() > MOST_SIGNIFIERS {
+            let mut ages: Vec<_> = self.iter().map(latest).collect();
+            ages.sort_unstable();
+            let oldest = ages[ages.len() - MOST_SIGNIFIERS];
+            self.retain(|signifier| latest(signifier) >= oldest);
+        }
+    }
+
+    pub fn retain(&mut self, keeps: impl Fn(&Signifier) -> bool) {
+        for intents in self.by_room.values_mut() {
+            intents.values_mut().for_each(|known| known.retain(&keeps));
+            intents.retain(|_, known| !known.is_empty());
+        }
+        self.by_room.retain(|_, intents| !intents.is_empty());
+    }
+
+    /// The best remembered plan whose conditions hold, whose devices are there, and which still does something.
+    pub fn recall(&self, room: &Room, intent: &Intent) -> Vec<Step> {
+        let mut ranked: Vec<_> =
+            self.of(&room.id, intent).iter().filter_map(|signifier| Some((signifier.rank(room)?, signifier))).collect();
+        ranked.sort_unstable_by_key(|(rank, signifier)| (std::cmp::Reverse(*rank), signifier.id));
+        let step = |(_, own): &(_, &Signifier)| {
+            room.cautious_step(intent, &own.entity, &own.payload, "remembered", Origin::Memory(own.id))
+        };
+        let plans = ranked.chunk_by(|a, b| a.0 == b.0).map(|plan| plan.iter().filter_map(step).collect::<Vec<_>>());
+        plans.into_iter().find(|steps| !steps.is_empty()).unwrap_or_default()
+    }
+}

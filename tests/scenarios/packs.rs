@@ -1,0 +1,145 @@
+//! Packs: the shipped ones, a user's own, and faulty ones.
+
+use std::collections::BTreeSet;
+use std::sync::Arc;
+
+use serde_json::json;
+
+use super::Scenario;
+use crate::adapters::simulated_house::Description;
+use crate::app::packs;
+use crate::app::settings::Settings;
+use crate::base::command::{Command, Value};
+use crate::base::language::learn::{self, Model};
+use crate::base::language::{Pack, Source};
+
+#[test]
+#[cfg_attr(debug_assertions, ignore = "a long run: use --release")]
+fn a_user_adds_a_domain_a_synonym_and_a_sentence_from_a_folder() {
+    let data = tempfile::tempdir().unwrap();
+    let settings =
+        Settings { packs_dir: Some("examples/packs".into()), data_dir: data.path().into(), ..Settings::default() };
+    let languages = Arc::new(packs::languages(&settings).unwrap());
+    assert!(data.path().join("models/en.model").exists());
+    let mut home = Scenario::with(Description::paper_house(), "", languages);
+
+    assert_eq!(home.say("please feed the cat").text, "How many portions?");
+    assert_eq!(home.say("two").text, "The cat gets 2 portions.");
+    let fed = Command::Call {
+        action: "script.feed_cat".into(),
+        entities: Vec::new(),
+        data: vec![("portions".into(), Value::Number(2.0))],
+    };
+    assert_eq!(home.outside.sent, [fed]);
+    assert!(!home.say("don't feed the cat").asks);
+
+    home.say("snuff the glims in the hall");
+    assert!(!home.is_on("light.hall"));
+    assert!(home.say("what's on the menu").text.starts_with("I can control"));
+    let reply = home.say("give the cat 3 portions and turn on the hall light");
+    assert_eq!(reply.text, "The cat gets 3 portions. Turned on Hall Light.", "{reply:?}");
+}
+
+fn fault(files: &[(&str, &str)]) -> String {
+    let folder = tempfile::tempdir().unwrap();
+    std::fs::create_dir(folder.path().join("mine")).unwrap();
+    files.iter().for_each(|(name, text)| std::fs::write(folder.path().join("mine").join(name), text).unwrap());
+    let error = crate::app::packs::read_folder(folder.path())
+        .and_then(|own| Pack::load(&[Source::shipped(), own].concat()))
+        .err()
+        .unwrap();
+    error.to_string().replace(&format!("{}/", folder.path().display()), "")
+}
+
+#[test]
+fn a_faulty_pack_is_refused_with_its_file_and_line() {
+    let intent = "\n[intents.wave]\ndoes = 'action'\naction = 'script.wave'\n";
+    let faults = [
+        fault(&[("en.toml", "[sentences]\n\nturn = ['flick (on|off']")]),
+        fault(&[("en.toml", "[sentences]\ntunr = ['x']")]),
+        fault(&[("en.toml", "[sentences]\nturn = [\n'x {powr}']")]),
+        fault(&[("en.toml", "[things]\nlihgt = ['x']")]),
+        fault(&[("en.toml", "[rolls]")]),
+        fault(&[("en.toml", "[hints]\n'turn off {device}' = ['enuff']")]),
+        fault(&[("en.toml", "[idioms]\n'turn off {thing}' = ['enough']")]),
+        fault(&[("en.ftl", "a = b\nc = { $d\n")]),
+        fault(&[("domain.toml", "[intents.wave]\ndoes = 'action'")]),
+        fault(&[("domain.toml", intent), ("en.toml", "[sentences]\nwave = ['wave']")]),
+        fault(&[("domain.toml", intent), ("en.ftl", "a = b\nwave = Waved { $wat }.")]),
+        fault(&[("english.toml", "")]),
+    ];
+    insta::assert_snapshot!(faults.join("\n"));
+}
+
+#[track_caller]
+fn refused(file: &str, text: &str, words: &str) {
+    let fault = fault(&[(file, text)]);
+    assert!(fault.starts_with(&format!("mine/{file}:")) && fault.contains(words), "{fault}");
+}
+
+#[test]
+fn replies_that_nest_or_multiply_too_far_are_refused() {
+    for opener in ["{", "F(", "\nF(", "$a ->\n *[b] {", "\"}\" ->\n *[b] {"] {
+        refused("en.ftl", &format!("m = {{{}", opener.repeat(20_000)), "at most 200 of");
+    }
+    refused("en.ftl", &format!("a = b\nm = {}1{}", "{".repeat(200), "}".repeat(200)), "2: in `m`: placeables, calls");
+    let chain = |body: &str| -> String {
+        let link = |number: u32| format!("-m{number} = {}\n", body.replace('@', &format!("-m{}", number + 1)));
+        (0..15).map(link).collect()
+    };
+    refused("en.ftl", &chain("{{{@}}}"), "nest at most 32 deep");
+    refused("en.ftl", &chain("{@}{@}"), "at most 100 placeables");
+    refused("en.ftl", &chain("{ $a ->\n [a] {@}\n [b] {@}\n *[c] {@}\n }"), "once references are filled in");
+    refused("en.ftl", &format!("a = {}\nb = {}", "x".repeat(9_000), "{a}".repeat(9)), "at most 64 KiB");
+}
+
+#[test]
+fn templates_and_phrases_that_expand_too_far_are_refused() {
+    let phrase = format!("'{}{}',", "(a|b)".repeat(10), " word".repeat(700));
+    refused("en.toml", &format!("[roles]\nverb = [{phrase}]"), "expand to at most");
+    let parts =
+        |first: &str| format!("[parts]\na = '{first}'\nb = '{}'\n[sentences]\nturn = ['<b>']", "<a>".repeat(90));
+    refused("en.toml", &parts(&"word ".repeat(100)), "at most 4000 characters once");
+    refused("en.toml", &parts(&"(a|b|c|d)".repeat(30)), "expand to at most");
+    let intents: String = (0..500).map(|number| format!("[intents.i{number}]\ndoes = 'say'\n")).collect();
+    refused("domain.toml", &intents, "at most 500 intents");
+}
+
+#[test]
+#[cfg_attr(debug_assertions, ignore = "a long run: use --release")]
+fn training_is_reproducible_and_a_stale_or_cut_model_is_refused() {
+    let mut packs = Pack::load(&Source::shipped()).unwrap();
+    let pack = packs.last_mut().unwrap();
+    let (first, second) = std::thread::scope(|scope| {
+        let first = scope.spawn(|| learn::train(pack).unwrap());
+        let second = learn::train(pack).unwrap();
+        (first.join().unwrap(), second)
+    });
+    assert!(first == second);
+    let text = first.write(pack);
+    assert!(Model::read(&text, pack).unwrap() == first);
+    assert!(Model::read(&text[..text.len() / 2], pack).unwrap_err().to_string().contains("damaged"));
+    pack.fingerprint = "changed".into();
+    assert!(Model::read(&text, pack).unwrap_err().to_string().contains("stale"));
+}
+
+#[test]
+fn german_has_every_message_and_every_intent_that_english_has() {
+    let keys = |code: &str| -> BTreeSet<String> {
+        let texts = Source::shipped().into_iter().filter(|source| source.file == format!("{code}.ftl"));
+        let keys = |source: Source| {
+            source.text.lines().filter_map(|line| Some(line.split_once(" = ")?.0.to_owned())).collect::<Vec<_>>()
+        };
+        texts
+            .flat_map(keys)
+            .filter(|key| !["word-", "check-", "    .advice"].iter().any(|own| key.starts_with(own)))
+            .collect()
+    };
+    assert_eq!(keys("de"), keys("en"));
+    let languages = super::languages();
+    let pack = &languages.get("de-AT").unwrap().pack;
+    let silent =
+        pack.domains.intents.iter().zip(&pack.vocabulary.sentences).filter(|(_, sentences)| sentences.is_empty());
+    // `several` is made from the others, and German doesn't "open" a light.
+    assert_eq!(json!(silent.map(|(intent, _)| &intent.name).collect::<Vec<_>>()), json!(["several", "open_light"]));
+}

@@ -192,8 +192,8 @@ impl Reconciler {
             AFTER_SILENCE
         };
         let goal = part.share(&target);
-        // A step on the way that has worked is no try.
-        if command == goal || !track.has_stage(Stage::Confirmed) {
+        // A step on the way is no try, once the entity's state has shown it.
+        if command == goal || was_refused || !track.last.as_ref().is_some_and(|last| last.is_shown) {
             progress.tries[part as usize].ended(goal, was_refused || track.must_repeat, wait, at.now);
         }
         (is_aim && has_missed).then_some(part)

@@ -116,6 +116,20 @@ fn a_thermostat_that_forgets_its_set_point_gets_it_back() {
 }
 
 #[test]
+fn a_thermostat_that_refuses_to_come_back_is_tried_again_at_growing_intervals() {
+    let mut home = thermostat(json!({}));
+    home.reduce(1000);
+    home.set("climate.a", json!({"fault": "error"}));
+    let before = home.outside.sent.len();
+    home.restore();
+    home.advance(minutes(10));
+    assert!((2..10).contains(&(home.outside.sent.len() - before)), "{:?}", home.outside.sent_at);
+    home.set("climate.a", json!({"fault": null}));
+    home.advance(minutes(6));
+    assert!(home.is_on("climate.a"));
+}
+
+#[test]
 fn a_set_point_that_a_resident_gives_a_shed_thermostat_is_the_one_that_comes_back() {
     let mut home = thermostat(json!({}));
     home.reduce(1000);

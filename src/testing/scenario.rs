@@ -67,6 +67,8 @@ impl Outside for World {
             Output::Send(dispatch) => {
                 self.sent.push(dispatch.command.clone());
                 self.sent_at.push(now);
+                let is_looping = self.sent_at.iter().rev().nth(5000) == Some(&now);
+                assert!(!is_looping, "commands go out without end: {:?}", dispatch.command);
             }
             Output::Pass(pass) => self.passed.push(pass.clone()),
             Output::Record(record) => self.records.push(record.clone()),

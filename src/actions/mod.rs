@@ -262,6 +262,7 @@ mod tests {
             json!({}),
             json!({"watts": "lots"}),
             json!({"watts": "1,500"}),
+            json!({"watts": "4.200"}),
             json!({"watts": true}),
             json!({"watts": "nan"}),
             json!({"watts": 5, "duration": -1}),
@@ -277,6 +278,12 @@ mod tests {
         for fields in bad {
             assert!(reduce(fields.clone()).is_err(), "{fields}");
         }
+    }
+
+    #[test]
+    fn a_tag_is_measured_in_characters() {
+        assert!(reduce(json!({"watts": 5, "tag": "ü".repeat(255)})).is_ok());
+        assert!(reduce(json!({"watts": 5, "tag": "u".repeat(256)})).is_err());
     }
 
     #[test]

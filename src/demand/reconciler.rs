@@ -153,8 +153,13 @@ impl Reconciler {
         let Sending { entity, part, command, target, change, previous, .. } = progress.sending.take()?;
         let (hold, load) = ledger.holds.get_mut(id).zip(at.home.get(id))?;
         let is_aim = !hold.is_released() && within_reach(hold.target(), load) == target;
+        let is_released = hold.is_released();
         let track = hold.delivery.track_mut(part);
         let last = track.last.as_mut()?;
+        // The meter's step may be chance. It doesn't outweigh a refusal to come back, since trying again does no harm.
+        if is_released && fate.is_refused() && last.is_metered && !last.is_shown {
+            (last.stage, track.position) = (Stage::Sent, last.from.clone());
+        }
         let was_refused = fate.is_refused() && last.stage != Stage::Confirmed;
         match fate {
             _ if last.stage == Stage::Confirmed => {}
@@ -171,6 +176,8 @@ impl Reconciler {
                 track.must_repeat = *fate == Fate::Unknown;
             }
             Fate::Unknown => last.stage = Stage::Unknown,
+            // What the executor saw move was an earlier command, taking effect late.
+            Fate::Sent | Fate::Confirmed if track.must_repeat => last.stage = Stage::Unknown,
             Fate::Sent | Fate::Confirmed => {
                 let report = at.known(&entity).map(|entity| at.ladder(load).whole(&entity.state.setting));
                 track.shown(report.unwrap_or_else(|| track.assumed()));

@@ -382,6 +382,11 @@ fn four_hundred_events_break_no_invariant() {
 }
 
 #[test]
+fn nor_do_the_runs_that_once_did() {
+    [73, 2418, 2977].into_iter().for_each(run);
+}
+
+#[test]
 #[cfg_attr(debug_assertions, ignore = "a long run: use --release")]
 fn nor_do_twenty_thousand() {
     assert_eq!(failures(20..1020), [0_u64; 0]);

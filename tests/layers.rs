@@ -62,9 +62,9 @@ impl File {
                 return all.items.iter().for_each(|one| self.import(one, path.clone(), is_public));
             }
             syn::UseTree::Glob(_) => {
-let is_own = ["crate", "super", "self"].contains(&path[0].as_str());
-return assert!(!is_own, "a glob hides what is imported: {path:?}");
-}
+                let is_own = ["crate", "super", "self"].contains(&path[0].as_str());
+                return assert!(!is_own, "a glob hides what is imported: {path:?}");
+            }
             syn::UseTree::Name(last) => {
                 path.extend((last.ident != "self").then(|| last.ident.to_string()));
                 path[path.len() - 1].clone()

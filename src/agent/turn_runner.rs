@@ -236,7 +236,9 @@ impl TurnRunner {
                     Part::Do(_) | Part::Pass { .. } if outlets.controller.ledger.mode == Mode::Trial => {
                         let voice =
                             Voice { pack: &self.languages.or_fallback(&turn.utterance.language).pack, home: at.home };
-                        turn.say(&voice.in_trial(&part), true);
+                        let instructions =
+                            if let Part::Do(instructions) = &part { Some(&instructions[..]) } else { None };
+                        turn.say(&voice.in_trial(instructions), true);
                     }
                     Part::Do(instructions) => {
                         let mut steps = vec![instructions];

@@ -10,28 +10,18 @@ use crate::base::text::with_suggestion;
 const MOST_TOKENS: usize = 500_000;
 const MOST_TABLES: usize = 50_000;
 
-/// The error is the first line that is not text. UTF-8 is not copied.
+/// UTF-8, or UTF-16 with a byte order mark. Every line end becomes `\n`. The error is the first line that is not text.
 pub fn decode(bytes: Vec<u8>) -> Result<String, usize> {
-    let wide = |bytes: Vec<u8>, unit: fn([u8; 2]) -> u16| {
-        let text: Result<String, _> = char::decode_utf16(bytes.as_chunks().0.iter().map(|&pair| unit(pair))).collect();
-        text.map(String::into_bytes).map_err(|_| 1_usize)
-    };
-    let mut bytes = match bytes[..] {
-        [0xFF, 0xFE, ..] => wide(bytes, u16::from_le_bytes)?,
-        [0xFE, 0xFF, ..] => wide(bytes, u16::from_be_bytes)?,
-        _ => bytes,
-    };
-    if bytes.contains(&b'\r') {
-        let mut previous = 0;
-        bytes.retain_mut(|byte| {
-            let is_second_half = (std::mem::replace(&mut previous, *byte), *byte) == (b'\r', b'\n');
-            *byte = if *byte == b'\r' { b'\n' } else { *byte };
-            !is_second_half
-        });
+    let (text, _, is_malformed) = encoding_rs::UTF_8.decode(&bytes);
+    if is_malformed {
+        return Err(line_at(&text, text.find(char::REPLACEMENT_CHARACTER).unwrap_or(0)));
     }
-    let mut text = String::from_utf8(bytes)
-        .map_err(|error| error.as_bytes()[..error.utf8_error().valid_up_to()].split(|&byte| byte == b'\n').count())?;
-    text.drain(..text.len() - text.trim_start_matches('\u{feff}').len());
+    // Each copy replaces the one before, so that a large file is never in memory more than twice.
+    let mut text = text.into_owned();
+    drop(bytes);
+    for line_end in ["\r\n", "\r"] {
+        text = text.replace(line_end, "\n");
+    }
     Ok(text)
 }
 
@@ -70,7 +60,7 @@ pub fn parse_toml<T: DeserializeOwned>(name: &str, text: &str) -> Result<T> {
             " (use straight quotes)"
         } else if line.contains('\u{a0}') {
             " (the line has a no-break space; type a plain one)"
-        } else if error.message().contains("escape") {
+        } else if line.contains('\\') {
             " (put a path with backslashes in single quotes)"
         } else {
             ""

@@ -5,6 +5,7 @@ use std::iter::Sum;
 use std::ops::{Add, AddAssign, Neg, Sub, SubAssign};
 use std::time::Duration;
 
+use jiff::Timestamp;
 use serde::{Deserialize, Deserializer, Serialize, Serializer};
 
 /// Power, held in whole tenths of a watt so that sums are exact.
@@ -148,48 +149,83 @@ impl Scale {
     }
 }
 
-/// Milliseconds since 1970. The core is told the time and never reads it.
+/// A moment, to the millisecond. It is stored as milliseconds since 1970. The core is told the time and never reads it.
+///
+/// Arithmetic saturates, since a deadline beyond jiff's range is as good as one at its end.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
-pub struct Time(pub i64);
+#[serde(from = "i64", into = "i64")]
+pub struct Time(Timestamp);
 
 impl Time {
-    /// Zero if `earlier` is in fact later.
-    pub fn since(self, earlier: Self) -> Duration {
-        Duration::from_millis(self.0.saturating_sub(earlier.0).max(0) as u64)
+    #[cfg(test)]
+    pub const fn at_second(second: i64) -> Self {
+        Self(Timestamp::constant(second, 0))
     }
 
+    pub fn from_millis(millis: i64) -> Self {
+        Self(Timestamp::from_millisecond(millis).unwrap_or(if millis < 0 { Timestamp::MIN } else { Timestamp::MAX }))
+    }
+
+    pub fn millis(self) -> i64 {
+        self.0.as_millisecond()
+    }
+
+    /// Zero if `earlier` is in fact later.
+    pub fn since(self, earlier: Self) -> Duration {
+        self.0.duration_since(earlier.0).try_into().unwrap_or_default()
+    }
+
+    /// From RFC 3339.
     pub fn parse(text: &str) -> Option<Self> {
-        text.parse::<jiff::Timestamp>().ok().map(|stamp| Self(stamp.as_millisecond()))
+        text.parse::<Timestamp>().ok().map(Self::from)
     }
 
     /// Follows a clock that was set back.
     pub fn rewind(&mut self, span: Duration) {
-        self.0 = self.0.saturating_sub(span.as_millis() as i64);
+        *self = *self - span;
     }
+}
+
+impl From<Timestamp> for Time {
+    fn from(stamp: Timestamp) -> Self {
+        Self::from_millis(stamp.as_millisecond())
+    }
+}
+
+impl From<i64> for Time {
+    fn from(millis: i64) -> Self {
+        Self::from_millis(millis)
+    }
+}
+
+impl From<Time> for i64 {
+    fn from(time: Time) -> Self {
+        time.millis()
+    }
+}
+
+fn whole_millis(span: Duration) -> i64 {
+    span.as_millis().try_into().unwrap_or(i64::MAX)
 }
 
 impl Add<Duration> for Time {
     type Output = Self;
     fn add(self, span: Duration) -> Self {
-        Self(self.0.saturating_add(span.as_millis().min(i64::MAX as u128) as i64))
+        Self::from_millis(self.millis().saturating_add(whole_millis(span)))
     }
 }
 
 impl Sub<Duration> for Time {
     type Output = Self;
-    fn sub(mut self, span: Duration) -> Self {
-        self.rewind(span);
-        self
+    fn sub(self, span: Duration) -> Self {
+        Self::from_millis(self.millis().saturating_sub(whole_millis(span)))
     }
 }
 
 /// RFC 3339, in UTC.
 impl fmt::Display for Time {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        match jiff::Timestamp::from_millisecond(self.0) {
-            Ok(stamp) => write!(f, "{stamp}"),
-            Err(_) => write!(f, "{} ms", self.0),
-        }
+        self.0.fmt(f)
     }
 }
 

@@ -134,7 +134,7 @@ pub fn with_panel(
     visit: impl FnOnce(SocketAddr) + Send + 'static,
 ) -> anyhow::Result<()> {
     let (mut store, _) = Store::open(folder, 30)?;
-    let at = |row: i64| Time(now().0 - rows + row);
+    let at = |row: i64| Time::from_millis(now().millis() - rows + row);
     let message = |row: i64| Record::Message {
         at: at(row),
         conversation: row.to_string(),

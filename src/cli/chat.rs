@@ -4,6 +4,7 @@ use std::io::{BufRead, Read, Write};
 
 use anyhow::Result;
 
+use super::process;
 use crate::agent::{Reply, Utterance};
 use crate::app::settings::Settings;
 use crate::base::text::printable;
@@ -29,7 +30,7 @@ pub struct Options {
 /// Answers each sentence until the input ends.
 pub fn converse(options: &Options, mut answer: impl FnMut(Utterance) -> Result<Reply>) -> Result<()> {
     let (mut input, mut out) = (std::io::stdin().lock(), std::io::stdout());
-    let conversation = format!("chat {}-{}", std::process::id(), crate::app::now().0);
+    let conversation = format!("chat {}-{}", std::process::id(), crate::app::now().millis());
     let mut turn = |text: &str, out: &mut std::io::Stdout| -> Result<()> {
         let (language, device) = (options.language.clone().unwrap_or_default(), options.device.clone());
         let reply = answer(Utterance {
@@ -48,7 +49,7 @@ pub fn converse(options: &Options, mut answer: impl FnMut(Utterance) -> Result<R
         return turn(&options.sentence.join(" "), &mut out);
     }
     loop {
-        if super::is_interactive() {
+        if process::is_interactive() {
             write!(out, "> ")?;
             out.flush()?;
         }
@@ -62,7 +63,7 @@ pub fn converse(options: &Options, mut answer: impl FnMut(Utterance) -> Result<R
         let line = String::from_utf8_lossy(&line);
         let sentence = line.trim_start_matches('\u{feff}').trim();
         if !sentence.is_empty() {
-            if !super::is_interactive() {
+            if !process::is_interactive() {
                 writeln!(out, "> {}", printable(sentence))?;
             }
             turn(sentence, &mut out)?;
@@ -71,6 +72,6 @@ pub fn converse(options: &Options, mut answer: impl FnMut(Utterance) -> Result<R
 }
 
 pub fn run(options: &Options, settings: &Settings) -> Result<()> {
-    let address = super::reachable(settings.wyoming.listen);
-    converse(options, |utterance| super::block_on(crate::adapters::wyoming::say(address, &utterance)))
+    let address = process::reachable(settings.wyoming.listen);
+    converse(options, |utterance| process::block_on(crate::adapters::wyoming::say(address, &utterance)))
 }

@@ -7,6 +7,7 @@ use std::sync::Mutex;
 
 use anyhow::{Context, Result, bail, ensure};
 
+use super::process;
 use super::table::table;
 use super::{chat, service};
 use crate::adapters::simulated_house::{Description, House};
@@ -122,13 +123,13 @@ pub fn run(options: &Options, settings: Settings) -> Result<()> {
             codes.iter().any(|own| code.split(['-', '_']).next().is_some_and(|code| own.eq_ignore_ascii_case(code)));
         ensure!(has_pack, "there is no pack for the language `{code}`; give a code such as `en` or `de`");
     }
-    super::block_on(async {
+    process::block_on(async {
         // A real Steward may have the port.
         let http = match service::listen(settings.http.listen, "http.listen").await {
             Ok(listener) => listener,
             Err(_) => service::listen((settings.http.listen.ip(), 0).into(), "http.listen").await?,
         };
-        let panel = super::reachable(http.local_addr()?);
+        let panel = process::reachable(http.local_addr()?);
         let visit = async |shared: &Shared, house: &Mutex<House>| visit(options, panel, shared, house).await;
         service::simulate(settings, description, Store::in_memory()?, http, visit).await
     })

@@ -6,6 +6,8 @@ use std::sync::Arc;
 use anyhow::{Result, ensure};
 use serde::Deserialize;
 
+use super::live;
+use super::process;
 use crate::agent::Agent;
 use crate::app::checklist::{self, Item, Mark};
 use crate::app::ports::HomeConnection;
@@ -20,8 +22,8 @@ struct Checklist {
 }
 
 async fn get(settings: &Settings, path: &str) -> Result<reqwest::Response> {
-    let address =
-        Address::try_from(format!("http://{}", super::reachable(settings.http.listen))).map_err(anyhow::Error::msg)?;
+    let address = Address::try_from(format!("http://{}", process::reachable(settings.http.listen)))
+        .map_err(anyhow::Error::msg)?;
     Ok(address.client()?.get(address.0.join(path)?).bearer_auth(settings.http.token.reveal()).send().await?)
 }
 
@@ -29,13 +31,12 @@ async fn get(settings: &Settings, path: &str) -> Result<reqwest::Response> {
 async fn own_look(settings: &Settings) -> Result<Vec<Item>> {
     let ready = get(settings, "ready").await.map(|response| response.status().is_success());
     let mut agent = Agent::new(
-        super::live_household(settings).unwrap_or_else(|_| settings.household()),
+        live::household(settings).unwrap_or_else(|_| settings.household()),
         Arc::new(Languages::shipped()?),
         Default::default(),
     );
     let visited =
-        super::live::visit(&mut agent, settings, async |home: Option<Arc<dyn HomeConnection>>| home?.assist().await)
-            .await;
+        live::visit(&mut agent, settings, async |home: Option<Arc<dyn HomeConnection>>| home?.assist().await).await;
     let fault = visited.as_ref().err().map(|error| format!("{error:#}")).unwrap_or_default();
     let status = Status { ready: ready.as_ref().is_ok_and(|&ready| ready), fault, ..Status::default() };
     let mut items = checklist::items(&agent, settings, &status, visited.ok().flatten(), now());

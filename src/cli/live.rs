@@ -5,6 +5,8 @@ use std::sync::Arc;
 use anyhow::Result;
 
 use crate::adapters::hass;
+use crate::adapters::sqlite::Store;
+use crate::agent::Household;
 use crate::agent::{Agent, Input};
 use crate::app::ports::HomeConnection;
 use crate::app::settings::Settings;
@@ -39,4 +41,10 @@ pub async fn visit<T>(
         Err(error) = hass::watch(&settings.home_assistant, &inbox) => Err(error),
         answer = loading => Ok(answer),
     }
+}
+
+/// The settings with the panel's choices, as the running Steward has them.
+pub fn household(settings: &Settings) -> Result<Household> {
+    let household = settings.household();
+    Ok(Household { rules: Store::choices_in(&settings.data_dir)?.under(household.rules), ..household })
 }

@@ -7,6 +7,7 @@ mod demo;
 mod doctor;
 mod live;
 mod plan;
+mod process;
 pub(crate) mod residents;
 mod service;
 mod simulate;
@@ -14,8 +15,6 @@ mod stories;
 mod table;
 mod train;
 
-use std::io::IsTerminal;
-use std::net::{Ipv4Addr, SocketAddr};
 use std::path::PathBuf;
 use std::process::ExitCode;
 
@@ -23,9 +22,9 @@ use anyhow::Result;
 use clap::{Parser, Subcommand};
 use tracing::Level;
 
-use crate::adapters::sqlite::{self, Store};
-use crate::agent::Household;
+use crate::adapters::sqlite;
 use crate::app::settings::{LogLevel, Settings};
+use process::block_on;
 
 #[derive(Parser)]
 #[command(name = "steward", version, about)]
@@ -63,16 +62,6 @@ enum Command {
     Stories(stories::Options),
 }
 
-fn block_on<T>(work: impl Future<Output = Result<T>>) -> Result<T> {
-    #[allow(deprecated, reason = "ring builds on a Raspberry Pi with a C compiler alone, and keeps the binary small")]
-    let _ = rustls::crypto::ring::default_provider().install_default();
-    let runtime = tokio::runtime::Builder::new_current_thread().enable_all().build()?;
-    let result = runtime.block_on(work);
-    // A name lookup that hangs must not hold up the exit.
-    runtime.shutdown_background();
-    result
-}
-
 fn run(cli: Cli) -> Result<()> {
     let settings = Settings::load(cli.config.as_deref())?;
     let level = match settings.log {
@@ -104,21 +93,6 @@ fn run(cli: Cli) -> Result<()> {
         Command::Simulate(options) => simulate::run(&options, &settings),
         Command::Stories(options) => stories::run(&options, &settings),
     }
-}
-
-/// The settings with the panel's choices, as the running Steward has them.
-fn live_household(settings: &Settings) -> Result<Household> {
-    let household = settings.household();
-    Ok(Household { rules: Store::choices_in(&settings.data_dir)?.under(household.rules), ..household })
-}
-
-/// Where a program on this machine reaches a listener.
-fn reachable(listen: SocketAddr) -> SocketAddr {
-    if listen.ip().is_unspecified() { (Ipv4Addr::LOCALHOST, listen.port()).into() } else { listen }
-}
-
-fn is_interactive() -> bool {
-    std::io::stdin().is_terminal()
 }
 
 /// Runs the `steward` command with the process's arguments.

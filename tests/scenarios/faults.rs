@@ -276,7 +276,7 @@ impl Run {
                     self.home.advance(seconds(10));
                 }
                 self.check_times();
-                self.home.now = Time(self.home.now.0 + by);
+                self.home.now = Time::from_millis(self.home.now.millis() + by);
                 self.home.house.shift(by);
                 self.switched_at = None;
                 self.home.feed([Input::Tick]);

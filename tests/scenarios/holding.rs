@@ -260,7 +260,7 @@ fn a_clock_that_is_set_back_does_not_lengthen_an_event() {
     for restarts in [false, true] {
         let mut home = Scenario::utility_room(json!({"switch.a": load(1000)}));
         home.reduce(1000);
-        home.now = Time(home.now.0 - 86_400_000);
+        home.now = Time::from_millis(home.now.millis() - 86_400_000);
         if restarts {
             home.crash(seconds(0), |_| {});
         }

@@ -16,7 +16,7 @@ use crate::decisions::energy::{Experience, Ledger, Net, Notice, Report, Touch};
 use crate::decisions::wishes::{Advice, Consultation};
 
 /// A Monday, at midnight UTC.
-pub const START: Time = Time(1_799_020_800_000);
+pub const START: Time = Time::at_second(1_799_020_800);
 
 pub fn id(text: &str) -> EntityId {
     EntityId::parse(text).unwrap()

@@ -81,7 +81,7 @@ fn literal(value: &Value) -> Value {
 
 fn automation(net: &Net, scale: Scale) -> Value {
     let (time, entities) =
-        (net.at.0 / 1000 + 1, json!(net.rescues.iter().map(|rescue| &rescue.entity).collect::<Vec<_>>()));
+        (net.at.millis() / 1000 + 1, json!(net.rescues.iter().map(|rescue| &rescue.entity).collect::<Vec<_>>()));
     let is_first = format!("as_timestamp(this.attributes.last_triggered, 0) < {time}");
     let action = |message: Value| {
         let data = message["service_data"].as_object().into_iter().flatten().map(|(key, value)| (key, literal(value)));

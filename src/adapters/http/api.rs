@@ -9,8 +9,7 @@ use axum::{Json, Router};
 use serde::Deserialize;
 use serde_json::{Map, Value, json};
 
-use super::App;
-use super::fault::{Answer, Asked, Body, Fault, Named, page_size};
+use super::fault::{Answer, App, Asked, Body, Fault, Named, page_size};
 use crate::agent::Utterance;
 use crate::app::Shared;
 use crate::app::actions;

@@ -18,7 +18,7 @@ const MOST_SAMPLES: usize = 1800;
 pub fn routes(shared: &Shared) -> Router<Arc<Shared>> {
     let (inbox, (keep, kept)) = (shared.inbox.clone(), watch::channel(VecDeque::new()));
     tokio::spawn(async move {
-        while let Some(sample) = inbox.look(|agent, now| (now.0, agent.meter())).await {
+        while let Some(sample) = inbox.look(|agent, now| (now.millis(), agent.meter())).await {
             keep.send_modify(|samples| {
                 samples.drain(..(samples.len() + 1).saturating_sub(MOST_SAMPLES));
                 samples.push_back(sample);

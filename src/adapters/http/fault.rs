@@ -9,8 +9,17 @@ use futures_util::StreamExt;
 use serde::de::DeserializeOwned;
 use serde_json::{Value, json};
 
-use super::PATIENCE;
+use crate::app::Shared;
 use crate::base::text::with_suggestion;
+use crate::base::units::seconds;
+use axum::extract::State;
+use std::sync::Arc;
+use std::time::Duration;
+
+/// For a request's head, and again for its body. It also ends a connection that is idle.
+pub const PATIENCE: Duration = seconds(10);
+
+pub type App = State<Arc<Shared>>;
 
 const LARGEST_BODY: usize = 64 << 10;
 

@@ -10,7 +10,7 @@ use axum::middleware::Next;
 use axum::response::{IntoResponse, Response};
 use subtle::ConstantTimeEq;
 
-use super::Fault;
+use super::fault::Fault;
 use crate::agent::RateLimit;
 use crate::app::now;
 use crate::app::settings::{Settings, Token};

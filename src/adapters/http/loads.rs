@@ -10,8 +10,7 @@ use axum::{Json, Router};
 use serde::{Deserialize, Serialize};
 use serde_json::{Value, json};
 
-use super::App;
-use super::fault::{Answer, Asked, Body, Fault, Named, page_size};
+use super::fault::{Answer, App, Asked, Body, Fault, Named, page_size};
 use crate::app::Shared;
 use crate::base::home::EntityId;
 use crate::base::units::Watts;

@@ -1,6 +1,7 @@
 //! The panel, the JSON API, `/health` and `/ready`.
 
 mod api;
+mod base_url;
 mod chart;
 mod fault;
 mod guard;
@@ -21,21 +22,16 @@ use axum::extract::State;
 use axum::http::StatusCode;
 use axum::routing::get;
 use axum::{Extension, Router, middleware};
-use fault::Fault;
+use fault::{App, Fault, PATIENCE};
 use hyper_util::rt::{TokioIo, TokioTimer};
 use hyper_util::service::TowerToHyperService;
 use tokio::net::TcpListener;
 use tokio::sync::Semaphore;
 
 use crate::app::Shared;
-use crate::base::units::seconds;
 
 const MOST_CONNECTIONS: usize = 256;
-/// For a request's head, and again for its body. It also ends a connection that is idle.
-const PATIENCE: Duration = seconds(10);
 const LARGEST_HEAD: usize = 32 << 10;
-
-type App = State<Arc<Shared>>;
 
 async fn ready(State(shared): App) -> (StatusCode, &'static str) {
     if shared.status.borrow().ready {

@@ -7,8 +7,7 @@ use axum::routing::get;
 use axum::{Json, Router};
 use serde_json::{Value, json};
 
-use super::App;
-use super::fault::{Answer, Body, Fault};
+use super::fault::{Answer, App, Body, Fault};
 use super::loads::{inspect, said};
 use crate::app::Shared;
 use crate::base::home::{Entity, EntityId, Kind, Sensors};

@@ -8,9 +8,8 @@ use axum::{Json, Router};
 use serde::Deserialize;
 use serde_json::json;
 
-use super::App;
 use super::api::demand;
-use super::fault::{Answer, Body, Fault};
+use super::fault::{Answer, App, Body, Fault};
 use super::loads::inspect;
 use crate::app::Shared;
 use crate::app::checklist;

@@ -10,9 +10,9 @@ use axum::routing::{get, post};
 use axum::{Json, Router};
 use serde_json::{Value, json};
 
-use super::App;
-use super::fault::{Answer, Body, Fault, Named};
-use super::hypermedia::{Base, explore};
+use super::base_url::Base;
+use super::fault::{Answer, App, Body, Fault, Named};
+use super::hypermedia::explore;
 use super::turtle::HMAS;
 use crate::app::Shared;
 use crate::base::home::{Entity, EntityId, Reading};

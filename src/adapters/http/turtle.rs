@@ -7,7 +7,7 @@ use oxrdf::{BlankNode, Literal, NamedNode, NamedOrBlankNode, Term, Triple};
 use oxttl::TurtleSerializer;
 use serde::{Deserialize, Serialize};
 
-use super::hypermedia::Base;
+use super::base_url::Base;
 use crate::base::wish::Intent;
 use crate::decisions::wishes::{Condition, Fact, Operator, Payload, Signifier};
 

@@ -8,9 +8,9 @@ use axum::{Json, Router};
 use serde::Deserialize;
 use serde_json::{Value, json};
 
-use super::App;
-use super::fault::{Answer, Asked, Body, Fault, Named, body_of, page_size};
-use super::hypermedia::{Base, explore, known_room};
+use super::base_url::Base;
+use super::fault::{Answer, App, Asked, Body, Fault, Named, body_of, page_size};
+use super::hypermedia::{explore, known_room};
 use super::import::{self, Flaw, LARGEST_FILE};
 use super::turtle::{self, Document};
 use crate::agent::Input;

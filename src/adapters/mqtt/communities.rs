@@ -5,7 +5,7 @@ use std::collections::{BTreeMap, HashMap};
 use serde_json::{Value, json};
 use tokio::sync::mpsc;
 
-use super::Connection;
+use super::connection::Connection;
 use crate::agent::{Input, RateLimit};
 use crate::app::now;
 use crate::base::text::fingerprint;

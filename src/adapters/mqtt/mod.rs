@@ -1,6 +1,7 @@
 //! The adapter for an MQTT broker: Steward's own entities, and requests on a topic.
 
 mod communities;
+mod connection;
 mod device;
 
 use std::sync::Arc;
@@ -19,6 +20,7 @@ use crate::app::actions;
 use crate::app::settings::{Broker, Mqtt};
 use crate::base::units::seconds;
 use crate::decisions::energy::{Refusal, Request};
+use connection::Connection;
 
 /// The broker drops larger packets itself, so they cost no connection.
 const LARGEST_PACKET: u32 = 256 << 10;
@@ -52,25 +54,7 @@ fn read(payload: &[u8]) -> (Value, Result<Request, Refusal>) {
     }
 }
 
-struct Connection<'a> {
-    settings: &'a Mqtt,
-    shared: &'a Shared,
-    client: AsyncClient,
-    /// The broker or Home Assistant has come back, and knows nothing.
-    afresh: Notify,
-    open: Arc<Semaphore>,
-    to_communities: mpsc::Sender<(String, Vec<u8>)>,
-}
-
 impl Connection<'_> {
-    fn topic(&self, name: &str) -> String {
-        format!("{}/{name}", self.settings.topic.0)
-    }
-
-    async fn retain(&self, topic: String, payload: String) {
-        let _ = self.client.publish(topic, QoS::AtLeastOnce, true, payload).await;
-    }
-
     /// Publishes the device, and then its state whenever that changes.
     async fn tell(&self) {
         let Mqtt { topic, discovery_topic, .. } = self.settings;

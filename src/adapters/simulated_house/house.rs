@@ -234,7 +234,7 @@ impl House {
     pub fn shift(&mut self, by: i64) {
         self.due = std::mem::take(&mut self.due)
             .into_iter()
-            .map(|((time, serial), due)| ((Time(time.0 + by), serial), due))
+            .map(|((time, serial), due)| ((Time::from_millis(time.millis() + by), serial), due))
             .collect();
     }
 

@@ -6,46 +6,16 @@
 
 use std::fs::File;
 use std::path::{Path, PathBuf};
-use std::time::Duration;
 
 use anyhow::{Context, Result};
 
-use super::database::{self, FILE, LOG};
-use super::{LOCK, reserve};
-use crate::base::units::minutes;
+use super::database::{self, FILE, LOCK, LOG};
+use super::reserve;
 
 /// A copy of the database in one file. The backups of 0.1.0 hold nothing else.
 pub const SNAPSHOT: &str = "backup.sqlite";
-/// Exists during a hold. `backup_post` in the add-on's `config.yaml` removes it.
-pub const HOLD: &str = "backup.hold";
-/// After this, the backup is taken to have failed without ending its hold.
-const LONGEST_HOLD: Duration = minutes(60);
 /// Exists from when a restore is noticed until it has been dealt with, so that a failed start doesn't hide it.
 const RESTORED: &str = "backup.restored";
-
-/// Keeps a checkpoint and the start of a hold apart, until it is dropped.
-fn lock(folder: &Path) -> std::io::Result<File> {
-    let folder = File::open(folder)?;
-    folder.lock()?;
-    Ok(folder)
-}
-
-/// Returns once the folder is safe to copy. It needs no free space.
-pub fn hold(folder: &Path) -> Result<PathBuf> {
-    let path = folder.join(HOLD);
-    lock(folder).and_then(|_lock| File::create(&path)).with_context(|| format!("cannot write {}", path.display()))?;
-    Ok(path)
-}
-
-pub fn unless_held(folder: &Path, checkpoint: impl FnOnce()) {
-    let _lock = lock(folder);
-    let began = folder.join(HOLD).metadata().and_then(|hold| hold.modified());
-    // The clock may have been set back since.
-    let age = began.map(|began| began.elapsed().unwrap_or_else(|ahead| ahead.duration()));
-    if !age.is_ok_and(|age| age < LONGEST_HOLD) {
-        checkpoint();
-    }
-}
 
 /// Copies the database into one file, beside a Steward that may be writing to it.
 pub fn snapshot(folder: &Path) -> Result<PathBuf> {

@@ -6,10 +6,12 @@ use anyhow::{Result, bail};
 use rusqlite::config::DbConfig;
 use rusqlite::{Connection, ErrorCode, OpenFlags};
 
-use super::backup;
+use super::backup_hold;
 use super::migrations::MIGRATIONS;
 
 pub const FILE: &str = "steward.db";
+/// Keeps a second Steward out of the data folder.
+pub const LOCK: &str = "steward.lock";
 pub const LOG: &str = "steward.db-wal";
 /// The write-ahead log is moved into the database once it has this many bytes.
 const LONGEST_LOG: u64 = 4 << 20;
@@ -102,7 +104,7 @@ impl Database {
     /// A failure loses nothing: the log stays.
     fn checkpoint(&self) {
         if let Some(folder) = &self.folder {
-            backup::unless_held(folder, || drop(self.connection.execute_batch("PRAGMA wal_checkpoint(TRUNCATE)")));
+            backup_hold::unless_held(folder, || drop(self.connection.execute_batch("PRAGMA wal_checkpoint(TRUNCATE)")));
         }
     }
 }

@@ -28,7 +28,8 @@ fn read(kind: HistoryKind, row: &Row) -> rusqlite::Result<Value> {
             "fate": text("fate")?, "error": text("error")?,
         }),
     };
-    (entry["id"], entry["at"]) = (row.get::<_, i64>("id")?.into(), Time(row.get("at")?).to_string().into());
+    (entry["id"], entry["at"]) =
+        (row.get::<_, i64>("id")?.into(), Time::from_millis(row.get("at")?).to_string().into());
     Ok(entry)
 }
 
@@ -38,7 +39,7 @@ fn insert(batch: &Connection, record: &Record) -> Result<()> {
             .prepare_cached(
                 "INSERT INTO messages (at, conversation, language, text, reply, worked) VALUES (?, ?, ?, ?, ?, ?)",
             )?
-            .execute(params![at.0, conversation, language, text, reply, worked])?,
+            .execute(params![at.millis(), conversation, language, text, reply, worked])?,
         Record::Action { at, cause, outcome } => {
             let (fate, error) = match &outcome.fate {
                 Fate::Confirmed => ("done", None),
@@ -53,7 +54,7 @@ fn insert(batch: &Connection, record: &Record) -> Result<()> {
             let (command, before) = (serde_json::to_string(&outcome.command)?, serde_json::to_string(&outcome.before)?);
             batch
                 .prepare_cached("INSERT INTO actions (at, cause, entity, command, before, fate, error) VALUES (?, ?, ?, ?, ?, ?, ?)")?
-                .execute(params![at.0, cause, entity, command, before, fate, error])?
+                .execute(params![at.millis(), cause, entity, command, before, fate, error])?
         }
     };
     Ok(())
@@ -84,7 +85,10 @@ pub fn page(database: &Database, kind: HistoryKind, page: Page) -> Result<Vec<Va
 pub fn record_event(database: &mut Database, is_kept: bool, started_at: Time, report: &Value) -> Result<()> {
     let upsert = "INSERT INTO events (at, claim, json) SELECT ?1, ?4, ?2 WHERE ?3 ON CONFLICT (at, claim) DO UPDATE SET json = excluded.json";
     database.write(Durability::Buffered, |rows| {
-        rows.execute(upsert, params![started_at.0, report.to_string(), is_kept, report["id"].as_i64().unwrap_or(0)])?;
+        rows.execute(
+            upsert,
+            params![started_at.millis(), report.to_string(), is_kept, report["id"].as_i64().unwrap_or(0)],
+        )?;
         Ok(())
     })
 }
@@ -99,7 +103,7 @@ pub fn prune(database: &mut Database, before: Time) -> Result<()> {
     database.write(Durability::Buffered, |rows| {
         for table in ["messages", "actions", "events"] {
             let delete = format!("DELETE FROM {table} WHERE at < ?1 OR id <= (SELECT max(id) FROM {table}) - ?2");
-            rows.execute(&delete, [before.0, MOST_ROWS])?;
+            rows.execute(&delete, [before.millis(), MOST_ROWS])?;
         }
         Ok(())
     })

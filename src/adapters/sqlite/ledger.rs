@@ -6,8 +6,8 @@ use anyhow::{Context, Result};
 use serde_json::value::RawValue;
 
 use super::database::{Database, Durability};
+use super::memory::{LEDGER, put, row};
 use super::reserve::{self, Reserve, Stamp};
-use super::{LEDGER, put, row};
 use crate::base::text::fingerprint;
 
 /// The row that is written together with the ledger. So the commit itself outdates the reserve, whenever a crash comes.

@@ -1,9 +1,11 @@
 //! The data folder: the ledger, what was learned, and the history of messages and actions.
 
 mod backup;
+mod backup_hold;
 mod database;
 mod history;
 mod ledger;
+mod memory;
 mod migrations;
 mod reserve;
 #[cfg(test)]
@@ -14,13 +16,12 @@ use std::path::Path;
 use std::time::Duration;
 
 use anyhow::{Context, Result, bail};
-pub use backup::{hold, snapshot};
-use database::{Database, Durability, FILE};
+pub use backup::snapshot;
+pub use backup_hold::hold;
+use database::{Database, Durability, FILE, LOCK};
 pub use history::messages_in;
 use ledger::LedgerWriter;
-use rusqlite::{Connection, OptionalExtension};
 use serde::Serialize;
-use serde::de::DeserializeOwned;
 use serde_json::Value;
 
 use crate::agent::{Memory, Record};
@@ -29,13 +30,8 @@ use crate::app::settings::Choices;
 use crate::base::units::{Time, minutes};
 use crate::decisions::energy::{Experience, Ledger};
 use crate::decisions::wishes::WishMemory;
+use memory::{CHOICES, EXPERIENCE, INSTALLATION, LEDGER, WISDOM, put, recall, recall_or_set_aside};
 
-const LOCK: &str = "steward.lock";
-const WISDOM: &str = "wisdom";
-const CHOICES: &str = "choices";
-const LEDGER: &str = "ledger";
-const INSTALLATION: &str = "installation";
-const EXPERIENCE: &str = "experience";
 const DAY: Duration = minutes(24 * 60);
 
 pub struct Store {
@@ -44,34 +40,6 @@ pub struct Store {
     history_days: u16,
     /// Held for as long as the store is open.
     _lock: Option<File>,
-}
-
-fn row(connection: &Connection, name: &str) -> Result<Option<String>> {
-    Ok(connection.query_row("SELECT json FROM memory WHERE name = ?1", [name], |row| row.get(0)).optional()?)
-}
-
-fn put(connection: &Connection, name: &str, value: &impl Serialize) -> Result<()> {
-    connection.execute("REPLACE INTO memory (name, json) VALUES (?1, ?2)", [name, &serde_json::to_string(value)?])?;
-    Ok(())
-}
-
-fn recall<T: DeserializeOwned + Default>(connection: &Connection, name: &str) -> Result<T> {
-    Ok(row(connection, name)?.map(|json| serde_json::from_str(&json)).transpose()?.unwrap_or_default())
-}
-
-/// What was only learned is not worth losing the ledger for.
-fn recall_or_set_aside<T: DeserializeOwned + Default>(connection: &Connection, name: &str) -> Result<T> {
-    recall(connection, name).or_else(|error| {
-        let error = error.downcast::<serde_json::Error>()?;
-        let fate = match connection
-            .execute("UPDATE OR REPLACE memory SET name = name || '.damaged' WHERE name = ?1", [name])
-        {
-            Ok(_) => format!("is kept in the row `{name}.damaged`"),
-            Err(why) => format!("can't be set aside ({why})"),
-        };
-        tracing::error!("the stored {name} was damaged ({error}), and {fate}; Steward learns it anew");
-        Ok(T::default())
-    })
 }
 
 fn load(folder: &Path) -> Result<(Database, LedgerWriter, Memory)> {

@@ -3,9 +3,11 @@ use std::os::unix::fs::MetadataExt;
 use serde_json::{Value, json};
 use tempfile::{TempDir, tempdir};
 
-use super::backup::{HOLD, SNAPSHOT};
+use super::backup::SNAPSHOT;
+use super::backup_hold::HOLD;
 use super::database::LOG;
 use super::*;
+use rusqlite::Connection;
 
 const DAY_MS: i64 = 86_400_000;
 use crate::agent::Record;
@@ -13,7 +15,7 @@ use crate::base::units::Time;
 
 fn message(at: i64, text: &str) -> Record {
     Record::Message {
-        at: Time(at),
+        at: Time::from_millis(at),
         conversation: "c".into(),
         language: "en".into(),
         text: text.into(),
@@ -32,7 +34,7 @@ fn history_is_kept_as_text_and_only_for_its_time() {
     let folder = tempdir().unwrap();
     let (mut store, _) = Store::open(folder.path(), 2).unwrap();
     store.record(&[message(0, "old"), message(2 * DAY_MS, "'); DROP TABLE messages; --")]).unwrap();
-    store.prune(Time(3 * DAY_MS)).unwrap();
+    store.prune(Time::from_millis(3 * DAY_MS)).unwrap();
     assert_eq!(texts(&store), ["'); DROP TABLE messages; --"]);
 }
 
@@ -313,7 +315,7 @@ fn an_old_event_is_dropped_after_a_restore_and_only_then() {
     let folder = sample(FILE);
     let mut ledger = ledger_in(&folder);
     let mut start_event = |ago: i64| {
-        ledger.claims.events_mut()[0].started_at = Time(crate::app::now().0 - ago);
+        ledger.claims.events_mut()[0].started_at = Time::from_millis(crate::app::now().millis() - ago);
         (ledger.holds, ledger.duties) = Default::default();
         open(&folder).save(&ledger).unwrap();
     };

@@ -167,7 +167,7 @@ impl Fields<'_> {
     /// The scripts turn a local time into seconds since 1970, because only Home Assistant knows its time zone.
     fn start(&self) -> Result<Option<Time>, Refusal> {
         let read = |value: &Value| {
-            let by_seconds = || Some(Time((number(value)? * 1000.0) as i64));
+            let by_seconds = || Some(Time::from_millis((number(value)? * 1000.0) as i64));
             let time = value.as_str().and_then(|text| Time::parse(text.trim())).or_else(by_seconds);
             time.ok_or_else(|| malformed("start", "a date and time with its offset, such as 2027-01-31T17:00:00+01:00"))
         };

@@ -7,7 +7,7 @@ use figment::Figment;
 use figment::error::Kind;
 use figment::providers::Serialized;
 
-use super::Settings;
+use super::sections::Settings;
 use crate::base::text::suggestion;
 
 const ADDRESS: &str = "an IP address and a port, such as \"127.0.0.1:8099\"";

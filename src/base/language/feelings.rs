@@ -7,20 +7,9 @@ use std::ops::Range;
 use super::frame::Said;
 use super::lexicon::{Role, Sense};
 use super::pack::Pack;
+use super::pack::feeling_lists::{DEGREE, MARKS, PREFERENCE, PURPOSE, VETO};
 use super::token::Token;
 
-pub const SLOT: &str = "feeling";
-/// Opens a preference, which needs an amount.
-pub const PREFERENCE: &str = "preference";
-/// Makes a plain adjective a complaint.
-const DEGREE: &str = "degree";
-const HARMLESS: &str = "harmless";
-/// What follows only says what for.
-const PURPOSE: &str = "purpose";
-/// The resident is content, or speaks of another time or place.
-const VETO: &str = "veto";
-/// The lists under `[feelings]` that are no wish themselves.
-pub const MARKS: [&str; 5] = [PREFERENCE, DEGREE, HARMLESS, PURPOSE, VETO];
 const LONGEST_PURPOSE: usize = 4;
 
 const STOPS: [Role; 15] = [

@@ -4,13 +4,9 @@
 //! doesn't account for stops it: a negation, a time, a value, another device.
 
 use std::ops::Range;
-use std::sync::Arc;
-
-use serde::Deserialize;
-use serde::de::value::{Error, StrDeserializer};
 
 use super::lexicon::{Role, Sense};
-use super::pack::{Pack, Vocabulary};
+use super::pack::{Blank, Cue, Gist, Need, Pack, Vocabulary};
 use super::token::{Measure, Token, text_of};
 
 /// A hint overlooks this many words that mean nothing to it, and an idiom none.
@@ -32,43 +28,6 @@ const STOPS: [Role; 14] = [
     Role::Why,
 ];
 const ASKS: [Role; 5] = [Role::What, Role::Which, Role::HowMany, Role::Whether, Role::Musing];
-
-enum Cue {
-    List(Arc<str>),
-    Role(Role),
-    /// A slot, with one value or any.
-    Word(String, Option<String>),
-}
-
-#[derive(Clone, Copy, PartialEq)]
-enum Need {
-    Required,
-    Allowed,
-    Forbidden,
-}
-
-/// What the plain sentence takes over from the clause.
-#[derive(Clone, Copy, PartialEq)]
-enum Blank {
-    Device,
-    Reading,
-    Vital,
-    Room,
-    /// The only one that may stay empty.
-    Place,
-    Watts,
-    Degrees,
-}
-
-const BLANKS: [(&str, Blank); 7] = [
-    ("{room}", Blank::Room),
-    ("{device}", Blank::Device),
-    ("{reading}", Blank::Reading),
-    ("{vital}", Blank::Vital),
-    ("{place}", Blank::Place),
-    ("{watts}", Blank::Watts),
-    ("{degrees}", Blank::Degrees),
-];
 
 impl Blank {
     /// Whether the token fills it.
@@ -98,40 +57,7 @@ impl Blank {
     }
 }
 
-pub struct Gist {
-    sentence: String,
-    cues: Vec<(Need, Cue)>,
-    blanks: Vec<(&'static str, Blank)>,
-    /// An idiom is acted on, and a hint is asked about first.
-    pub is_sure: bool,
-}
-
 impl Gist {
-    pub fn parse(sentence: &str, row: &str, is_sure: bool, words: &Vocabulary) -> Result<Self, String> {
-        let cue = |text: &str| {
-            let (need, name) = match text.split_at_checked(1) {
-                Some(("?", name)) => (Need::Allowed, name),
-                Some(("!", name)) => (Need::Forbidden, name),
-                _ => (Need::Required, text),
-            };
-            let is_list = words.cues.iter().flat_map(|(_, entry)| &entry.senses).any(|sense| &*sense.value == name);
-            let (slot, value) = name.split_once('.').map_or((name, None), |(slot, value)| (slot, Some(value.into())));
-            let is_word = words.fillings.contains_key(name) || words.fillings.contains_key(&format!("verb.{name}"));
-            match Role::deserialize(StrDeserializer::<Error>::new(name)) {
-                _ if is_list => Ok((need, Cue::List(name.into()))),
-                Ok(role) => Ok((need, Cue::Role(role))),
-                _ if is_word => Ok((need, Cue::Word(slot.into(), value))),
-                _ => Err(format!("`{name}` is no list under `[cues]`, no role and no slot")),
-            }
-        };
-        let cues: Vec<_> = row.split_whitespace().map(cue).collect::<Result<_, _>>()?;
-        let blanks: Vec<_> = BLANKS.into_iter().filter(|(name, _)| sentence.contains(name)).collect();
-        if sentence.matches('{').count() != blanks.len() {
-            return Err(format!("`{sentence}` may have each of {} once", BLANKS.map(|blank| blank.0).join(", ")));
-        }
-        Ok(Self { sentence: sentence.into(), cues, blanks, is_sure })
-    }
-
     fn rephrase(&self, text: &str, tokens: &[Token], listed: &[(Range<usize>, &Sense)], pack: &Pack) -> Option<String> {
         let lists = |name| listed.iter().filter(move |(_, sense)| sense.value == name).map(|(span, _)| span);
         let covers = |cue: &Cue, token: &Token| match cue {

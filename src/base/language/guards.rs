@@ -1,9 +1,9 @@
 //! What keeps a request from being carried out now: times, conditions, negations and reports around it.
 
+use super::clause::{Clause, Verdict};
 use super::lexicon::Role;
 use super::pack::Pack;
 use super::pieces::{Joint, Piece};
-use super::reader::{Clause, Verdict};
 use super::token::{Measure, Token, roles_of};
 
 /// Whether the tokens name a time other than now.

@@ -2,7 +2,8 @@
 
 mod amounts;
 mod belief;
-pub mod feelings;
+mod clause;
+mod feelings;
 mod frame;
 mod gist;
 mod guards;
@@ -25,14 +26,15 @@ mod token;
 mod verdict;
 
 use anyhow::Result;
+pub use clause::{Clause, Verdict};
 pub use frame::{Bound, Frame};
 use learn::Model;
 pub use lexicon::{Role, Roles, ThingId};
 pub use mention::Mention;
 pub use names::{Known, Names};
-pub use pack::{Args, Intent, Pack, Selector, Skill, Source};
+pub use pack::{Args, Intent, Pack, Selector, Skill, Source, feeling_lists};
 pub use pieces::Joint;
-pub use reader::{Clause, Reader, Verdict};
+pub use reader::{Language, Reader};
 pub use token::{Amount, Measure};
 #[cfg(test)]
 pub use {frame::Said, lexicon::Sense};
@@ -44,17 +46,6 @@ const SHIPPED_MODELS: [(&str, &str); 2] = [
     ("en", include_str!("../../../domains/models/en.model")),
     ("de", include_str!("../../../domains/models/de.model")),
 ];
-
-pub struct Language {
-    pub pack: Pack,
-    model: Model,
-}
-
-impl Language {
-    pub fn reader<'a>(&'a self, sentence: &'a str, names: &'a Names) -> Reader<'a> {
-        Reader { language: self, names, sentence, tokens: tagger::Tagger { pack: &self.pack, names }.tag(sentence) }
-    }
-}
 
 pub struct Languages(Vec<Language>);
 

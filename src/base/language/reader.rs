@@ -1,43 +1,26 @@
 //! Reads a sentence into clauses, and lets each lean on the one before.
 
+use super::clause::{Clause, Verdict};
 use super::frame::Frame;
+use super::learn::Model;
 use super::lexicon::{Role, Roles};
 use super::names::Names;
+use super::pack::Pack;
 use super::pack::Skill;
 use super::pieces::{Joint, Piece};
 use super::spelling::QUESTION_MARK;
 use super::token::{Token, roles_of};
-use super::{Language, feelings, guards, split};
+use super::{feelings, guards, split, tagger};
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Verdict {
-    Request(Skill),
-    /// Names or values alone: an answer, or a follow-up.
-    Fragment,
-    Negated,
-    /// For later, or only if something happens.
-    NotNow,
-    /// Tells or wonders, and asks for nothing.
-    Remark,
-    Foreign,
-    Yes,
-    No,
-    Cancel,
-    Thanks,
-    /// Says how the room feels, or how the resident likes it.
-    Wish,
-    /// "Why?" and nothing else.
-    Why,
+pub struct Language {
+    pub pack: Pack,
+    pub(super) model: Model,
 }
 
-#[derive(Clone, Debug, PartialEq)]
-pub struct Clause {
-    pub text: String,
-    pub verdict: Verdict,
-    pub frame: Frame,
-    pub joint: Joint,
-    /// Probably meant, so ask first.
-    pub doubtful: bool,
+impl Language {
+    pub fn reader<'a>(&'a self, sentence: &'a str, names: &'a Names) -> Reader<'a> {
+        Reader { language: self, names, sentence, tokens: tagger::Tagger { pack: &self.pack, names }.tag(sentence) }
+    }
 }
 
 pub struct Reader<'a> {

@@ -1,10 +1,11 @@
 //! What is left to try with a sentence that made no clear sense: as a chatty answer, or by its gist.
 
+use super::clause::{Clause, Verdict};
 use super::frame::Bound;
 use super::lexicon::Role;
 use super::pack::Pack;
 use super::pieces::Joint;
-use super::reader::{Clause, Reader, Verdict};
+use super::reader::Reader;
 use super::token::{Token, roles_of};
 use super::{gist, guards};
 

@@ -1,12 +1,13 @@
 //! Decides of one clause whether it is a request to act on now, and how sure that is.
 
 use super::belief::SURE;
+use super::clause::{Clause, Verdict};
 use super::frame::Frame;
 use super::guards::is_timed;
 use super::lexicon::Role;
 use super::pack::Skill;
 use super::pieces::{Joint, Piece};
-use super::reader::{Clause, Reader, Verdict};
+use super::reader::Reader;
 use super::token::{Measure, Token, roles_of, text_of};
 
 impl Reader<'_> {

@@ -165,9 +165,9 @@ impl Voice<'_> {
         groups.into_iter().map(words).collect()
     }
 
-    /// What a part would have done.
-    pub fn in_trial(&self, part: &super::Part) -> String {
-        let super::Part::Do(instructions) = part else { return self.say("in-trial", &[]) };
+    /// Says that nothing is done in trial mode, and what would have been, if that is known.
+    pub fn in_trial(&self, instructions: Option<&[Instruction]>) -> String {
+        let Some(instructions) = instructions else { return self.say("in-trial", &[]) };
         let instructions = self.pack.list("list-and", &self.instructions(instructions.iter(), ".ask"));
         format!("{} {}", self.say("in-trial", &[]), self.say("would-do", &[("deeds", instructions.into())]))
     }

@@ -6,7 +6,7 @@ use super::finder::{Finder, Surroundings};
 use super::open::has_own_verb;
 use super::{Part, Response, TurnContext};
 use crate::base::home::{EntityId, Kind, RoomId};
-use crate::base::language::feelings::{PREFERENCE, SLOT};
+use crate::base::language::feeling_lists::{PREFERENCE, SLOT};
 use crate::base::language::{Amount, Clause, Frame, Joint, Measure, Mention, Role, Skill, Verdict};
 use crate::base::units::{Time, minutes};
 use crate::base::wish::Intent;

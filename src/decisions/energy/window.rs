@@ -56,10 +56,11 @@ impl Usage {
 
     /// The quarters with the standing reading counted up to now. Export is not billed, and makes up for nothing.
     fn quarters_until(&self, now: Time) -> [Quarter; 4] {
-        let (mut quarters, mut from) = (self.quarters, self.since.0.max(now.0 - 4 * QUARTER_MS));
-        while let Some(watts) = self.reading.filter(|_| from < now.0) {
+        let (mut quarters, mut from) = (self.quarters, self.since.millis().max(now.millis() - 4 * QUARTER_MS));
+        while let Some(watts) = self.reading.filter(|_| from < now.millis()) {
             let number = from.div_euclid(QUARTER_MS);
-            let (quarter, until) = (&mut quarters[number.rem_euclid(4) as usize], now.0.min((number + 1) * QUARTER_MS));
+            let (quarter, until) =
+                (&mut quarters[number.rem_euclid(4) as usize], now.millis().min((number + 1) * QUARTER_MS));
             if quarter.number != number {
                 *quarter = Quarter { number, ..Quarter::default() };
             }
@@ -72,8 +73,8 @@ impl Usage {
     }
 
     pub fn window(&self, length: Duration, now: Time) -> Window {
-        let gone = now.0.rem_euclid(length.as_millis() as i64);
-        let numbers = (now.0 - gone).div_euclid(QUARTER_MS)..=now.0.div_euclid(QUARTER_MS);
+        let gone = now.millis().rem_euclid(length.as_millis() as i64);
+        let numbers = (now.millis() - gone).div_euclid(QUARTER_MS)..=now.millis().div_euclid(QUARTER_MS);
         let quarters = self.quarters_until(now).into_iter().filter(|quarter| numbers.contains(&quarter.number));
         let (joules, seen) =
             quarters.fold((0.0, 0.0), |sum, quarter| (sum.0 + quarter.joules, sum.1 + quarter.seconds));

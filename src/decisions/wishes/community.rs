@@ -5,11 +5,12 @@ use std::collections::{BTreeMap, BTreeSet};
 use serde::{Deserialize, Serialize};
 
 use super::condition::{Condition, Fact};
-use super::memory::WishMemory;
 use super::payload::Payload;
+use super::preferences::Preferences;
 use super::room::{Affordance, Room};
-use super::signifiers::Signifier;
+use super::signifiers::{Signifier, Signifiers};
 use super::solver::{Origin, Plan, Step};
+use crate::base::home::RoomId;
 use crate::base::wish::Intent;
 
 const MOST_LISTED: usize = 200;
@@ -208,45 +209,46 @@ fn plans<'s>(signifiers: impl Iterator<Item = &'s Signifier>, room: &Room) -> Ve
     plans.into_values().rev().filter(Experience::is_fit_to_share).collect()
 }
 
-impl WishMemory {
+impl Communities {
     /// What the most trusted member of the room's communities does. One that was mostly declined is not asked.
-    pub(super) fn borrow(&self, room: &Room, intent: &Intent) -> Vec<Step> {
-        let communities = &self.communities;
-        let joined = if communities.sharing.join.is_empty() { BTreeSet::new() } else { communities.of(room) };
+    pub(super) fn borrow(
+        &self,
+        signifiers: &Signifiers,
+        preferences: impl Fn(&RoomId) -> Preferences,
+        room: &Room,
+        intent: &Intent,
+    ) -> Vec<Step> {
+        let joined = if self.sharing.join.is_empty() { BTreeSet::new() } else { self.of(room) };
         let others = room
             .at
             .home
             .layout
             .rooms
             .keys()
-            .filter(|&id| !joined.is_empty() && *id != room.id && !self.signifiers.of(id, intent).is_empty());
+            .filter(|&id| !joined.is_empty() && *id != room.id && !signifiers.of(id, intent).is_empty());
         let others = others
-            .map(|id| Room::new(id.clone(), &[], self.preferences(id), room.at))
-            .filter(|other| !communities.of(other).is_disjoint(&joined));
-        let at_home: Vec<_> = others
-            .take(MOST_PARTS)
-            .flat_map(|other| plans(self.signifiers.of(&other.id, intent).iter(), &other))
-            .collect();
-        let abroad = communities
-            .shared
-            .iter()
-            .filter(|(key, shared)| shared.intent == *intent && joined.contains(key[0].as_str()));
+            .map(|id| Room::new(id.clone(), &[], preferences(id), room.at))
+            .filter(|other| !self.of(other).is_disjoint(&joined));
+        let at_home: Vec<_> =
+            others.take(MOST_PARTS).flat_map(|other| plans(signifiers.of(&other.id, intent).iter(), &other)).collect();
+        let abroad =
+            self.shared.iter().filter(|(key, shared)| shared.intent == *intent && joined.contains(key[0].as_str()));
         let mut offers: Vec<_> = at_home
             .iter()
             .map(|plan| (OWN_HOME, plan))
             .chain(abroad.map(|(key, plan)| (key[1].as_str(), plan)))
             .collect();
-        offers.retain(|(member, _)| communities.trust(member) > 0.25);
-        offers.sort_by(|a, b| communities.trust(b.0).total_cmp(&communities.trust(a.0)));
+        offers.retain(|(member, _)| self.trust(member) > 0.25);
+        offers.sort_by(|a, b| self.trust(b.0).total_cmp(&self.trust(a.0)));
         offers.iter().map(|(member, plan)| plan.bind(room, member)).find(|steps| !steps.is_empty()).unwrap_or_default()
     }
 
     /// What leaves the home, by community. Only the residents' latest word on each situation does.
-    pub fn to_share<'w>(&'w self, rooms: &[Room]) -> Vec<(&'w str, Experience)> {
-        let Sharing { share_signifiers, share_plans, .. } = self.communities.sharing;
+    pub(super) fn to_share<'w>(&'w self, signifiers: &Signifiers, rooms: &[Room]) -> Vec<(&'w str, Experience)> {
+        let Sharing { share_signifiers, share_plans, .. } = self.sharing;
         let mut shared = Vec::new();
         for room in rooms.iter().filter(|_| share_signifiers || share_plans) {
-            let mut whole = plans(self.signifiers.iter().filter(|signifier| signifier.room == room.id), room);
+            let mut whole = plans(signifiers.iter().filter(|signifier| signifier.room == room.id), room);
             let mut seen = Vec::new();
             whole.retain(|plan| {
                 let situation = (plan.intent.clone(), plan.conditions.clone());
@@ -259,12 +261,8 @@ impl WishMemory {
             });
             let chosen: Vec<_> =
                 whole.iter().filter(|_| share_plans).cloned().chain(singles.filter(|_| share_signifiers)).collect();
-            shared.extend(
-                self.communities
-                    .of(room)
-                    .into_iter()
-                    .flat_map(|name| chosen.iter().map(move |plan| (name, plan.clone()))),
-            );
+            shared
+                .extend(self.of(room).into_iter().flat_map(|name| chosen.iter().map(move |plan| (name, plan.clone()))));
         }
         shared.truncate(MOST_PER_MEMBER);
         shared

@@ -7,43 +7,12 @@ use serde::{Deserialize, Serialize};
 use super::community::{Communities, Experience, Profile};
 use super::condition::Fact;
 use super::payload::Payload;
+use super::preferences::Preferences;
 use super::room::Room;
 use super::signifiers::{Context, Signifier, Signifiers};
 use super::solver::{Origin, Outcome, Plan, Step};
 use crate::base::home::RoomId;
 use crate::base::wish::{Intent, Property};
-
-/// Temperatures are in degrees Celsius, and the brightness in percent.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Serialize, Deserialize)]
-#[serde(default, deny_unknown_fields)]
-pub struct Preferences {
-    pub coolest: Option<f64>,
-    pub warmest: Option<f64>,
-    pub brightness: Option<f64>,
-}
-
-impl Preferences {
-    pub fn coolest(&self) -> f64 {
-        self.coolest.unwrap_or(20.0_f64.min(self.warmest.unwrap_or(f64::MAX)))
-    }
-
-    pub fn warmest(&self) -> f64 {
-        self.warmest.unwrap_or(23.0).max(self.coolest())
-    }
-
-    pub fn is_sane(&self) -> bool {
-        let degrees: Vec<_> = [Some(10.0), self.coolest, self.warmest, Some(32.0)].into_iter().flatten().collect();
-        degrees.is_sorted() && self.brightness.is_none_or(|percent| (1.0..=100.0).contains(&percent))
-    }
-
-    pub fn or(self, other: Self) -> Self {
-        Self {
-            coolest: self.coolest.or(other.coolest),
-            warmest: self.warmest.or(other.warmest),
-            brightness: self.brightness.or(other.brightness),
-        }
-    }
-}
 
 /// This is a stored format. New fields need defaults.
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
@@ -76,6 +45,11 @@ pub enum Change {
 }
 
 impl WishMemory {
+    /// The plans that may leave the home, each with its community.
+    pub fn to_share(&self, rooms: &[Room]) -> Vec<(&str, Experience)> {
+        self.communities.to_share(&self.signifiers, rooms)
+    }
+
     /// Returns whether what is stored has changed.
     pub fn apply(&mut self, change: Change) -> bool {
         // The broker keeps what others share.
@@ -125,8 +99,11 @@ impl WishMemory {
         for intent in intents.iter().filter(|&intent| {
             !(intents.len() > 1 && is_cosy_enough && *intent == Intent::Increase(Property::Temperature))
         }) {
-            let sources: [&dyn Fn() -> Vec<Step>; 3] =
-                [&|| self.signifiers.recall(room, intent), &|| self.borrow(room, intent), &|| room.solve(intent)];
+            let sources: [&dyn Fn() -> Vec<Step>; 3] = [
+                &|| self.signifiers.recall(room, intent),
+                &|| self.communities.borrow(&self.signifiers, |id| self.preferences(id), room, intent),
+                &|| room.solve(intent),
+            ];
             let mut found = sources.iter().map(|source| source()).find(|found| !found.is_empty()).unwrap_or_default();
             let undoes = |step: &Step, other: &Intent| {
                 let opposite = other

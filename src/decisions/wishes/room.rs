@@ -3,8 +3,8 @@
 use serde::{Deserialize, Serialize};
 
 use super::condition::Fact;
-use super::memory::Preferences;
 use super::payload::Payload;
+use super::preferences::Preferences;
 use crate::base::home::{Entity, EntityId, Kind, RoomId, Setting};
 use crate::base::wish::{Intent, Property};
 use crate::decisions::energy::Situation;

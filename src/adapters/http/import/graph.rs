@@ -7,8 +7,7 @@ use oxrdf::vocab::rdf;
 use oxrdf::{Term, TermRef, Triple};
 use oxttl::TurtleParser;
 
-use super::Flaw;
-use super::pieces::{LONGEST_IRI, Pieces};
+use super::pieces::{Flaw, LONGEST_IRI, Pieces};
 use crate::adapters::http::turtle::{CASHMERE, OWN, SH};
 
 const CASHMERE_ALIAS: &str = "https://purl.org/cashmere#";

@@ -9,6 +9,7 @@ use std::cell::Cell;
 
 use graph::Namespace::{self, Cashmere, Own, Shacl};
 use graph::{Graph, Node, Statement};
+pub use pieces::Flaw;
 
 use super::turtle::{Description, OPERATORS, OWN, SH};
 use crate::base::home::{EntityId, Home};
@@ -23,9 +24,6 @@ const MOST_VISITS: usize = 1_000_000;
 const BYTES_A_VISIT: usize = 256;
 const NO_DEVICE: &str =
     "it must signify an exposed light, blind, thermostat, fan, humidifier or switch that is in a room of this home";
-
-/// The line, and what is wrong there.
-pub type Flaw = (usize, String);
 
 /// A signifier that has not been checked against the home.
 pub struct Draft {

@@ -1,6 +1,7 @@
 //! Cuts Turtle into pieces for the parser, which has no limits of its own on nesting or on a token's length.
 
-use super::Flaw;
+/// The line, and what is wrong there.
+pub type Flaw = (usize, String);
 
 const MOST_DEPTH: usize = 64;
 const MOST_TOKENS: usize = 5_000_000;

@@ -1,6 +1,8 @@
 //! Domain packs: intents, words, sentence templates and replies, as data.
 
+mod cues;
 mod domains;
+pub mod feeling_lists;
 mod replies;
 mod reply_limits;
 mod source;
@@ -10,6 +12,7 @@ use std::collections::{BTreeSet, HashMap};
 use std::sync::Arc;
 
 use anyhow::{Result, bail};
+pub use cues::{Blank, Cue, Gist, Need};
 pub use domains::{AMOUNT_SLOTS, Domains, Intent, Selector, Skill};
 pub use replies::Args;
 use replies::Replies;

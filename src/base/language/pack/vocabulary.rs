@@ -6,10 +6,10 @@ use anyhow::{Result, bail};
 use serde::Deserialize;
 use toml::Spanned;
 
+use super::cues::Gist;
 use super::domains::AMOUNT_SLOTS;
+use super::feeling_lists;
 use super::{Domains, Source};
-use crate::base::language::feelings;
-use crate::base::language::gist::Gist;
 use crate::base::language::lexicon::{Entry, Lexicon, Numeral, Role, Sense, Unit};
 use crate::base::language::spelling::Spelling;
 use crate::base::language::template::{Budget, Parts, Template};
@@ -176,13 +176,13 @@ impl Vocabulary {
             }
         }
         for (name, phrases) in &file.feelings {
-            let known = || domains.wishes.keys().map(String::as_str).chain(feelings::MARKS);
+            let known = || domains.wishes.keys().map(String::as_str).chain(feeling_lists::MARKS);
             if known().all(|own| own != name.get_ref()) {
                 return Err(source.fault(name, format!("unknown wish `{name}`{}", suggestion(name.get_ref(), known()))));
             }
             for phrase in phrases {
                 for words in self.wordings(source, budget, phrase)? {
-                    let sense = Sense { slot: feelings::SLOT.into(), value: name.get_ref().as_str().into() };
+                    let sense = Sense { slot: feeling_lists::SLOT.into(), value: name.get_ref().as_str().into() };
                     budget.spend(self.feelings.cost(&words)).map_err(|why| source.fault(phrase, why))?;
                     self.feelings.enter(&words, |entry| entry.senses = vec![sense.clone()]);
                 }
@@ -249,7 +249,9 @@ impl Vocabulary {
                 table.iter().flat_map(|(key, rows)| rows.iter().map(move |row| (key, row))).collect();
             rows.sort_by_key(|(_, row)| row.span().start);
             for (sentence, row) in rows {
-                let gist = Gist::parse(sentence.get_ref(), row.get_ref(), is_sure, self);
+                let gist = Gist::parse(sentence.get_ref(), row.get_ref(), is_sure, &self.cues, |slot| {
+                    self.fillings.contains_key(slot)
+                });
                 self.gists.push(gist.map_err(|why| source.fault(row, why))?);
             }
         }

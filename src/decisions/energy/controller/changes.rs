@@ -2,7 +2,7 @@
 
 use std::collections::BTreeSet;
 
-use super::Controller;
+use super::{Controller, Spoken};
 use crate::base::command::{Command, Outcome};
 use crate::base::home::{EntityId, Kind, Layout, Selection, Setting};
 use crate::decisions::energy::delivery::{Delivery, Part};
@@ -21,14 +21,6 @@ pub enum Urgency {
     /// There is something to write down.
     Soon,
     Never,
-}
-
-/// A hold as it was just before a resident spoke to its load.
-#[derive(Debug)]
-pub(super) struct Spoken {
-    turn: u64,
-    hold: Hold,
-    overrides: Option<u32>,
 }
 
 /// The entities that a command reaches, groups' members included.

@@ -9,7 +9,6 @@ mod requests;
 use std::collections::BTreeMap;
 use std::time::Duration;
 
-use changes::Spoken;
 pub use changes::Urgency;
 pub use inventory::Facts;
 pub use requests::Receipt;
@@ -17,7 +16,7 @@ pub use requests::Receipt;
 use super::allowance::Room;
 use super::duty::Occasion;
 use super::feedback::{Conclusion, Feedback};
-use super::hold::lateness;
+use super::hold::{Hold, lateness};
 use super::ledger::{Excuse, Ledger};
 use super::limiter::{Limiter, Outlook};
 use super::meter::Meter;
@@ -46,6 +45,14 @@ struct Tally {
     watts: Watts,
     counted_at: Time,
     entered_at: Time,
+}
+
+/// A hold as it was just before a resident spoke to its load.
+#[derive(Debug)]
+struct Spoken {
+    turn: u64,
+    hold: Hold,
+    overrides: Option<u32>,
 }
 
 #[derive(Debug, Default)]

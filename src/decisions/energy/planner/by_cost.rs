@@ -2,8 +2,8 @@
 
 use std::ops::Range;
 
-use super::Window;
 use super::menus::{Menus, Pick};
+use super::problem::Window;
 
 /// 8 MB of table.
 const MOST_CELLS: usize = 500_000;

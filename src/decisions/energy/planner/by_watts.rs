@@ -2,8 +2,8 @@
 
 use std::ops::Range;
 
-use super::Window;
 use super::menus::{Menus, Pick};
+use super::problem::Window;
 
 /// 4 MB for each of the three rows in use at once.
 const MOST_CELLS: usize = 1_000_000;

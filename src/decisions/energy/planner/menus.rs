@@ -1,6 +1,6 @@
 //! The planner's working form of a problem: whole numbers in one flat list.
 
-use super::Choice;
+use super::problem::Choice;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct Pick {

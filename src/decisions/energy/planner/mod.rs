@@ -7,6 +7,7 @@
 mod by_cost;
 mod by_watts;
 mod menus;
+mod problem;
 mod relaxation;
 #[cfg(test)]
 mod tests;
@@ -16,43 +17,13 @@ use menus::{Menus, Pick};
 use relaxation::Relaxation;
 
 use crate::base::units::Watts;
+use problem::Window;
+pub use problem::{Choice, Goal};
 
 /// Up to this many loads, ties among the cheapest plans are broken exactly.
 const SMALL_HOME: usize = 32;
 /// How far above the lower bound the search by cost looks.
 const WIDEST_SPAN: i64 = 512;
-
-/// One level that a load could take instead of staying as it is.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub struct Choice {
-    pub watts: Watts,
-    pub cost: u32,
-}
-
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub struct Goal {
-    pub least: Watts,
-    /// Among the cheapest plans, the one nearest to this is taken.
-    pub aim: Watts,
-    pub most: Option<Watts>,
-    /// Whether `most` binds even a plan that misses the goal.
-    pub capped: bool,
-}
-
-impl Goal {
-    pub fn at_least(watts: Watts) -> Self {
-        Self { least: watts, aim: watts, most: None, capped: false }
-    }
-
-    /// What is left of it once these watts are given.
-    pub fn less(self, given: Watts) -> Self {
-        Self { least: self.least - given, aim: self.aim - given, most: self.most.map(|most| most - given), ..self }
-    }
-
-    pub fn is_met_by(&self, watts: Watts) -> bool {
-        watts >= self.least && self.most.is_none_or(|most| watts <= most)
-    }
-}
 
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Solution {
@@ -62,20 +33,6 @@ pub struct Solution {
     pub cost: u64,
     /// False only for the greedy plan.
     pub proven: bool,
-}
-
-/// The goal in tenths of a watt.
-#[derive(Clone, Copy, Debug)]
-struct Window {
-    low: i64,
-    aim: i64,
-    high: i64,
-}
-
-impl Window {
-    fn less(self, done: i64) -> Self {
-        Self { low: self.low - done, aim: self.aim - done, high: self.high - done }
-    }
 }
 
 fn solution(picks: &[Pick], proven: bool) -> Solution {

@@ -1,0 +1,44 @@
+//! What a sentence leads to: things to do and to say, in the order spoken.
+
+use super::voice::Instruction;
+use crate::decisions::energy::Request;
+use crate::decisions::wishes::{Change, Consultation};
+
+/// One thing that a turn does, in the order spoken.
+#[derive(Clone, Debug, PartialEq)]
+pub enum Part {
+    Say {
+        text: String,
+        worked: bool,
+    },
+    Do(Vec<Instruction>),
+    Demand(Request),
+    /// For the built-in agent, if it has a strict match.
+    Pass {
+        text: String,
+        otherwise: String,
+    },
+    /// Stands for the last turn's reversal until the conversation fills that in.
+    Undo,
+    /// A plan is learned only if every instruction before it worked.
+    Remember(Change),
+    /// For the language model, if the built-in agent has not taken the sentence.
+    Consult(Box<Consultation>),
+}
+
+#[derive(Clone, Debug, Default, PartialEq)]
+pub struct Response {
+    pub parts: Vec<Part>,
+    /// It ends in a question, so the microphone should stay open.
+    pub asks: bool,
+    /// It holds a health reading, which is not to be stored.
+    pub private: bool,
+    /// How the sentence was read, a line per clause.
+    pub reading: Vec<String>,
+}
+
+impl Response {
+    pub fn saying(text: String, worked: bool) -> Self {
+        Self { parts: vec![Part::Say { text, worked }], ..Self::default() }
+    }
+}

@@ -1,0 +1,35 @@
+//! How the residents like a room.
+
+use serde::{Deserialize, Serialize};
+
+/// Temperatures are in degrees Celsius, and the brightness in percent.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Serialize, Deserialize)]
+#[serde(default, deny_unknown_fields)]
+pub struct Preferences {
+    pub coolest: Option<f64>,
+    pub warmest: Option<f64>,
+    pub brightness: Option<f64>,
+}
+
+impl Preferences {
+    pub fn coolest(&self) -> f64 {
+        self.coolest.unwrap_or(20.0_f64.min(self.warmest.unwrap_or(f64::MAX)))
+    }
+
+    pub fn warmest(&self) -> f64 {
+        self.warmest.unwrap_or(23.0).max(self.coolest())
+    }
+
+    pub fn is_sane(&self) -> bool {
+        let degrees: Vec<_> = [Some(10.0), self.coolest, self.warmest, Some(32.0)].into_iter().flatten().collect();
+        degrees.is_sorted() && self.brightness.is_none_or(|percent| (1.0..=100.0).contains(&percent))
+    }
+
+    pub fn or(self, other: Self) -> Self {
+        Self {
+            coolest: self.coolest.or(other.coolest),
+            warmest: self.warmest.or(other.warmest),
+            brightness: self.brightness.or(other.brightness),
+        }
+    }
+}

@@ -1,4 +1,5 @@
-//! The one way to act: checks permission, notes the state before, sends a few at a time, and confirms.
+//! Every command goes through here. The executor checks permission, notes the device's state, sends a few commands at a
+//! time, and waits for each device to confirm.
 
 use std::collections::VecDeque;
 use std::time::Duration;
@@ -8,9 +9,10 @@ use crate::base::home::{Abilities, Entity, EntityId, Home, Kind, Setting};
 use crate::base::units::{Time, seconds};
 use crate::decisions::energy::{Direction, Situation};
 
-/// A call that has no answer by then has an unknown fate.
+/// A call that is not answered within this time ends as `Fate::Unknown`.
 const CALL_TIME: Duration = seconds(10);
-/// How long a device gets to show a command: a cloud's plug is slow, a limit can't wait, and nor can a resident.
+/// How long a device gets to confirm a command. Cloud devices are slow, so the default is long. It is shorter under a
+/// power limit, and when a resident is waiting for a reply.
 const CONFIRM_TIME: Duration = seconds(15);
 const LIMIT_CONFIRM_TIME: Duration = seconds(7);
 const SPOKEN_CONFIRM_TIME: Duration = seconds(3);
@@ -68,7 +70,7 @@ struct Order {
     command: Command,
     /// The device's state when the command went out.
     before: Setting,
-    /// Where the device is taken to be, if its state is not relied on.
+    /// The setting to assume for the device, if its reported state is not relied on.
     from: Option<Setting>,
     deadline: Time,
 }
@@ -78,10 +80,11 @@ struct Order {
 pub struct Dispatch {
     pub id: u64,
     pub command: Command,
-    /// Where the device is taken to be, so that what is already so need not be sent.
+    /// The device's assumed setting. Fields that already match need not be sent.
     pub before: Setting,
     pub abilities: Abilities,
-    /// It puts back an earlier state, so a schedule counts for more than the set point that it had then.
+    /// The command restores an earlier state. A thermostat that followed a schedule returns to the schedule, not to the
+    /// set point that it had then.
     pub restores: bool,
 }
 
@@ -148,7 +151,7 @@ impl Executor {
         order.map(|order| self.finish(order, fate)).is_some()
     }
 
-    /// Drops what demand response has not yet sent to an entity that a resident has taken.
+    /// Drops unsent demand-response commands for an entity, because a resident has taken control of it.
     pub fn withdraw(&mut self, id: &EntityId) {
         let is_stale = |order: &Order| !order.mandate.is_spoken() && order.command.entities().contains(id);
         while let Some(order) = self.waiting.iter().position(is_stale).and_then(|index| self.waiting.remove(index)) {
@@ -156,7 +159,7 @@ impl Executor {
         }
     }
 
-    /// The home is gone, and with it every answer.
+    /// Ends every command when the connection is lost. Unsent ones are refused, and sent ones have an unknown fate.
     pub fn abandon(&mut self) {
         for order in std::mem::take(&mut self.waiting) {
             self.finish(order, Fate::Refused(Obstacle::Unavailable));
@@ -166,7 +169,7 @@ impl Executor {
         }
     }
 
-    /// Confirms what has arrived, and gives the commands that may go out now.
+    /// Ends the commands that are confirmed or overdue, and returns those that may be sent now.
     pub fn advance(&mut self, at: &Situation) -> Vec<(Mandate, Dispatch)> {
         for order in self.calling.extract_if(.., |order| at.now >= order.deadline).collect::<Vec<_>>() {
             self.finish(order, Fate::Unknown);
@@ -201,7 +204,7 @@ impl Executor {
         dispatches
     }
 
-    /// The first order that waits for no other, if there is room for it.
+    /// The first order that no other blocks, unless too many calls are already under way.
     fn next(&mut self) -> Option<Order> {
         if self.calling.len() >= self.at_once {
             return None;
@@ -235,14 +238,14 @@ impl Executor {
     }
 }
 
-/// What the device's state says of a command that the home has taken. `None` while it is too early to tell.
+/// Judges an accepted command by the device's state. `None` while it is too early to tell.
 fn verdict(order: &Order, home: &Home, time_is_up: bool) -> Option<Fate> {
     let Command::Set { entity, setting } = &order.command else { return Some(Fate::Confirmed) };
     let Some(entity) = home.reachable(entity) else { return time_is_up.then_some(Fate::Unknown) };
     let state = &entity.state;
     let is_there =
         if order.mandate.is_spoken() { state.setting.fulfils(setting) } else { state.setting.reaches(setting) };
-    // A device with coarser steps than it admits goes near what was asked, and stays there.
+    // Some devices have coarser steps than they report, and stop near the value that was asked for.
     let went_near = || {
         state.setting.cut_to(setting) != order.before.cut_to(setting)
             && setting.on.is_none_or(|on| on == entity.is_on())

@@ -6,13 +6,13 @@ use crate::base::home::{EntityId, Home, State, Survey};
 use crate::base::units::{Time, minutes};
 use crate::decisions::energy::{Controller, Experience, Learner, Lesson, LevelSet, Renames, Rules, Situation, rename};
 
-/// A sensor teaches something at every reading, which is too often for an SD card.
+/// How often learned values are stored. They change with every sensor reading, which is too often for an SD card.
 const STORE_EVERY: Duration = minutes(30);
 
 #[derive(Default)]
 pub struct HomeModel {
     pub home: Home,
-    /// As the household gave them, and with the entities' ids of today.
+    /// The rules as configured. `rules` is the same, with renamed entities under their current ids.
     given: Rules,
     rules: Rules,
     pub survey: Survey,
@@ -37,7 +37,8 @@ impl HomeModel {
         self.given = rules;
     }
 
-    /// Makes the ledger, the rules and what was learned follow the entities that have new ids. Gives those of the rules.
+    /// Updates the ledger, the rules and what was learned for entities that have new ids. Returns the renames that
+    /// apply to the settings.
     pub fn follow_renames(&mut self, controller: &mut Controller, now: Time) -> Renames {
         let layout = &self.home.layout;
         let renames = controller.rename(layout);
@@ -76,7 +77,7 @@ impl HomeModel {
         }
     }
 
-    /// Takes a new state. Returns whether it is a load's, and that was there before and is now set differently.
+    /// Records a new state. Returns true if the entity is a load whose setting was known and has now changed.
     pub fn set_state(&mut self, id: &EntityId, state: Option<State>, now: Time) -> bool {
         let seen = |home_model: &Self| {
             let load = home_model

@@ -24,35 +24,36 @@ pub struct Reply {
     pub text: String,
     /// False if nothing that was asked could be done.
     pub worked: bool,
-    /// It waits for an answer.
+    /// The reply is a question, and expects an answer.
     pub asks: bool,
     /// How the sentence was read.
     pub reading: Vec<String>,
 }
 
-/// Something for the built-in agent. `Input::Passed` must follow.
+/// A sentence to hand to Home Assistant's built-in agent. `Input::Passed` must follow.
 #[derive(Clone, Debug, PartialEq)]
 pub struct Pass {
     pub ticket: u64,
     pub utterance: Utterance,
-    /// Only on a strict match that touches none of these. `None` passes it on unchecked.
+    /// Pass it on only if it has a strict match that touches none of these. `None` passes it on unchecked.
     pub strict_sparing: Option<Vec<EntityId>>,
 }
 
-/// A ticket is any number that tells one caller's answer from another's.
+/// An event for the core. A `ticket` is a number that pairs a request with its answer.
 #[derive(Debug)]
 pub enum Input {
     Layout(Box<Layout>),
-    /// Every state there is. The home counts as connected from here on.
+    /// The state of every entity. The home counts as connected from here on.
     States(Vec<(EntityId, State)>),
     /// `None` if the entity is gone.
     State(EntityId, Option<Box<State>>),
-    /// Someone else has called an action. Without a domain it reaches any, and without a target all.
+    /// Someone else called an action. No `domain` means any domain, and no `target` means all entities.
     Called {
         touch: Touch,
         domain: Option<String>,
         target: Option<Selection>,
     },
+    /// The connection to Home Assistant was lost.
     Lost,
     Demand {
         ticket: u64,
@@ -83,7 +84,7 @@ pub enum Input {
         entity: EntityId,
         setting: Setting,
     },
-    /// `None` if the model failed, or made no sense.
+    /// The language model's answer. `None` if the call failed or the answer made no sense.
     Advised {
         ticket: u64,
         advice: Option<Advice>,
@@ -98,6 +99,7 @@ pub enum Input {
     Tick,
 }
 
+/// An entry for the history.
 #[derive(Clone, Debug, PartialEq)]
 pub enum Record {
     Message { at: Time, conversation: String, language: String, text: String, reply: String, worked: bool },
@@ -107,13 +109,13 @@ pub enum Record {
 #[derive(Debug)]
 pub enum Output {
     Send(Box<Dispatch>),
-    /// To be on disk before `Input::Saved` says that it worked.
+    /// Store the ledger. It must be on disk before `Input::Saved` reports success.
     Save(Box<Ledger>),
-    /// To be stored when there is time.
+    /// Store what was learned about the loads. This is not urgent.
     Learned(Box<Experience>),
-    /// To be left with Home Assistant. `Input::NetSet` must follow.
+    /// Set up this safety net in Home Assistant. `Input::NetSet` must follow.
     Net(Net),
-    /// These entities have new ids, which the stored choices are to follow.
+    /// These entities have new ids. Update the stored settings to match.
     Renamed(Renames),
     /// To be stored.
     WishMemory(Box<WishMemory>),

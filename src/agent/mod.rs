@@ -27,23 +27,24 @@ use crate::decisions::dialogue::{TurnContext, Voice};
 use crate::decisions::energy::{Controller, Overview, Plan, Refusal, Report, Rules, Shift, Situation, Urgency};
 use crate::decisions::wishes::Sharing;
 
-/// A smaller step back is the clock being kept in time.
+/// A clock that goes back by more than this was reset. Smaller steps are ordinary time synchronisation.
 const JUMP: std::time::Duration = seconds(2);
 
-/// What is not urgent is written down within this time.
+/// A change that is not urgent is handled and stored within this time.
 const SOON: std::time::Duration = seconds(1);
 
 /// The settings that the core needs.
 #[derive(Clone, Debug)]
 pub struct Household {
     pub rules: Rules,
-    /// The sensors for a health reading, where they aren't found by themselves.
+    /// The sensors for each health reading that is not found automatically.
     pub health: BTreeMap<String, Vec<EntityId>>,
     pub commands_at_once: usize,
     pub sharing: Sharing,
     pub has_model: bool,
 }
 
+/// The core's state. It does no I/O: call `handle` with each input, and carry out the outputs.
 pub struct Agent {
     home_model: HomeModel,
     connected: bool,
@@ -64,7 +65,7 @@ impl Agent {
             connected: false,
             stops: false,
             deadline: None,
-            // A clock that starts before this has been set back.
+            // Start from the ledger's latest time, to notice a clock that was set back while Steward was stopped.
             now: memory.ledger.latest().unwrap_or_default(),
             controller: Controller::new(memory.ledger),
             request_queue: RequestQueue::default(),
@@ -124,7 +125,7 @@ impl Agent {
         Voice { pack: &self.turn_runner.languages.or_fallback(&home.layout.language).pack, home }.report(report, now)
     }
 
-    /// Whether, after `Input::Stop`, all that can be put back is.
+    /// Whether `Input::Stop` has come, and every load that can be restored has been.
     pub fn has_stopped(&self) -> bool {
         self.stops && (!self.connected || self.controller.is_settled())
     }
@@ -167,7 +168,7 @@ impl Agent {
                 self.home_model.home.set_states(states);
                 self.connected = true;
                 self.controller.reconnected();
-                // The first sentence need not wait for the names to be indexed.
+                // Index the names now, so that the first sentence doesn't wait for it.
                 self.turn_runner.names(self.languages().or_fallback(&self.home().layout.language), self.home());
             }
             Input::State(id, state) => {

@@ -1,4 +1,4 @@
-//! A rate limit on the core's own time.
+//! A token-bucket rate limit. The caller passes in the time.
 
 use crate::base::units::Time;
 
@@ -14,7 +14,7 @@ impl RateLimit {
         Self { burst: burst.into(), per_second: per_second.into(), left: burst.into(), counted_at: Time::default() }
     }
 
-    /// Takes one, if there is one left.
+    /// Takes a token. Returns false if none is left.
     pub fn spend(&mut self, now: Time) -> bool {
         self.left = self.burst.min(self.left + now.since(self.counted_at).as_secs_f64() * self.per_second);
         self.counted_at = now;

@@ -8,12 +8,13 @@ use crate::base::units::{Time, seconds};
 use crate::decisions::energy::{Controller, Receipt, Refusal, Report, Request, Situation};
 
 const MOST_WAITING: usize = 32;
-/// The blueprints wait a minute for an answer.
+/// How long an action waits for its commands. It must be under the minute that the blueprints wait for an answer.
 const ACTION_PATIENCE: Duration = seconds(40);
 const SPOKEN_PATIENCE: Duration = seconds(5);
 /// A slow device holds up the next request no longer than this.
 const QUEUE_PATIENCE: Duration = seconds(2);
 
+/// Who gets the answer: an outside caller or a conversation turn, each with its ticket.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Asker {
     Caller(u64),

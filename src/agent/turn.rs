@@ -7,11 +7,12 @@ use crate::base::command::Outcome;
 use crate::decisions::dialogue::{Instruction, Part, Response};
 use crate::decisions::wishes::Consultation;
 
+/// What a turn needs before its next part can start.
 pub enum Waiting {
     Nothing,
     Instructions(Vec<Instruction>, Vec<Outcome>),
     Report,
-    /// With what to say if the built-in agent has no match.
+    /// The built-in agent's reply. Holds what to say if it has no match.
     Builtin(String),
     Advice(Box<Consultation>),
 }
@@ -23,7 +24,7 @@ pub struct Turn {
     pub reply: Reply,
     /// The reply holds a health reading.
     pub private: bool,
-    /// An instruction of it did not work.
+    /// At least one of the turn's instructions did not work.
     pub failed: bool,
 }
 

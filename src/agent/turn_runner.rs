@@ -1,4 +1,4 @@
-//! The agent's side of conversations: hears a sentence, and sees its parts through.
+//! Runs conversation turns: has each sentence interpreted, carries out its parts in order, and builds the reply.
 
 use std::cell::RefCell;
 use std::collections::{BTreeMap, HashMap};
@@ -17,9 +17,9 @@ use crate::decisions::wishes::{Advice, Change, WishMemory};
 
 pub struct TurnRunner {
     pub languages: Arc<Languages>,
-    /// The sensors that the settings give for a thing.
+    /// The sensors that the settings assign to each health reading.
     chosen: BTreeMap<String, Vec<EntityId>>,
-    /// By language, with the shape of the home that they were built from.
+    /// The name index of each language, with the `Home::shape` that it was built from.
     names: RefCell<HashMap<String, (u64, Arc<Names>)>>,
     conversations: Conversations,
     turns: BTreeMap<u64, Turn>,
@@ -27,7 +27,7 @@ pub struct TurnRunner {
     has_model: bool,
 }
 
-/// Where a turn's parts go.
+/// The parts of the core that a turn hands its work to.
 pub struct TurnOutlets<'a> {
     pub executor: &'a mut Executor,
     pub request_queue: &'a mut RequestQueue,
@@ -53,7 +53,7 @@ impl TurnRunner {
         }
     }
 
-    /// Gives `work` all that a turn in this language may look at.
+    /// Calls `work` with the context for a turn in this language.
     pub fn with_context<T>(
         &self,
         language: &str,
@@ -76,7 +76,7 @@ impl TurnRunner {
         })
     }
 
-    /// The same, with the conversations to change.
+    /// Like `with_context`, but `work` may also change the conversations.
     fn listen<T>(
         &mut self,
         language: &str,
@@ -201,7 +201,7 @@ impl TurnRunner {
     pub fn passed(&mut self, ticket: u64, reply: Option<Reply>) {
         let Some(turn) = self.turns.get_mut(&ticket) else { return };
         let Waiting::Builtin(otherwise) = &mut turn.waiting else { return };
-        // Its answer may be a health sensor's, which can't be told from here.
+        // The reply may hold a health reading. That can't be told from here, so it counts as private.
         let worked = reply.as_ref().is_some_and(|reply| reply.worked);
         turn.private |= worked;
         if let Some(conversation) = self.conversations.get(&turn.utterance.conversation).filter(|_| worked) {

@@ -1,4 +1,4 @@
-//! The one vocabulary in which Steward acts, whoever asked.
+//! Commands and their outcomes. Conversation and demand response both act through these types.
 
 use serde::Serialize;
 
@@ -48,7 +48,7 @@ impl std::fmt::Display for Command {
 /// What became of a command. Only a refusal means that nothing happened.
 #[derive(Clone, Debug, PartialEq)]
 pub enum Fate {
-    /// The home has taken it, and the device is on its way, as a cover is while it closes.
+    /// Home Assistant accepted it, and the device is still moving, as a cover is while it closes.
     Sent,
     Confirmed,
     Refused(Obstacle),

@@ -180,7 +180,7 @@ impl Time {
         text.parse::<Timestamp>().ok().map(Self::from)
     }
 
-    /// Follows a clock that was set back.
+    /// Moves this time back by `span`, to follow a clock that was set back.
     pub fn rewind(&mut self, span: Duration) {
         *self = *self - span;
     }
@@ -242,7 +242,7 @@ pub fn brightness_of(percent: f64) -> u8 {
     (percent * 255.0 / 100.0).round().clamp(1.0, 255.0) as u8
 }
 
-/// A lit lamp is never at 0%.
+/// The percentage for a Home Assistant brightness. At least 1, since a lit lamp is never at 0%.
 pub fn percent_of(brightness: u8) -> f64 {
     (f64::from(brightness) * 100.0 / 255.0).round().max(1.0)
 }

@@ -1,4 +1,4 @@
-//! What a resident wants of a room, without a device.
+//! What a resident wants of a room, such as more light, without naming a device.
 
 use std::fmt;
 
@@ -35,7 +35,7 @@ impl Property {
 pub enum Intent {
     Increase(Property),
     Decrease(Property),
-    /// A wish that only a language model made sense of. It never leaves the home.
+    /// A wish in the resident's own words, which only a language model understood. It is never shared with a community.
     Said(String),
 }
 
@@ -60,7 +60,7 @@ impl TryFrom<String> for Intent {
     fn try_from(text: String) -> Result<Self, String> {
         let lower = text.trim().to_lowercase();
         let shift = || {
-            // The paper writes "increase luminosity in a room".
+            // The AmI HMAS paper writes "increase luminosity in a room".
             let text = lower.replace("luminosity", Property::Brightness.name());
             let mut words = text.split_whitespace();
             let (way, name) = (words.next()?, words.next()?);

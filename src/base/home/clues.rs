@@ -1,4 +1,4 @@
-//! What names give away, from `domains/clues.toml`.
+//! Words in names that show what an entity is for, from `domains/clues.toml`.
 
 use std::sync::LazyLock;
 

@@ -113,7 +113,7 @@ impl Kind {
     }
 }
 
-/// What the registries say of an entity.
+/// What Home Assistant's registries say of an entity.
 #[derive(Clone, Debug, Default, PartialEq)]
 pub struct Listing {
     /// It stays the same when the entity gets a new id.
@@ -123,7 +123,7 @@ pub struct Listing {
     pub device: Option<Arc<str>>,
     /// The ids and the names of its labels.
     pub labels: Vec<Arc<str>>,
-    /// Those of its device and its room.
+    /// The labels of its device and its room.
     pub inherited_labels: Vec<Arc<str>>,
     pub exposed: bool,
     /// A configuration or diagnostic entity, such as a plug's indicator LED.
@@ -182,7 +182,7 @@ pub struct State {
     pub abilities: Abilities,
     /// While false, `setting` is empty and there is no reading.
     pub available: bool,
-    /// It takes commands, and has not said how it stands. `setting` is empty.
+    /// It accepts commands, but has not reported its state. `setting` is empty.
     pub is_unknown: bool,
     pub setting: Setting,
     /// A cover, valve or lock that is on its way.
@@ -195,7 +195,7 @@ pub struct State {
     pub working: Option<bool>,
     /// True while it heats, and false while it cools.
     pub heating: Option<bool>,
-    /// The entity whose power a calculated sensor gives. A sum of several names itself.
+    /// For a calculated power sensor, the entity that it measures. A sensor that sums several holds its own id.
     pub measures: Option<EntityId>,
     /// When it last went on or off, or its value changed.
     pub changed_at: Time,
@@ -276,7 +276,7 @@ impl Reading {
     }
 }
 
-/// The watts in one of a unit of power.
+/// How many watts one `unit` is. `None` if it is not a unit of power.
 pub fn watts_per(unit: &str) -> Option<f64> {
     match unit {
         "mW" => Some(1e-3),

@@ -72,7 +72,7 @@ pub struct Home {
     /// In the order of their ids.
     #[expect(clippy::vec_box, reason = "an entity is large, and they are sorted whenever one comes or goes")]
     entities: Vec<Box<Entity>>,
-    /// Each one's place among them.
+    /// Each entity's index in `entities`.
     places: foldhash::HashMap<EntityId, usize>,
     shape: u64,
 }
@@ -82,7 +82,7 @@ impl Home {
         self.places.get(id).map(|&place| &*self.entities[place])
     }
 
-    /// Quicker than `get`, for one who knows its place among `entities`.
+    /// Quicker than `get` if the entity's index in `entities` is known. `None` if that index is out of date.
     pub fn get_at(&self, place: usize, id: &EntityId) -> Option<&Entity> {
         self.entities.get(place).map(Box::as_ref).filter(|entity| entity.id == *id)
     }
@@ -97,7 +97,8 @@ impl Home {
         self.entities.iter().map(Box::as_ref)
     }
 
-    /// Changes whenever a name, a place or the set of entities does, so that indexes know when to rebuild.
+    /// A counter that rises whenever a name, a place or the set of entities changes, so that indexes know when to
+    /// rebuild.
     pub fn shape(&self) -> u64 {
         self.shape
     }
@@ -143,7 +144,7 @@ impl Home {
         }
     }
 
-    /// A new entity goes to the end, out of order.
+    /// Adds or updates an entity. A new one is appended, so the caller must `rearrange` afterwards.
     fn put(&mut self, id: EntityId, mut state: State) {
         let Some(&place) = self.places.get(&id) else {
             let listing = self.layout.listings.get(&id).cloned().unwrap_or_default();
@@ -194,7 +195,8 @@ impl Home {
         entities.chain(places.chain(devices).chain(labels).map(String::as_str)).next()
     }
 
-    /// What a call to this target reaches: Home Assistant passes over hidden and auxiliary entities unless they are named.
+    /// The entities that a call to this target reaches. Home Assistant skips hidden and auxiliary entities unless
+    /// they are named.
     pub fn reach(&self, target: &Selection) -> BTreeSet<EntityId> {
         let mut reached = self.select(target);
         reached.retain(|id| self.get(id).is_some_and(|entity| !entity.listing.hidden && !entity.listing.auxiliary));

@@ -41,7 +41,7 @@ pub fn reaches(&self, command: &Setting) -> bool {
                 Setting { $($field: command.$field.as_ref().and(self.$field.clone()),)* }
             }
 
-            /// This command, without the fields that `state` has exactly so.
+            /// This command, without the fields that already have the same value in `state`.
             pub fn beyond(&self, state: &Setting) -> Setting {
                 Setting { $($field: self.$field.clone().filter(|_| self.$field != state.$field),)* }
             }
@@ -116,7 +116,7 @@ impl Setting {
         if after.is_off() { Self { brightness: None, speed: None, mode: None, ..after } } else { after }
     }
 
-    /// Whether this state is what `command` asked for, as far as it tells.
+    /// Whether this state is what `command` asked for. Fields that the state doesn't report count as matching.
     pub fn fulfils(&self, command: &Self) -> bool {
         self.is_among(std::slice::from_ref(command))
     }

@@ -14,7 +14,7 @@ use crate::base::units::{Celsius, Time, Watts, minutes};
 const QUIET: Duration = minutes(15);
 const DARK_LUX: f64 = 50.0;
 
-/// The sensors for the whole home. Those left unset are found where that is unambiguous.
+/// The sensors for the whole home. One that is unset is found automatically, if there is only one candidate.
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 #[serde(default, deny_unknown_fields)]
 pub struct Sensors {
@@ -47,19 +47,19 @@ struct RoomSensors {
     thermometers: Vec<EntityId>,
 }
 
-/// Holds for as long as the home keeps its shape.
+/// The loads and sensors found in a home. Valid until `Home::shape` changes.
 #[derive(Clone, Debug, Default)]
 pub struct Survey {
     pub sensors: Sensors,
-    /// Entities that could take part, were they permitted: no groups, no indicators.
+    /// Entities that demand response could use, if permitted. Groups and indicator lights are left out.
     pub loads: Vec<EntityId>,
     /// The sensors that add up to the home's draw, each with whether it counts export as positive.
     pub meters: Vec<(EntityId, bool)>,
-    /// The same for a home battery's discharge.
+    /// The home battery's power sensors, each with whether it counts charging as positive.
     pub batteries: Vec<(EntityId, bool)>,
     /// Each load's own power sensor.
     pub power_sensors: HashMap<EntityId, EntityId>,
-    /// The same the other way round.
+    /// The load that each power sensor measures.
     pub measured: HashMap<EntityId, EntityId>,
     /// The entities whose changes can change a plan.
     pub telling: HashSet<EntityId>,
@@ -79,7 +79,8 @@ fn total(sensors: &[(EntityId, bool)], home: &Home) -> Option<Watts> {
     sensors.iter().map(read).sum()
 }
 
-/// A sensor that names its load counts first. One on a device counts if it is clear which load of that device it measures.
+/// Finds each load's power sensor. A sensor that names its load wins. Otherwise one on the same device is used, if it
+/// is clear which of the device's loads it measures.
 fn power_sensors(home: &Home, survey: &Survey) -> HashMap<EntityId, EntityId> {
     let is_power = |entity: &&Entity| entity.measures_power() && !survey.is_meter(&entity.id);
     let mut devices: HashMap<&str, (Vec<&Entity>, Vec<&Entity>)> = HashMap::new();
@@ -232,7 +233,7 @@ impl Survey {
         home.get(self.sensors.outdoor_temperature.as_ref()?)?.temperature()
     }
 
-    /// The paper's "outdoor lights": their own sensor, else whether it is dark outside.
+    /// Whether the outdoor lights are on. Without an entity for them, whether it is dark outside.
     pub fn outdoor_lights(&self, home: &Home) -> bool {
         let read = |id: &Option<EntityId>| home.reachable(id.as_ref()?);
         let by_lux = || Some(read(&self.sensors.outdoor_illuminance)?.number()? < DARK_LUX);

@@ -1,4 +1,4 @@
-//! Answers questions about how things stand.
+//! Answers questions about the state of devices and sensors.
 
 use std::time::Duration;
 
@@ -7,7 +7,8 @@ use crate::base::home::{Entity, EntityId, Kind, Reading};
 use crate::base::language::{Bound, Frame, Measure, Role};
 use crate::base::units::{Time, minutes, percent_of};
 
-/// A reading older than this is given with its age. A room's sensor is often silent while nothing changes.
+/// An older reading is given with its age. Health readings get the shorter time, since other sensors are often silent
+/// while nothing changes.
 const OLD_VITAL: Duration = minutes(30);
 const OLD_READING: Duration = minutes(6 * 60);
 /// How many names a list reads out.
@@ -59,7 +60,7 @@ impl Question<'_> {
                 || self.frame.roles.has(Role::To))
     }
 
-    /// Whether what the question says of the entity is so. `None` if that can't be told.
+    /// Whether the entity is in the state that the question names. `None` if that can't be told.
     fn holds(&self, entity: &Entity) -> Option<bool> {
         let (setting, word) = (&entity.state.setting, |slot| self.bound.word(slot));
         if let Some(amount) = self.bound.amounts.first().map(|amount| amount.1) {

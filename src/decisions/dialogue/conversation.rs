@@ -1,4 +1,4 @@
-//! One conversation: adjacency pairs of question and answer, follow-ups, and what can be undone.
+//! One conversation's state: the open question, what follow-ups refer to, and what can be undone.
 
 use std::time::Duration;
 
@@ -14,7 +14,7 @@ use crate::base::language::{Clause, Joint, Reader, Role, Skill, Verdict};
 use crate::base::units::{Time, minutes};
 use crate::decisions::energy::{Request, Which};
 
-/// A later "yes" or "it" belongs to nothing.
+/// After this long, "yes" and "it" no longer refer to the previous turn.
 const MEMORY: Duration = minutes(2);
 
 #[derive(Clone, Debug, Default)]
@@ -23,20 +23,20 @@ pub struct Conversation {
     open: Option<Open>,
     last: Vec<Clause>,
     focus: Vec<EntityId>,
-    /// Takes back the last turn that changed something.
+    /// The settings that undo the last turn that changed something.
     undo: Vec<(EntityId, Setting)>,
     /// The last turn was itself an undo, which a second one must not reverse.
     undid: bool,
-    /// Takes back the last turn, if that started an event or set a limit.
+    /// The request that undoes the last turn, if that turn started an event or set a limit.
     undo_demand: Option<Request>,
-    /// The last turn was about no device, so "it" is none either.
+    /// The last turn was not about a device, so "it" can't mean one.
     is_elsewhere: bool,
-    /// The last turn did something itself.
+    /// Steward acted in the last turn, as opposed to only answering or passing the sentence on.
     has_acted: bool,
     pub wishing: Wishing,
 }
 
-/// How a request comes to be carried out.
+/// Whether a request is confirmed, and whether it is a correction.
 #[derive(Clone, Copy, Default)]
 struct Footing {
     is_confirmed: bool,
@@ -54,7 +54,7 @@ fn is_about_it(clause: &Clause) -> bool {
 }
 
 impl Conversation {
-    /// `reader` is for a second look at the sentence that was heard.
+    /// Responds to the clauses of one sentence. `reader` can read the sentence again, for example as an answer.
     pub fn respond(&mut self, mut heard: Vec<Clause>, reader: &Reader, context: &TurnContext) -> Response {
         if context.at.now.since(self.heard_at) > MEMORY {
             (self.open, self.last, self.focus, self.is_elsewhere) = Default::default();
@@ -107,7 +107,7 @@ impl Conversation {
         self.carry_out(heard, context, Footing::default())
     }
 
-    /// An answer that doesn't help gets the question once more. Anything else ends it.
+    /// Repeats the question once after an unusable answer. `None` drops the question.
     fn ask_again(&mut self, open: Open, clauses: &[Clause], context: &TurnContext) -> Option<Response> {
         let is_attempt = |clause: &Clause| {
             clause.verdict == Verdict::Fragment
@@ -130,7 +130,7 @@ impl Conversation {
         Some(Response { asks: true, ..Response::saying(text, true) })
     }
 
-    /// The instructions that take back the last change, and whether they would let someone in.
+    /// The instructions that undo the last change, and whether they would unlock or open a way into the home.
     fn undo_instructions(&self, context: &TurnContext) -> (Vec<Instruction>, bool) {
         let voice = context.voice();
         let opens = |(id, back): &(EntityId, Setting)| {
@@ -142,7 +142,8 @@ impl Conversation {
         };
         let instruction = |(id, back): &(EntityId, Setting)| {
             let entity = context.home.get(id)?;
-            // If the event has ended since, nobody would put back a load that the undo sheds again.
+            // Prefer the state from before demand response. If the undo shed the load again after the event had ended,
+            // nothing would restore it.
             let back = context.controller.state_before_holding(id).unwrap_or(back);
             let instruction = voice.instruction(entity, &entity.state.setting, back.clone(), "");
             Some(if opens(&(id.clone(), back.clone())) {
@@ -245,7 +246,7 @@ impl Conversation {
         Response { parts, asks: false, private, reading }
     }
 
-    /// A plan that is carried out becomes what "it" is, and what an undo takes back.
+    /// Updates the conversation after a wish. If its plan is carried out, "it" and undo then refer to that plan.
     fn after_wish(&mut self, response: Response) -> Response {
         (self.open, self.last) = Default::default();
         if let Some(Part::Do(instructions)) = response.parts.first() {
@@ -289,7 +290,7 @@ impl Conversation {
     }
 }
 
-/// The question to ask before what is in doubt is done.
+/// The question that asks the resident to confirm a doubtful agenda.
 fn confirmation(agenda: &Agenda, voice: Voice) -> Option<String> {
     let instructions = agenda.parts.iter().flat_map(|part| match part {
         Part::Do(instructions) => &instructions[..],

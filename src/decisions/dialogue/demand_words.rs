@@ -1,4 +1,4 @@
-//! Demand response in a resident's words, both ways.
+//! Turns clauses into demand-response requests, and reports into sentences.
 
 use std::time::Duration;
 
@@ -117,7 +117,7 @@ impl Voice<'_> {
         sentences.into_iter().flatten().collect::<Vec<_>>().join(" ")
     }
 
-    /// An event that stands while another counts: its own direction, and the other's direction and watts.
+    /// Words an event that another outranks. The tuple is its own direction, then the other's direction and watts.
     fn outranked(&self, report: &Report, (own, other, watts): (Direction, Direction, Watts), now: Time) -> String {
         let key = match (own, other) {
             (Direction::Reduce, _) => "within-reduction",
@@ -172,7 +172,7 @@ impl Voice<'_> {
         }
     }
 
-    /// Speaks of the loads that Steward holds, if there are any.
+    /// Explains why loads are as they are. Those that Steward has changed take priority.
     fn reasons(&self, reasons: &[(EntityId, Reason)], now: Time) -> String {
         let Some((_, reason)) = reasons.iter().min_by_key(|(_, reason)| *reason == Reason::NotSteward) else {
             return String::new();
@@ -216,7 +216,7 @@ impl Voice<'_> {
         self.say(key, &[])
     }
 
-    /// A request as a question's words: "reduce consumption by 400 watts".
+    /// Words a request for a confirmation question: "reduce consumption by 400 watts".
     pub fn request(&self, request: &Request) -> Option<String> {
         let (words, spare) = match request {
             Request::Shift(shift) => {

@@ -1,4 +1,4 @@
-//! What a request's values mean for one device, given what it can do and how it stands.
+//! Works out the setting that a request means for one device, from its abilities and its current state.
 
 use crate::base::home::{Colour, Entity, Kind, Setting, fan_speeds};
 use crate::base::language::{Amount, Bound, Measure, Role};
@@ -13,6 +13,7 @@ const CELSIUS_STEPS: [f64; 3] = [1.0, 1.0, 3.0];
 const FAHRENHEIT_STEPS: [f64; 3] = [1.0, 2.0, 5.0];
 const KELVIN_STEP: f64 = 800.0;
 
+/// Why a device can't do what was asked. A variant with values holds the range or the choices that it accepts.
 #[derive(Clone, Debug, PartialEq)]
 pub enum Objection {
     Cannot,
@@ -28,6 +29,7 @@ pub enum Objection {
 
 type Effect = Result<Setting, Objection>;
 
+/// A request applied to one device.
 pub struct Wanted<'a> {
     pub bound: &'a Bound<'a>,
     pub entity: &'a Entity,

@@ -15,22 +15,23 @@ pub enum Found {
     Which(Vec<EntityId>),
     /// The home has nothing by that name.
     Unknown,
-    /// It has such things, but none there.
+    /// The home has such devices, but none in that place.
     NoneThere,
-    /// It has this, but the request makes no sense for it.
+    /// The device exists, but the request makes no sense for it.
     Unfit(EntityId),
 }
 
+/// How sure it is that the entities found are the ones that the resident meant.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
 pub enum Certainty {
     /// Ask before acting.
     Guess,
-    /// Enough for a lamp, and not for a lock.
+    /// Sure enough to switch a lamp, but not to unlock a door without asking.
     Likely,
     Named,
 }
 
-/// What a mention may lean on when it leaves something out.
+/// The context that fills in what a mention leaves out.
 #[derive(Clone, Debug, Default)]
 pub struct Surroundings {
     /// The satellite's room.
@@ -55,7 +56,7 @@ pub struct Finder<'a> {
 
 type Candidates<'a> = Vec<(&'a Known, &'a Entity)>;
 
-/// Keeps those that pass, if any do.
+/// Keeps only the candidates that pass, unless none does. Returns whether any did.
 fn prefer<'a>(candidates: &mut Candidates<'a>, passes: impl Fn(&(&'a Known, &'a Entity)) -> bool) -> bool {
     let any = candidates.iter().any(&passes);
     candidates.retain(|candidate| !any || passes(candidate));
@@ -83,7 +84,7 @@ impl<'a> Finder<'a> {
         })
     }
 
-    /// An entity without a room is where its name says.
+    /// Whether the entity is in one of the rooms. One that has no room is matched by its name.
     fn is_in(&self, known: &Known, rooms: &[RoomId]) -> bool {
         match &known.room {
             Some(room) => rooms.contains(room),
@@ -257,7 +258,8 @@ impl<'a> Finder<'a> {
         let is_specific = |(thing, _): &(ThingId, String)| things[*thing].guarded;
         let is_named = !mention.named.is_empty();
         if !is_named && mention.parts.is_empty() {
-            // A group would act twice, and on what an exception leaves out. "Open everything" opens no garage.
+            // Avoid groups: their members would get the command twice, even excepted ones. "Open everything" must not
+            // open the garage either.
             prefer(&mut found, |(_, entity)| !entity.is_group());
             if mention.things.iter().all(|(_, word)| word.is_empty())
                 && bound

@@ -1,10 +1,10 @@
-//! Sentences that lean on the turn before.
+//! Short sentences that only make sense with the previous turn.
 
 use super::TurnContext;
 use super::open::{has_own_verb, skill_of};
 use crate::base::language::{Clause, Joint, Role, Skill, Verdict};
 
-/// The last request the other way round, if it had a way.
+/// The last request with up and down swapped. `None` if it had no direction.
 fn reversed(last: &Clause) -> Option<Clause> {
     let mut clause = Clause { doubtful: true, ..last.clone() };
     for sense in clause.frame.said.iter_mut().flat_map(|said| &mut said.senses) {
@@ -18,8 +18,8 @@ fn reversed(last: &Clause) -> Option<Clause> {
     (clause.frame.said != last.frame.said).then_some(clause)
 }
 
-/// "And the hall?", "the same in the kitchen", "a bit more", and "no, the hall", which also takes the last one back.
-/// Gives whether it does, and the requests in full.
+/// Expands a follow-up such as "and the hall?", "the same in the kitchen", "a bit more" or "no, the hall".
+/// Returns whether it corrects the last turn, as "no, the hall" does, and the requests in full.
 pub fn follow_up(last: &[Clause], clauses: &[Clause], context: &TurnContext) -> Option<(bool, Vec<Clause>)> {
     let ([clause], Some(latest)) = (clauses, last.last()) else { return None };
     let corrects = clause.joint == Joint::Correction;

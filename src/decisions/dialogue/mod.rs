@@ -1,4 +1,5 @@
-//! Turns clauses into things to do and to say, and asks for what is missing. It changes nothing itself.
+//! Dialogue: turns the clauses of a sentence into things to do and to say, and asks for what is missing. It only
+//! decides; the agent carries the response out.
 
 mod agenda;
 mod answers;

@@ -1,4 +1,4 @@
-//! A request that waits for an answer, and how an answer is worked into it.
+//! A request that is on hold while Steward asks a question, and how the answer is merged into it.
 
 use super::TurnContext;
 use super::agenda::{Gap, Question};
@@ -8,10 +8,10 @@ use crate::base::language::{Clause, Frame, Joint, Mention, Role, Skill, Verdict}
 #[derive(Clone, Debug)]
 pub struct Open {
     pub clauses: Vec<Clause>,
-    /// The first is the one that was asked.
+    /// What is still missing. The resident was asked about the first.
     pub gaps: Vec<Gap>,
     pub asked_twice: bool,
-    /// It corrects the last turn, which is still to be taken back.
+    /// The request corrects the last turn, which has not been undone yet.
     pub corrects: bool,
 }
 
@@ -27,7 +27,7 @@ pub fn has_own_verb(frame: &Frame) -> bool {
 }
 
 impl Open {
-    /// "Yes, turn it on" says nothing new.
+    /// Whether `more` only repeats the request, as in "yes, turn it on".
     pub fn is_echoed_by(&self, more: &Clause) -> bool {
         let asked = || self.clauses.iter().flat_map(|clause| &clause.frame.said).flat_map(|said| &said.senses);
         let is_same = more.frame.amounts.is_empty()
@@ -40,7 +40,7 @@ impl Open {
                 && more.frame.names_nothing())
     }
 
-    /// The open request with an answer worked in, if the clauses are one.
+    /// The request with the answer merged in. `None` if the clauses don't answer the question.
     pub fn answered(&self, answers: &[Clause], context: &TurnContext) -> Option<Vec<Clause>> {
         let mut clauses = self.clauses.clone();
         for answer in answers {
@@ -160,7 +160,7 @@ fn take_missing(clause: &mut Clause, answer: &Frame, was_asked: bool, context: &
     better.map(|frame| clause.frame = frame).is_some()
 }
 
-/// A mention with an answer's place or device. Only the clause that was asked about takes a device.
+/// Adds the answer's place or device to a mention. Only the clause that was asked about takes a device.
 fn narrowed(mention: &Mention, answer: &Mention, lack: &Found, was_asked: bool) -> Option<Mention> {
     let mut narrowed = mention.clone();
     let place = answer.loosened();

@@ -13,16 +13,16 @@ pub enum Part {
     },
     Do(Vec<Instruction>),
     Demand(Request),
-    /// For the built-in agent, if it has a strict match.
+    /// Hands `text` to Home Assistant's built-in agent. If that has no strict match, `otherwise` is said.
     Pass {
         text: String,
         otherwise: String,
     },
-    /// Stands for the last turn's reversal until the conversation fills that in.
+    /// A placeholder that the conversation replaces with whatever undoes the last turn.
     Undo,
-    /// A plan is learned only if every instruction before it worked.
+    /// Changes the wish memory. A plan is learned only if every instruction before it worked.
     Remember(Change),
-    /// For the language model, if the built-in agent has not taken the sentence.
+    /// Asks the language model, unless the built-in agent has handled the sentence.
     Consult(Box<Consultation>),
 }
 

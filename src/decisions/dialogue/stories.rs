@@ -1,4 +1,5 @@
-//! The story generator of the CIPA paper's section 3.1: every flow of adjacency pairs, for each intent and each pair.
+//! Generates stories (example dialogues), as in section 3.1 of the CIPA paper: every sequence of questions and answers,
+//! for each intent and each pair of intents.
 
 use std::fmt::Write;
 
@@ -15,6 +16,7 @@ pub struct Topic<'a> {
     pub slots: Vec<(&'a str, String)>,
 }
 
+/// One move in a story, by the resident or by Steward.
 #[derive(Clone, Debug)]
 pub enum Act<'a> {
     /// The resident asks for these, and gives the slots listed.

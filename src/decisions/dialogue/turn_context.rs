@@ -1,4 +1,4 @@
-//! Everything that a turn may look at.
+//! The read-only view of the home that dialogue works from.
 
 use super::voice::Voice;
 use crate::base::home::{Home, RoomId};

@@ -29,13 +29,15 @@ impl Instruction {
     }
 }
 
+/// A message of the language pack, with its arguments.
 #[derive(Debug, PartialEq, Eq)]
 pub struct Words {
-    /// A message with an `ask` attribute.
+    /// The message's key. Its `ask` attribute words the same thing for a question.
     pub key: String,
     pub values: Vec<(String, String)>,
 }
 
+/// Writes replies about one home in one language.
 #[derive(Clone, Copy)]
 pub struct Voice<'a> {
     pub pack: &'a Pack,
@@ -51,7 +53,7 @@ impl Voice<'_> {
         self.say(key, &[("what", self.names(entities).into()), ("count", entities.len().into())])
     }
 
-    /// With its room, if another device has the same name.
+    /// The entity's name, with its room if another of `among` has the same name.
     pub fn name(&self, id: &EntityId, among: &[EntityId]) -> String {
         let name = self.home.name_of(id);
         let room = self.home.get(id).and_then(|entity| self.home.room_of(entity));
@@ -92,7 +94,7 @@ impl Voice<'_> {
         self.amount("watts", watts.get())
     }
 
-    /// In its largest unit that gives a round enough figure.
+    /// A duration, rounded to the largest unit that suits it.
     pub fn duration(&self, span: Duration) -> String {
         let units = [("days", 86_400.0), ("hours", 3600.0), ("minutes", 60.0)];
         let seconds = span.as_secs_f64();
@@ -108,7 +110,7 @@ impl Voice<'_> {
         self.pack.find(&format!("word-{}", value.to_lowercase()), &[]).unwrap_or_else(|| value.replace('_', " "))
     }
 
-    /// `colour` is the resident's own word for it.
+    /// Builds the command for `setting`, with its wording. `colour` is the word that the resident used, if any.
     pub fn instruction(&self, entity: &Entity, state: &Setting, setting: Setting, colour: &str) -> Instruction {
         let percent = |value: f64| self.amount("percent", value);
         let levels = [
@@ -172,7 +174,7 @@ impl Voice<'_> {
         format!("{} {}", self.say("in-trial", &[]), self.say("would-do", &[("deeds", instructions.into())]))
     }
 
-    /// What really happened, and whether any of it worked.
+    /// Words the outcomes of the instructions. Also returns whether any of them worked.
     pub fn outcomes(&self, instructions: &[Instruction], outcomes: &[Outcome]) -> (String, bool) {
         let mut by_entities: HashMap<_, Vec<_>> = HashMap::new();
         outcomes.iter().for_each(|outcome| by_entities.entry(outcome.command.entities()).or_default().push(outcome));
@@ -183,7 +185,7 @@ impl Voice<'_> {
                 .find(|outcome| outcome.command == instruction.command);
             own.map(|outcome| &outcome.fate)
         };
-        // A lock or a cover may take many seconds to say anything, and is on its way until it does.
+        // Locks, covers and valves can be slow to report, so silence from them is not called a failure.
         let is_slow = |id: &EntityId| matches!(Kind::of(id.domain()), Kind::Lock | Kind::Cover | Kind::Valve);
         let key_of = |instruction: &Instruction| match fate(instruction) {
             Some(Fate::Confirmed | Fate::Sent) => "",

@@ -29,7 +29,7 @@ impl Voice<'_> {
         self.say("already-so", &[("room", self.room_name(&room.id).into())])
     }
 
-    /// Says what the room can change instead.
+    /// Says that the wish can't be met, and what can be changed in the room instead.
     pub fn impossible(&self, room: &Room) -> String {
         let names: Vec<_> =
             room.properties().iter().map(|property| self.say(&format!("property-{}", property.name()), &[])).collect();
@@ -44,7 +44,7 @@ impl Voice<'_> {
         )
     }
 
-    /// Each step's evidence as the room stood, and its reason.
+    /// Explains a plan: the readings that each step relied on, and its reason.
     pub fn explanation(&self, steps: &[Step], room: &Room) -> String {
         let mut sentences: Vec<String> = Vec::new();
         for step in steps {

@@ -1,4 +1,5 @@
-//! The paper's assistant: hears a wish, proposes a plan, and takes yes, no, a change, "why?" and "forget that".
+//! The dialogue about a wish, which the AmI HMAS paper calls the assistant. It proposes a plan, then handles yes, no, a
+//! change, "why?" and "forget that".
 
 use std::time::Duration;
 
@@ -15,24 +16,24 @@ use crate::decisions::wishes::{
     Advice, Change, Consultation, Origin, Outcome, Payload, Plan, Preferences, Room, Signifier,
 };
 
-/// A later yes belongs to nothing: silence is never consent.
+/// A proposal expires after this long. Silence never counts as consent.
 const PATIENCE: Duration = minutes(5);
 
 #[derive(Clone, Debug)]
 struct Proposal {
     intents: Vec<Intent>,
     plan: Plan,
-    /// As the room stood when it was planned.
+    /// The answer to "why?", worded from the room's state at the time of planning.
     why: String,
     at: Time,
     is_open: bool,
 }
 
-/// The last plan of a conversation.
+/// A conversation's latest plan for a wish.
 #[derive(Clone, Debug, Default)]
 pub struct Wishing {
     last: Option<Proposal>,
-    /// The plan that this very turn has left behind.
+    /// The plan that was the latest when this turn began, kept in case the turn undoes it.
     ended: Option<Proposal>,
 }
 
@@ -94,7 +95,7 @@ impl Proposal {
 }
 
 impl Wishing {
-    /// A new plan that is undone at once is not one to remember.
+    /// Forgets a newly learned plan if the resident undoes it straight away.
     pub fn regret(&mut self, context: &TurnContext) -> Option<Part> {
         let last = self.ended.take().filter(|last| !last.is_open)?;
         let is_new = !last.plan.steps.iter().any(|step| matches!(step.origin, Origin::Memory(_)));
@@ -146,7 +147,7 @@ impl Wishing {
         }
     }
 
-    /// `None` if the room must be asked for. `there` is the room that was last spoken of.
+    /// Responds to a wish. `None` if the room must be asked for. `there` is the room that was last spoken of.
     pub fn hear(&mut self, clause: &Clause, there: Option<RoomId>, context: &TurnContext) -> Option<Response> {
         let (frame, voice) = (&clause.frame, context.voice());
         if let Some(stranger) = frame.targets.iter().flat_map(|mention| &mention.strangers).next() {
@@ -164,7 +165,8 @@ impl Wishing {
         Some(self.plan(intents, &context.room(&named_room(frame).or(around)?), context))
     }
 
-    /// A sentence that Steward has no words for, as a wish: where and what. Whatever guards a command keeps it from the model.
+    /// Treats a sentence that was not understood as a wish, and returns its room and intent. `None` for questions,
+    /// negations, conditions, health readings and the like, which must not reach the language model.
     fn unknown(clause: &Clause, context: &TurnContext) -> Option<(RoomId, Intent)> {
         let (frame, pack) = (&clause.frame, &context.language.pack);
         let is_guarded = frame.roles.any(&[
@@ -191,7 +193,7 @@ impl Wishing {
         Some((room, Intent::said(&words)?))
     }
 
-    /// The plan that a model once found for this very sentence.
+    /// Proposes the plan that was learned earlier for this exact sentence, if there is one.
     pub fn recall(&mut self, clause: &Clause, context: &TurnContext) -> Option<Response> {
         let (id, intent) = Self::unknown(clause, context)
             .filter(|(id, intent)| !context.wish_memory.signifiers.of(id, intent).is_empty())?;
@@ -208,13 +210,13 @@ impl Wishing {
             .map(|consultation| Part::Consult(Box::new(consultation)))
     }
 
-    /// `None` if the advice fails its checks.
+    /// Proposes the language model's plan. `None` if the advice fails its checks.
     pub fn advised(&mut self, consultation: &Consultation, advice: &Advice, context: &TurnContext) -> Option<Response> {
         let room = context.room(&consultation.room);
         Some(self.propose(vec![consultation.intent.clone()], consultation.plan(advice, &room)?, &room, context))
     }
 
-    /// `None` if the sentence is not about the last plan, which is then over.
+    /// Handles a reply to the last plan. `None` if the sentence is about something else, which ends the proposal.
     pub fn answer(&mut self, clauses: &[Clause], context: &TurnContext) -> Option<Response> {
         self.ended = self.last.take().filter(|last| context.at.now.since(last.at) <= PATIENCE);
         let mut last = self.ended.clone()?;

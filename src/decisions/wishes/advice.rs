@@ -1,4 +1,4 @@
-//! What a language model is told, and how its answer is checked. It only proposes.
+//! What a language model is told, and how its answer is checked. The model only proposes; the resident decides.
 
 use super::condition::Fact;
 use super::memory::WishMemory;
@@ -16,28 +16,28 @@ const MOST_STEPS: usize = 8;
 pub struct Device {
     pub id: EntityId,
     pub sort: Affordance,
-    /// `None` for a name that is long or odd enough to hide an instruction.
+    /// `None` for a name that is long or odd enough to hide a prompt injection.
     pub name: Option<String>,
     pub takes: Vec<&'static str>,
     pub state: Payload,
 }
 
-/// One room's affordances and state. It has no place for any other sensor, and so none for a health reading.
+/// What the model is told about one room. It holds only the room's devices and facts, so never a health reading.
 #[derive(Clone, Debug, PartialEq)]
 pub struct Consultation {
     pub room: RoomId,
     pub intent: Intent,
     pub devices: Vec<Device>,
     pub facts: Vec<(&'static str, f64)>,
-    /// Each with the place of its device.
+    /// Remembered steps, each with the index of its device in `devices`.
     pub examples: Vec<(Intent, usize, Payload)>,
 }
 
-/// Payloads, each for the device at a place in the consultation.
+/// The model's answer: payloads, each with the index of its device in `Consultation::devices`.
 pub type Advice = Vec<(usize, Payload)>;
 
 impl Consultation {
-    /// `None` if the room has nothing to move.
+    /// `None` if the room has no device that a wish may change.
     pub fn new(room: &Room, intent: Intent, wish_memory: &WishMemory) -> Option<Self> {
         let is_plain = |name: &String| {
             name.len() <= 40
@@ -64,7 +64,8 @@ impl Consultation {
         (!devices.is_empty()).then(|| Self { room: room.id.clone(), intent, devices, facts, examples })
     }
 
-    /// One step that is invented, out of range, useless or twice for a device discredits them all.
+    /// Turns advice into a plan. `None` if any step names an unknown device, repeats one, is out of range or doesn't
+    /// help.
     pub fn plan(&self, advice: &Advice, room: &Room) -> Option<Plan> {
         let step = |(at, (place, payload)): (usize, &(usize, Payload))| {
             let id = &self.devices.get(*place).filter(|_| advice[..at].iter().all(|(other, _)| other != place))?.id;

@@ -1,4 +1,4 @@
-//! Communities: rooms with like devices, in this home and others, that learn from one another.
+//! A community is a set of rooms with similar devices, in this home and others, that share the plans that worked.
 
 use std::collections::{BTreeMap, BTreeSet};
 
@@ -17,7 +17,7 @@ const MOST_LISTED: usize = 200;
 const MOST_SHARED: usize = 2_000;
 const MOST_PER_MEMBER: usize = 100;
 const MOST_PARTS: usize = 8;
-/// The member that another room of this home counts as.
+/// The member id used for plans from other rooms of this home.
 const OWN_HOME: &str = "";
 
 /// Whether a text may name a community, a member, or a word of a profile. It is then safe in a topic and a prompt.
@@ -26,6 +26,7 @@ pub fn is_label(text: &str) -> bool {
         && text.bytes().all(|b| b.is_ascii_lowercase() || b.is_ascii_digit() || b"_-".contains(&b))
 }
 
+/// The sorts of device and the properties that a room has, or that a community admits.
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 #[serde(default, deny_unknown_fields)]
 pub struct Profile {
@@ -55,7 +56,8 @@ impl Profile {
     }
 }
 
-/// A signifier or a whole plan without its devices. Its types have no place for a name, an id, presence or health.
+/// A signifier or a plan in shareable form, with sorts of device in place of entities. `is_fit_to_share` checks that it
+/// holds no name, id, presence or health reading.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 #[serde(deny_unknown_fields)]
 pub struct Experience {
@@ -93,7 +95,7 @@ impl Experience {
     }
 }
 
-/// The settings.
+/// The household's settings for joining communities and sharing with them.
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 #[serde(default, deny_unknown_fields)]
 pub struct Sharing {
@@ -114,7 +116,7 @@ pub struct Communities {
     pub left: BTreeSet<String>,
     #[serde(skip)]
     pub sharing: Sharing,
-    /// The broker keeps these two.
+    /// This and `shared` are not stored, because the broker keeps them.
     #[serde(skip)]
     pub directory: BTreeMap<String, Profile>,
     #[serde(skip)]
@@ -122,7 +124,7 @@ pub struct Communities {
 }
 
 impl Communities {
-    /// Returns whether the plan came from a community.
+    /// Counts a yes or a no for each member that the plan came from. Returns whether there was any.
     pub(super) fn rate(&mut self, plan: &Plan, accepted: bool) -> bool {
         let members = plan
             .steps
@@ -136,7 +138,7 @@ impl Communities {
         !members.is_empty()
     }
 
-    /// From 0 to 1. A stranger has a half.
+    /// From 0 to 1. An unknown member starts at 0.5.
     fn trust(&self, member: &str) -> f64 {
         let (yes, no) = self.trust.get(member).copied().unwrap_or_default();
         f64::from(yes + 1) / f64::from(yes + no + 2)
@@ -189,7 +191,8 @@ impl Communities {
     }
 }
 
-/// The plans that some signifiers of one room were confirmed in, newest first.
+/// Regroups one room's signifiers into the shareable plans that they were confirmed in, amended ones first, then newest
+/// first.
 fn plans<'s>(signifiers: impl Iterator<Item = &'s Signifier>, room: &Room) -> Vec<Experience> {
     let mut plans: BTreeMap<_, Experience> = BTreeMap::new();
     for signifier in signifiers {
@@ -210,7 +213,8 @@ fn plans<'s>(signifiers: impl Iterator<Item = &'s Signifier>, room: &Room) -> Ve
 }
 
 impl Communities {
-    /// What the most trusted member of the room's communities does. One that was mostly declined is not asked.
+    /// The steps of the most trusted member that has a plan for this room. Members whose plans were mostly declined are
+    /// skipped.
     pub(super) fn borrow(
         &self,
         signifiers: &Signifiers,
@@ -243,7 +247,7 @@ impl Communities {
         offers.iter().map(|(member, plan)| plan.bind(room, member)).find(|steps| !steps.is_empty()).unwrap_or_default()
     }
 
-    /// What leaves the home, by community. Only the residents' latest word on each situation does.
+    /// The plans to share, each with its community. Only one plan for each intent and set of conditions is shared.
     pub(super) fn to_share<'w>(&'w self, signifiers: &Signifiers, rooms: &[Room]) -> Vec<(&'w str, Experience)> {
         let Sharing { share_signifiers, share_plans, .. } = self.sharing;
         let mut shared = Vec::new();

@@ -1,4 +1,4 @@
-//! Facts about a room, and conditions on them. A condition is both a step's evidence and a signifier's context.
+//! Facts about a room, and conditions on them. Conditions record why a step was planned, and when it applies again.
 
 use serde::{Deserialize, Serialize};
 
@@ -11,7 +11,7 @@ pub enum Fact {
     /// In lux.
     Illuminance,
     OutdoorIlluminance,
-    /// 1 if there is enough of it to light a room, else 0.
+    /// 1 if there is enough daylight to light a room, else 0.
     Daylight,
     /// In degrees Celsius.
     Temperature,
@@ -61,7 +61,7 @@ impl Fact {
     }
 }
 
-/// As JSON-Plan 1.2 names them.
+/// Comparisons, named as in JSON-Plan 1.2.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
 #[serde(rename_all = "camelCase")]
 pub enum Operator {
@@ -81,7 +81,7 @@ pub struct Condition {
 }
 
 impl Condition {
-    /// It fails where there is no reading.
+    /// False if there is no reading.
     pub fn holds(&self, reading: Option<f64>) -> bool {
         reading.is_some_and(|reading| match self.operator {
             Operator::LessThan => reading < self.threshold,

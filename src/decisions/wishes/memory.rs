@@ -36,11 +36,11 @@ pub enum Change {
     Forget(Vec<u64>),
     /// For a room, or else the whole home.
     Prefer(Option<RoomId>, Preferences),
-    /// Leaves a community, or with false may join it again.
+    /// True leaves the named community. False allows joining it again.
     Leave(String, bool),
     /// A community's entry in the directory. `None` takes it out.
     Listed(String, Option<Profile>),
-    /// By community, member and id.
+    /// A plan that a member shared, keyed by community, member and id. `None` removes it.
     Shared([String; 3], Option<Experience>),
 }
 
@@ -52,7 +52,7 @@ impl WishMemory {
 
     /// Returns whether what is stored has changed.
     pub fn apply(&mut self, change: Change) -> bool {
-        // The broker keeps what others share.
+        // What others share is kept by the broker, so it need not be stored here.
         let is_stored = !matches!(change, Change::Listed(..) | Change::Shared(..));
         self.version += 1;
         match change {
@@ -95,7 +95,7 @@ impl WishMemory {
         let is_cosy_enough =
             room.reading(&Fact::Temperature).is_some_and(|degrees| degrees >= room.preferences.warmest());
         let mut steps: Vec<Step> = Vec::new();
-        // Warmth that is only part of a mood is no complaint about the cold.
+        // If warmth is only one part of a wish, skip it in a room that is already warm.
         for intent in intents.iter().filter(|&intent| {
             !(intents.len() > 1 && is_cosy_enough && *intent == Intent::Increase(Property::Temperature))
         }) {

@@ -1,4 +1,5 @@
-//! Wishes, after the AmI HMAS paper: from device-free intents to a plan, and from a plan that worked to signifiers.
+//! Plans for wishes such as "it's too dark", after the AmI HMAS paper. A wish names no device, so a plan chooses them.
+//! A plan that worked is remembered as signifiers, and proposed again in a similar situation.
 
 mod advice;
 mod community;

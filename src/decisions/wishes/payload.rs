@@ -1,4 +1,5 @@
-//! A setting as others write it: a Thing Description's client, a language model, another home. None of them is trusted.
+//! A setting in the form that outsiders use: Thing Description clients, language models and other homes. None of them
+//! is trusted, so a payload is checked against the device before it becomes a command.
 
 use serde::{Deserialize, Serialize};
 

@@ -1,4 +1,4 @@
-//! The paper's explorer: what a room's devices afford, what that does to the room, and how the room stands.
+//! A room's devices, their effects on it, and its readings. This is the AmI HMAS paper's explorer.
 
 use serde::{Deserialize, Serialize};
 
@@ -13,7 +13,7 @@ use crate::decisions::energy::Situation;
 const DAYLIGHT: f64 = 1_000.0;
 const SUNSHINE: f64 = 10_000.0;
 
-/// The sorts of device that a wish may move. Locks, doors and gates are none.
+/// The sorts of device that a wish may change. Locks, doors and gates are left out.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
 #[serde(rename_all = "snake_case")]
 pub enum Affordance {
@@ -23,7 +23,7 @@ pub enum Affordance {
     Fan,
     Humidifier,
     Dehumidifier,
-    /// What it does is not known, so only a language model or a signifier reaches for it.
+    /// Its effect is unknown, so only a language model or a signifier can choose it.
     Switch,
 }
 
@@ -60,7 +60,7 @@ impl Affordance {
     }
 }
 
-/// A workspace.
+/// A snapshot of one room for planning. The paper calls it a workspace.
 #[derive(Clone)]
 pub struct Room<'a> {
     pub id: RoomId,
@@ -76,7 +76,7 @@ pub fn level(setting: &Setting) -> f64 {
     if setting.is_off() || setting.open == Some(false) { 0.0 } else { Payload::of(setting).level.unwrap_or(100.0) }
 }
 
-/// How much a thermostat pushes the temperature up, as a figure that only compares.
+/// How strongly a thermostat's setting warms the room. The figure has no unit, and is only for comparing.
 fn warmth(setting: &Setting) -> f64 {
     let degrees = setting.temperature.map_or(0.0, |degrees| degrees.0);
     match setting.mode.as_deref().filter(|_| !setting.is_off()) {
@@ -88,7 +88,7 @@ fn warmth(setting: &Setting) -> f64 {
 }
 
 impl<'a> Room<'a> {
-    /// `guarded` are the entities that let people in, whatever their kind.
+    /// `guarded` are the entities that let people into the home. They are left out, whatever their kind.
     pub fn new(id: RoomId, guarded: &[EntityId], preferences: Preferences, at: Situation<'a>) -> Self {
         let inside = || at.survey.inside(&id).iter().filter_map(|id| at.home.reachable(id));
         let devices: Vec<_> = inside()
@@ -133,7 +133,7 @@ impl<'a> Room<'a> {
         self.devices.iter().find(|(_, entity)| entity.id == *id).copied()
     }
 
-    /// What it can influence.
+    /// The properties that the room's devices can change.
     pub fn properties(&self) -> Vec<Property> {
         Property::ALL
             .into_iter()

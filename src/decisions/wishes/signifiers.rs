@@ -1,4 +1,4 @@
-//! Signifiers: that a device, set so, served an intent in some contexts.
+//! A signifier records that a setting of one device met an intent, and in which contexts it did.
 
 use std::collections::{BTreeMap, HashMap};
 
@@ -15,13 +15,13 @@ use crate::base::wish::Intent;
 const MOST_SIGNIFIERS: usize = 20_000;
 const MOST_CONTEXTS: usize = 16;
 
-/// Its conditions are ANDed.
+/// A situation in which a signifier applies. All of its conditions must hold.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub struct Context {
     pub conditions: Vec<Condition>,
     /// The resident chose the payload, and didn't only agree to it.
     pub amended: bool,
-    /// Counts up with each plan, and so tells which signifiers were confirmed together, and which last.
+    /// The plan's serial number. It tells which signifiers were confirmed together, and which most recently.
     pub plan: u64,
 }
 
@@ -46,12 +46,12 @@ pub struct Signifier {
     pub intent: Intent,
     pub entity: EntityId,
     pub payload: Payload,
-    /// They are ORed.
+    /// The signifier applies if any of these holds.
     pub contexts: Vec<Context>,
 }
 
 impl Signifier {
-    /// A context that another subsumes is merged into that.
+    /// Adds a context. If one context covers another, only the wider is kept.
     fn add(&mut self, mut new: Context) {
         if let Some(wider) = self.contexts.iter_mut().find(|own| own.subsumes(&new)) {
             (wider.amended, wider.plan) = (wider.amended || new.amended, new.plan);
@@ -85,7 +85,7 @@ impl Signifiers {
         self.by_room.get(room).and_then(|intents| intents.get(intent)).map_or(&[], Vec::as_slice)
     }
 
-    /// Takes signifiers whose plans are numbered among themselves, as newer than all that it has.
+    /// Adds signifiers. Their plans keep their order, and are renumbered to be newer than all existing ones.
     pub fn merge(&mut self, new: Vec<Signifier>) {
         let mut plans: Vec<_> =
             new.iter().flat_map(|signifier| &signifier.contexts).map(|context| context.plan).collect();

@@ -1,4 +1,5 @@
-//! The paper's solver, by rule: the first of a room's ways that can still do something for an intent.
+//! Plans for an intent by fixed rules: tries the ways to meet it in order, and takes the first that still helps. This
+//! is the AmI HMAS paper's solver.
 
 use super::condition::{Condition, Fact, Operator};
 use super::payload::Payload;
@@ -12,6 +13,7 @@ const SET_POINTS: (f64, f64) = (17.0, 27.0);
 const LAMP_STEP: f64 = 30.0;
 const DIMMEST: f64 = 10.0;
 
+/// Where a step came from.
 #[derive(Clone, Debug, PartialEq)]
 pub enum Origin {
     Solver,
@@ -30,7 +32,7 @@ pub struct Step {
     pub setting: Setting,
     /// Conditions that held when it was planned.
     pub evidence: Vec<Condition>,
-    /// The name of a message.
+    /// Why the step was chosen. The pack's message `reason-<this>` words it.
     pub reason: &'static str,
     pub origin: Origin,
 }
@@ -56,7 +58,7 @@ fn power(on: bool) -> Payload {
     Payload { on: Some(on), ..Payload::default() }
 }
 
-/// A device without levels goes all the way.
+/// The payload that moves a device to a level. One without levels is switched, opened or closed instead.
 fn towards(entity: &Entity, wanted: f64) -> Payload {
     let rises = wanted > level(&entity.state.setting);
     match Affordance::of(entity) {
@@ -92,7 +94,8 @@ impl<'a> Room<'a> {
             .collect()
     }
 
-    /// One that works against the wish eases off first. One that is off starts at a comfortable set point.
+    /// Moves a thermostat warmer or cooler. One that works against the wish is eased off first. One that is off starts
+    /// at a comfortable set point.
     fn thermostat(&self, entity: &'a Entity, up: bool) -> Option<(&'a Entity, Payload)> {
         let (state, sign, scale) = (&entity.state.setting, if up { 1.0 } else { -1.0 }, self.at.home.layout.scale);
         let (wanted, against) = if up { ("heat", "cool") } else { ("cool", "heat") };
@@ -128,7 +131,7 @@ impl<'a> Room<'a> {
         Some((entity, Payload { mode, temperature, ..Payload::default() }))
     }
 
-    /// In the order in which they are tried.
+    /// The ways to raise or lower a property, in the order in which they are tried.
     fn ways(&self, property: Property, up: bool) -> Vec<Way<'a>> {
         use Affordance::{Blind, Dehumidifier, Fan, Humidifier, Light, Thermostat};
         let favourite = self.preferences.brightness;
@@ -194,7 +197,7 @@ impl<'a> Room<'a> {
         }
     }
 
-    /// What about the room's state a step for this intent depends on.
+    /// The conditions on the room that a step for this intent depends on.
     fn evidence(&self, intent: &Intent, sort: Affordance) -> Vec<Condition> {
         let on = |fact: Fact, operator, threshold| Condition { fact, operator, threshold };
         let whether = |fact: Fact| {
@@ -229,7 +232,8 @@ impl<'a> Room<'a> {
         Some(Step { intent: intent.clone(), entity: id.clone(), before, setting, evidence, reason, origin })
     }
 
-    /// The same for a payload that was made elsewhere or at another time, and may be unwise here and now.
+    /// Like `step`, for a payload from memory, a community or a language model. It also rejects sun in a hot room, and
+    /// extreme set points that the residents have not confirmed before.
     pub fn cautious_step(
         &self,
         intent: &Intent,

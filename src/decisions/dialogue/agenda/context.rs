@@ -14,8 +14,8 @@ fn is_broad(clause: &Clause) -> bool {
 }
 
 impl<'a> AgendaBuilder<'a> {
-    /// The place of the nearest mention before this one, or else of a later one that ends its phrase with it.
-    /// The flag is set if the place was only talked about, so that the satellite's own room is as likely.
+    /// The rooms that a mention takes from the nearest earlier mention, or else from a later one that ends in a place.
+    /// The flag is set if the place was only talked about, so the resident may as well mean the satellite's room.
     fn borrowed(&self, at: (usize, usize)) -> (Vec<RoomId>, bool) {
         let place = |mention: &Mention| {
             let Mention { rooms, floor, .. } = mention.loosened();
@@ -90,7 +90,8 @@ impl<'a> AgendaBuilder<'a> {
         Some(Mention { things: earlier.map(|sort| sort.things).or_else(own)?, ..mention.clone() })
     }
 
-    /// The first intent that finds something to act on or to ask about, else the likeliest with its excuse.
+    /// The first intent that finds something to act on or ask about. Failing that, the likeliest intent and why it
+    /// found nothing.
     pub(super) fn find<'b>(
         &self,
         at: (usize, usize),
@@ -142,7 +143,7 @@ impl<'a> AgendaBuilder<'a> {
         (bound, mention, found, around)
     }
 
-    /// What the clause leaves out, and whether it said so itself or another clause asked to leave it alone.
+    /// The clause's exceptions. The flag is true for its own, and false for those that another clause makes.
     pub(super) fn exceptions(&self, at: usize) -> impl Iterator<Item = (&'a Mention, bool)> + use<'a> {
         let is_broad = is_broad(&self.clauses[at]);
         let kept = (self.clauses.iter().enumerate())

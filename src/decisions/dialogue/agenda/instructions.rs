@@ -8,7 +8,7 @@ use crate::decisions::dialogue::effect::{Objection, Wanted};
 use crate::decisions::dialogue::finder::Certainty;
 use crate::decisions::dialogue::{Instruction, Part};
 
-/// In degrees Celsius.
+/// A number without a unit may be taken as a temperature within this range, in degrees Celsius.
 const ROOM_TEMPERATURES: std::ops::RangeInclusive<f64> = 15.0..=28.0;
 
 impl<'a> AgendaBuilder<'a> {
@@ -48,7 +48,7 @@ impl<'a> AgendaBuilder<'a> {
             Default::default();
         let mut lets_in = false;
         let colour = [bound.spoken("colour"), bound.spoken("warmth")].concat();
-        // All that an instruction's words depend on, for the last one.
+        // What the previous instruction's words depended on. If that is unchanged, the words are shared.
         let mut last = None;
         for entity in entities() {
             let state = state_of(entity);

@@ -1,4 +1,4 @@
-//! Goes through a sentence's clauses against the home: either everything to do, or the one question to ask first.
+//! Resolves a sentence's clauses against the home. The result is an agenda: what to do, and what to ask first.
 
 mod context;
 mod instructions;
@@ -21,21 +21,22 @@ pub enum Question {
     Confirm,
 }
 
-/// A question, with the words to ask it.
+/// Something that a request lacks, with the question that asks for it.
 #[derive(Clone, Debug)]
 pub struct Gap {
     pub question: Question,
     pub text: String,
-    /// The clause, and the mention in it.
+    /// The index of the clause, and of the mention in it.
     pub at: (usize, usize),
 }
 
+/// What a sentence asks for. Its parts are carried out only once there are no gaps.
 #[derive(Debug, Default)]
 pub struct Agenda {
     pub parts: Vec<Part>,
     /// Everything that is missing. Targets are asked for before values.
     pub gaps: Vec<Gap>,
-    /// Why to ask before acting, in words to put before the question.
+    /// Reasons to confirm before acting, spoken before the question. An empty string asks without giving a reason.
     pub doubts: Vec<String>,
     pub focus: Vec<EntityId>,
     /// The requests with their pronouns resolved, for follow-ups.
@@ -82,14 +83,14 @@ pub struct AgendaBuilder<'a> {
     asked_about: Vec<RoomId>,
 }
 
-/// What earlier turns leave to this one.
+/// The context that earlier turns pass on to this one.
 #[derive(Default)]
 pub struct Before {
     /// What "it" and "them" are.
     pub focus: Vec<EntityId>,
     /// The rooms that the last turn asked a question about.
     pub asked_about: Vec<RoomId>,
-    /// The states that a correction first goes back to.
+    /// For a correction: the states that devices will have once the last turn is undone.
     pub expected: HashMap<EntityId, Setting>,
 }
 
@@ -252,7 +253,7 @@ impl<'a> AgendaBuilder<'a> {
         bound.is_complete()
     }
 
-    /// A clause with stray words is not worth a string of questions.
+    /// Whether the clause is too poorly understood to ask follow-up questions about.
     fn is_too_vague(&self, at: usize, bound: &Bound) -> bool {
         !bound.left_over.is_empty() || self.clauses[at].doubtful
     }

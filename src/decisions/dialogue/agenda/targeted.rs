@@ -35,7 +35,7 @@ impl AgendaBuilder<'_> {
                 self.excuse(clause, &mention, &found);
                 return None;
             }
-            // A doubt alone doesn't keep it from asking where a device is.
+            // A vague clause is passed on, unless it is complete and names a device. Then Steward asks for the target.
             _ if self.is_too_vague(at.0, bound)
                 && !(bound.is_complete() && bound.left_over.is_empty() && mention.has_device()) =>
             {

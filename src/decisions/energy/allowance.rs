@@ -7,9 +7,9 @@ use super::meter::Meter;
 use super::request::Cap;
 use crate::base::units::{Time, Watts};
 
-/// The share of the cap that is kept free, so that noise doesn't undo a give-back.
+/// The share of the cap that is kept free, so that meter noise doesn't shed a load that has just come back.
 pub const MARGIN: f64 = 0.01;
-/// The same when a load runs above the cap to use up a window's allowance. It leaves something for a late kettle.
+/// The margin while a load runs above the cap to use up a window's allowance. It leaves room for a late surge.
 const WIDE_MARGIN: f64 = 0.03;
 /// In seconds. A window's last moments are planned together with the start of the next.
 const SHORTEST_REST: f64 = 60.0;
@@ -26,23 +26,23 @@ pub fn allowed(cap: &Cap, meter: &Meter, now: Time) -> Watts {
     for_the_rest(aim, window.likely_used(aim), window.gone, window.left)
 }
 
-/// How much more the home may draw under all limits.
+/// Headroom: how much more the home may draw under all limits. Not a room of the house.
 #[derive(Clone, Copy, Debug, Default)]
 pub struct Room {
-    /// For good.
+    /// What may be added for any length of time.
     pub lasting: Watts,
-    /// Until the window ends, by using what was not drawn earlier in it.
+    /// What may be added until the billing window ends, by using energy that was not drawn earlier in it.
     pub for_now: Watts,
     window_left: Duration,
 }
 
 impl Room {
-    /// At this moment. `None` without a limit; nothing while the meter is not believed.
+    /// The headroom at this moment. It is `None` without a limit, and zero while the meter is not believed.
     pub fn now(limits: &[Limit], meter: &Meter, now: Time) -> Option<Self> {
         Self::above(meter.expected(now), 0.0, limits, meter, now)
     }
 
-    /// What has been there for a while, with a margin.
+    /// The headroom above the meter's recent peak, less a margin.
     pub fn steady(limits: &[Limit], meter: &Meter, now: Time) -> Option<Self> {
         Self::above(meter.peak(now), MARGIN, limits, meter, now)
     }
@@ -65,7 +65,7 @@ impl Room {
         })
     }
 
-    /// For a load that will then have to run this long. It must be free to stop when the window ends.
+    /// The headroom for a load with this `min_on`. It gets `for_now` only if it can stop by the window's end.
     pub fn for_load(&self, shortest_run: Duration) -> Watts {
         if shortest_run <= self.window_left { self.for_now } else { self.lasting }
     }

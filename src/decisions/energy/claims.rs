@@ -1,4 +1,4 @@
-//! Every standing request about power, and the rules for which of them counts.
+//! The claims: running events, scheduled events and limits, and the rules for which of them is in force.
 
 use std::cmp::Reverse;
 use std::time::Duration;
@@ -11,7 +11,7 @@ use super::request::{Cap, ClaimId, Direction, Shift, Which};
 use crate::base::home::EntityId;
 use crate::base::units::{Time, Watts};
 
-/// Of running events, of scheduled events, and of limits.
+/// The most running events, scheduled events and limits, each counted separately.
 pub const MOST_CLAIMS: usize = 100;
 
 /// A reduction or an increase that is running.
@@ -23,14 +23,15 @@ pub struct Event {
     pub ends_at: Time,
     /// What the home drew before any event.
     pub total_before: Option<Watts>,
-    /// What the home was last told of it.
+    /// The status that was last announced for it.
     pub announced: Option<Status>,
-    /// The meter's change, when it had shown the latest commands.
+    /// The meter's change, taken once it had shown the latest commands.
     pub measured: Option<Watts>,
     /// It was stored by 0.1.0 without a tag. See `is_heir`.
     pub inherited: bool,
 }
 
+/// An event that starts later.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub struct Scheduled {
     pub id: ClaimId,
@@ -55,18 +56,20 @@ impl Scheduled {
     }
 }
 
+/// A cap on the meter that has been set and not yet lifted.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub struct Limit {
     pub id: ClaimId,
     pub cap: Cap,
     pub started_at: Option<Time>,
     pub ends_at: Option<Time>,
-    /// The home has been told that it is not being held.
+    /// A shortfall has been announced, and is not announced again until there has been headroom.
     pub warned: bool,
     pub inherited: bool,
 }
 
-/// In 0.1.0 two blueprints sent no tag. They now send their automation's id, and take over what they left.
+/// Whether this tag may take over an `inherited` claim. In 0.1.0 two blueprints sent no tag. They now send their
+/// automation's id, and must still replace the claims that they made then.
 fn is_heir(tag: &Option<String>) -> bool {
     tag.as_ref().is_some_and(|tag| tag.starts_with("automation."))
 }
@@ -86,7 +89,7 @@ impl Event {
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 #[serde(default)]
 pub struct Claims {
-    /// In the order in which they count.
+    /// By rank. The first is in force.
     events: Vec<Event>,
     /// In the order of their starts.
     scheduled: Vec<Scheduled>,
@@ -135,7 +138,7 @@ impl Claims {
         self.events.retain(|event| event.id != id);
     }
 
-    /// Whether there is room for this request, or it replaces another.
+    /// Whether the request stays within `MOST_CLAIMS`, or replaces another.
     pub fn has_room_for(&self, shift: &Shift, now: Time) -> bool {
         match shift.start.filter(|&start| start > now) {
             Some(start) => {
@@ -186,7 +189,7 @@ impl Claims {
         self.take_limits(&None, |limit| limit.ends_at.is_some_and(|end| now >= end))
     }
 
-    /// Takes out the limits that are picked. If there are none, it takes the one that this tag inherits.
+    /// Removes the limits that are picked. If none is, an automation's tag removes the inherited ones instead.
     fn take_limits(&mut self, tag: &Option<String>, picks: impl Fn(&Limit) -> bool) -> Vec<Limit> {
         let inherits = is_heir(tag) && !self.limits.iter().any(&picks);
         self.limits.extract_if(.., |limit| picks(limit) || (inherits && limit.inherited)).collect()

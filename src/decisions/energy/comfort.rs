@@ -1,4 +1,4 @@
-//! The temperatures that demand response never pushes a room past.
+//! The temperature limits that Steward never pushes a room past.
 
 use serde::{Deserialize, Serialize};
 
@@ -6,14 +6,14 @@ use super::request::Direction;
 use crate::base::home::{Entity, Kind, Setting};
 use crate::base::units::{Celsius, Scale};
 
-/// A room goes on cooling for a while after its heating is back, so Steward gives way this much earlier.
+/// A room goes on cooling for a while after its heating is back, so loads return this many degrees early.
 const MARGIN: f64 = 0.5;
-/// For a load that has only just come back, so that it doesn't cycle at the limit.
+/// The margin for a load that has only just come back, so that it doesn't cycle at the limit.
 const WIDE_MARGIN: f64 = 1.5;
 /// Two set points stay this many degrees apart.
 const NARROWEST_BAND: f64 = 2.0;
 
-/// In degrees Celsius.
+/// The `[comfort]` settings, in degrees Celsius. `frost` and `heat` bound the room's temperature.
 #[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
 #[serde(default, deny_unknown_fields)]
 pub struct Comfort {

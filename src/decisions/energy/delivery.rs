@@ -7,6 +7,7 @@ use super::track::{Stage, Track};
 use crate::base::home::{EntityId, Setting};
 use crate::base::units::Time;
 
+/// One of the entities that make up a load.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
 pub enum Part {
     Load,
@@ -26,7 +27,7 @@ impl Part {
         }
     }
 
-    /// Its share of a load's setting. A number has no `on` of its own, so that is its pause switch's.
+    /// The fields of a load's setting that go to this entity. A number has no `on`, so that goes to its pause switch.
     pub fn share(self, setting: &Setting) -> Setting {
         match self {
             Self::PauseSwitch => Setting { on: setting.on, ..Setting::default() },
@@ -36,6 +37,7 @@ impl Part {
     }
 }
 
+/// The commands and reports of a held load, with one `Track` for each of its entities.
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 #[serde(default)]
 pub struct Delivery {
@@ -93,7 +95,7 @@ impl Delivery {
         self.joined(|track| if track.has_stage(Stage::Unknown) { track.assumed() } else { track.position.clone() })
     }
 
-    /// A paused load is there whatever its number shows.
+    /// Whether the load has reached the target. If the target is a pause, the number's value doesn't matter.
     pub fn is_at(&self, target: &Setting) -> bool {
         let is_paused = |switch: &Track| target.is_off() && switch.is_at(&Part::PauseSwitch.share(target));
         self.pause_switch.as_ref().is_some_and(is_paused)
@@ -113,7 +115,7 @@ impl Delivery {
         self.tracks().filter(move |track| track.last.as_ref().is_some_and(|last| last.at >= time))
     }
 
-    /// The meter shows the commands that were sent since then.
+    /// Notes that the meter has confirmed the commands sent since `time`.
     pub fn metered_since(&mut self, time: Time) {
         self.tracks_mut()
             .filter(|track| track.last.as_ref().is_some_and(|last| last.at >= time))

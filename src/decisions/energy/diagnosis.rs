@@ -2,23 +2,23 @@
 
 use crate::base::units::Watts;
 
-/// A gap within this share of a known cause's is put down to that cause.
+/// A known cause explains a gap if it predicts the load's change to within this share.
 const TOLERANCE: f64 = 0.1;
 /// A charger on one or two phases instead of three, or on three instead of one.
 const PHASES: [f64; 3] = [1.0 / 3.0, 2.0 / 3.0, 3.0];
 const KILO: f64 = 1000.0;
-/// A step that is further off than this was partly something else.
+/// A correction outside these factors is rejected, because something else must have moved the meter too.
 const FIGURE_RANGE: std::ops::RangeInclusive<f64> = 0.1..=1.5;
 const ESTIMATE_RANGE: std::ops::RangeInclusive<f64> = -0.25..=50.0;
 /// Below this share of its watts, a load draws nothing.
 const NOTHING: f64 = 0.05;
 
-/// A load that was moved.
+/// A load that was moved, and so may explain the gap between the meter's step and the one expected.
 #[derive(Clone, Debug, Default)]
 pub struct Suspect {
     /// The change that it was expected to make.
     pub change: Watts,
-    /// For one that was thought idle: the change if it was working, and if its sensor gave kilowatts as watts.
+    /// For a load that was thought idle: its change if it was working, and if its sensor reports kilowatts as watts.
     pub if_working: Option<Watts>,
     pub if_kilowatts: Option<Watts>,
     pub is_estimate: bool,
@@ -29,14 +29,14 @@ pub struct Suspect {
 
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub enum Finding {
-    /// Its watts are this many times the figure, for a known and lasting cause.
+    /// It draws this many times its assumed watts, for a known and lasting cause.
     Off(f64),
-    /// The same with no known cause, so it may have been chance.
+    /// As `Off`, but with no known cause, so it may have been chance.
     SeemsOff(f64),
     Idle,
     /// It was thought idle, and was working.
     Working,
-    /// The same, and its sensor gives kilowatts as watts.
+    /// It was thought idle because its sensor reports kilowatts as watts.
     Kilowatts,
 }
 
@@ -63,7 +63,8 @@ pub fn known_cause(suspects: &[Suspect], gap: Watts) -> Option<(usize, Finding)>
     fits.min_by_key(|(miss, ..)| *miss).map(|(_, index, finding)| (index, finding))
 }
 
-/// A known cause, or else the estimates share the gap. A stated figure is doubted only if its load moved alone.
+/// Finds which loads explain the gap. A known cause comes first, and otherwise the loads with estimated watts share it.
+/// Watts that are not an estimate are rescaled only if their load moved alone.
 pub fn explain(suspects: &[Suspect], gap: Watts) -> Vec<(usize, Finding)> {
     if let Some(found) = known_cause(suspects, gap) {
         return vec![found];

@@ -24,6 +24,7 @@ impl TryFrom<i64> for Weight {
     }
 }
 
+/// The `[discomfort]` settings: how much each circumstance adds to the cost of a change.
 #[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
 #[serde(default, deny_unknown_fields)]
 pub struct Weights {
@@ -48,7 +49,7 @@ impl Default for Weights {
     }
 }
 
-/// The circumstances of one load.
+/// What in a load's surroundings affects the cost of changing it.
 #[derive(Clone, Copy, Debug, Default)]
 pub struct Circumstances {
     pub occupied: bool,

@@ -13,9 +13,10 @@ const STANDBY: Watts = Watts::whole(5);
 const STANDBY_SHARE: f64 = 0.05;
 /// A sensor within this factor of the `watts` setting agrees with it.
 const AGREEMENT: f64 = 1.3;
-/// A load's sensor that says more than this gives watts, and calls them kilowatts.
+/// A load's sensor that reads more than this is taken to report watts with a unit of kilowatts.
 const LARGEST_LOAD: Watts = Watts::whole(100_000);
 
+/// Where the figure for a load's watts comes from.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
 #[serde(rename_all = "snake_case")]
 pub enum Source {
@@ -27,7 +28,7 @@ pub enum Source {
     Learned,
     /// The steps of the home's meter when the load was moved.
     Meter,
-    /// A thermostat decides for itself what a set point saves.
+    /// An estimate for a moved set point, since the thermostat decides for itself when to run.
     SetPoint,
     /// A number whose own unit is watts or amperes.
     Rating,
@@ -69,10 +70,10 @@ enum Basis {
     Figure(Watts),
 }
 
-/// What the meter has shown a load's figure to be off by.
+/// A factor by which the meter has shown a load's assumed watts to be wrong.
 #[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
 pub struct Correction {
-    /// It applies only while the load's watts come from this, so a new setting starts afresh.
+    /// The correction applies only while the load's watts come from this figure, so a new setting cancels it.
     basis: Basis,
     /// Zero if the load draws nothing.
     factor: f64,
@@ -119,7 +120,7 @@ pub fn is_standby(entity: &Entity, reading: Watts, expected: Watts) -> bool {
 }
 
 impl Draw {
-    /// From the best source at hand. `reading` is the load's own sensor's, if that is up to date.
+    /// Builds the draw from the best source available. `reading` is from the load's own sensor, if that is up to date.
     pub fn of(
         entity: &Entity,
         level: f64,
@@ -173,7 +174,7 @@ impl Draw {
         (self.source, self.basis, self.is_guess) = (Source::Sensor, Basis::Sensor, false);
     }
 
-    /// The meter has shown this many times the watts. With zero, the load is idle.
+    /// Scales the watts by a factor that the meter has shown. Zero marks the load as idle.
     pub fn correct(&mut self, factor: f64) {
         if factor == 0.0 {
             self.is_idle = true;
@@ -185,7 +186,7 @@ impl Draw {
         }
     }
 
-    /// Where a setting stands, from 0 to 100.
+    /// The level of a setting, from 0 to 100.
     pub fn level(&self, level_set: &LevelSet, setting: &Setting) -> f64 {
         let by_set_point = || {
             let (zero, full) = self.set_points?;
@@ -205,7 +206,7 @@ impl Draw {
         if self.is_idle { Watts::ZERO } else { self.working_at(level) }
     }
 
-    /// Makes it a thermostat that draws nothing at one set point, and what it does at `level` at the other.
+    /// Models a thermostat that draws nothing at the set point `zero`, and its watts for `level` at `full`.
     pub fn by_set_point(&mut self, level: f64, zero: Celsius, full: Celsius) {
         self.points = vec![(0.0, Watts::ZERO), (100.0, self.working_at(level))];
         (self.source, self.set_points) = (Source::SetPoint, Some((zero, full)));

@@ -1,4 +1,4 @@
-//! A load's last switching, and how much time off it has had.
+//! Tracks how long Steward has kept a load off, to enforce `min_on`, `min_off` and `max_off`.
 
 use std::time::Duration;
 
@@ -6,24 +6,24 @@ use serde::{Deserialize, Serialize};
 
 use crate::base::units::{Time, minutes};
 
-/// Running this long makes up for the longest time off.
+/// After running this long, a load may be off for its whole `max_off` again.
 const RECOVERY: Duration = minutes(30);
 
-/// Steward's last switching of a load. Time off adds up across events, so a brief return doesn't start it anew.
+/// When Steward last switched a load. Time off adds up across events, so a brief return doesn't reset it.
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 #[serde(default)]
 pub struct Duty {
     pub at: Time,
     pub off: bool,
-    /// It is off against its owner's wish.
+    /// It is off because Steward switched it off, not because a resident left it off.
     pub shed: bool,
-    /// The time off that it had not made up for by then.
+    /// The time off that it had not yet made up for by running, as of `at`.
     debt: Duration,
-    /// It ran out of time off, and must make all of it up.
+    /// It used up its time off, and may not be shed again until the whole debt is made up.
     spent: bool,
 }
 
-/// Why a plan is made.
+/// Why a plan is made. Only a new request may at once reverse what Steward has just switched.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Occasion {
     Asked,
@@ -45,7 +45,7 @@ impl Duty {
         *self = Self { at: now, off, shed, debt, spent };
     }
 
-    /// Whether it has had all the time off that it may. `shortest` is the least that it would stay off.
+    /// Whether it has to run because of its `max_off` (`longest`). `shortest` is its `min_off`.
     pub fn must_run(&self, longest: Duration, shortest: Duration, now: Time) -> bool {
         let debt = self.debt(longest, now);
         match self.shed {
@@ -54,18 +54,18 @@ impl Duty {
         }
     }
 
-    /// The switching has turned out to be later than was thought.
+    /// Moves the switching to `now`, for a device that obeyed late.
     pub fn restart(&mut self, now: Time) {
         self.debt += if self.shed { now.since(self.at) } else { Duration::ZERO };
         self.at = now;
     }
 
-    /// When it has to come back.
+    /// When a shed load reaches its `max_off` and has to come back.
     pub fn runs_out(&self, longest: Duration) -> Option<Time> {
         self.shed.then(|| self.at + longest.saturating_sub(self.debt))
     }
 
-    /// Whether nothing depends on it any longer.
+    /// Whether the switching is older than the recovery time.
     pub fn is_past(&self, now: Time) -> bool {
         now.since(self.at) > RECOVERY
     }

@@ -1,4 +1,4 @@
-//! Plans an event from the state before any, and makes a plan the held loads' aims.
+//! Plans an event, measured from the loads' state before any event, and turns the plan into the loads' aims.
 
 use super::claims::Event;
 use super::duty::Occasion;
@@ -11,10 +11,10 @@ use super::situation::Situation;
 use crate::base::home::{EntityId, Kind};
 use crate::base::units::{Time, Watts, seconds};
 
-/// What a plan is made under.
+/// The conditions under which an event is planned.
 pub struct Terms<'a> {
     pub occasion: Occasion,
-    /// The request is much the same as the one before it.
+    /// The request differs little from the one before it, so the loads already chosen are preferred.
     pub wavers: bool,
     /// The most that an increase may add under the limits.
     pub ceiling: Option<Watts>,
@@ -23,7 +23,7 @@ pub struct Terms<'a> {
 }
 
 impl Ledger {
-    /// Every load that the event may move. What a limit holds can't be raised, and counts only beyond that.
+    /// Every load that the event may move. One that a limit holds can't be raised, and counts only further savings.
     fn loads(&self, event: &Event, terms: &Terms, at: &Situation) -> impl Iterator<Item = Load> {
         let (direction, spared) = (event.shift.direction, at.spared(&event.shift.spare));
         let is_free = move |id: &&EntityId| {
@@ -73,7 +73,8 @@ impl Ledger {
         plan
     }
 
-    /// A load's place in the queue: those that are in their turn, then by how long ago they had one.
+    /// Orders the loads for shedding: those in mid-turn, then free ones (longest unswitched first), then those whose
+    /// turn is over.
     fn turn(&self, load: &Load, at: &Situation) -> (u8, Time) {
         match self.holds.get(&load.id).filter(|hold| hold.for_event.is_some()) {
             Some(hold) if has_had_its_turn(&load.id, hold, at) => (2, Time::default()),
@@ -93,7 +94,7 @@ impl Ledger {
         self.is_unproven = !plan.proven;
     }
 
-    /// Lets go of whatever may not stay as it is: for its room, its time off, or because its permission is gone.
+    /// Releases the loads that may not stay shed: the room is too cold or hot, `max_off` is up, or permission is gone.
     pub(super) fn release_the_barred(&mut self, at: &Situation) {
         let is_barred = |(id, hold): &(&EntityId, &Hold)| {
             let Some(load) = at.home.get(id).filter(|load| at.report(load).is_some()) else { return false };

@@ -11,17 +11,17 @@ use crate::base::units::Watts;
 const MOST_STEPS: usize = 3;
 const MOST_LEVELS: usize = 12;
 
-/// This is a stored format. New fields need defaults.
+/// Sensor readings and meter steps for each load. This is a stored format, so new fields need defaults.
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 #[serde(default)]
 pub struct Experience {
-    /// By level, in whole percent.
+    /// What each load's own sensor has read, by level in whole percent.
     readings: BTreeMap<EntityId, BTreeMap<u8, Watts>>,
-    /// The latest steps, each scaled to the full level.
+    /// The latest steps of the home's meter when the load was switched, each scaled to the full level.
     steps: BTreeMap<EntityId, Vec<Watts>>,
 }
 
-/// Something that was seen of a load.
+/// One observation of a load's watts: its sensor's reading at a level, or a step of the meter scaled to full.
 pub enum Lesson {
     Reading(EntityId, u8, Watts),
     Step(EntityId, Watts),
@@ -33,7 +33,8 @@ impl Experience {
         Some([(0.0, Watts::ZERO)].into_iter().chain(readings).collect())
     }
 
-    /// The draw at full, and from how many steps. Of two steps the smaller counts, since a coincidence mostly adds.
+    /// The draw at full, as the median of the meter's steps, and the number of steps. Of two steps the smaller counts,
+    /// because another load that switches at the same moment mostly makes a step larger.
     pub fn by_meter(&self, id: &EntityId) -> Option<(Watts, usize)> {
         let mut steps = self.steps.get(id)?.clone();
         steps.sort();

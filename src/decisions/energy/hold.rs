@@ -12,7 +12,7 @@ use super::situation::Situation;
 use crate::base::home::{EntityId, Kind, Setting};
 use crate::base::units::{Time, Watts, minutes};
 
-/// How long after it was sent a command may still take effect. A radiator valve on a battery sleeps for minutes.
+/// How long after it was sent a command may still take effect. A battery radiator valve may sleep for minutes.
 pub fn lateness(id: &EntityId) -> Duration {
     minutes(if Kind::of(id.domain()) == Kind::Climate { 10 } else { 3 })
 }
@@ -25,15 +25,15 @@ pub struct Aim {
     pub cost: u32,
 }
 
-/// What a load's return need not wait for.
+/// A condition that a load may skip when it is put back.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
 #[serde(rename_all = "snake_case")]
 pub enum Waiver {
-    /// Its shortest times, after an explicit restore.
+    /// Skips `min_on` and `min_off`, after an explicit restore.
     Times,
-    /// Room under the limit, because it may not stay as it is.
+    /// Skips waiting for headroom under a limit, because the load may not stay as it is.
     Room,
-    /// Either, because a resident has asked for it.
+    /// Skips both, because a resident has asked for the load.
     Both,
 }
 
@@ -46,10 +46,10 @@ pub struct Hold {
     pub since: Time,
     pub for_event: Option<Aim>,
     pub for_limit: Option<Aim>,
-    /// What the limit had shed of it when the event came, which is not the event's doing.
+    /// The watts that a limit had already shed from it when the event came. The event doesn't count them.
     pub floor: Watts,
     pub waiver: Option<Waiver>,
-    /// A resident has put it back at its aim with an undo, so planning leaves it there.
+    /// A resident undid their own change, which returned the load to its aim. Planning leaves it there.
     #[serde(default)]
     pub is_accepted: bool,
     pub delivery: Delivery,
@@ -84,7 +84,7 @@ impl Hold {
         self.aim().map_or(self.level, |aim| aim.level)
     }
 
-    /// Lets it go back, whatever claim held it.
+    /// Drops both aims, so that the load is put back.
     pub fn release(&mut self, waiver: Option<Waiver>) {
         (self.for_event, self.for_limit, self.waiver, self.is_accepted) = (None, None, waiver, false);
     }
@@ -93,7 +93,7 @@ impl Hold {
         self.aim().is_none()
     }
 
-    /// It is as it was, and only still watched.
+    /// Whether the load is back as it was. The hold stays a little longer to catch late reports.
     pub fn is_back(&self) -> bool {
         self.delivery.back_at.is_some() && self.is_released()
     }
@@ -102,10 +102,12 @@ impl Hold {
         self.is_back() || self.delivery.is_at(self.target())
     }
 
+    /// Whether its next move has to respect `min_on` and `min_off`.
     pub fn keeps_times(&self) -> bool {
         !matches!(self.waiver, Some(Waiver::Times | Waiver::Both)) || !self.is_released()
     }
 
+    /// Whether its return has to wait for headroom under the limits.
     pub fn needs_room(&self) -> bool {
         !matches!(self.waiver, Some(Waiver::Room | Waiver::Both))
     }
@@ -115,7 +117,7 @@ impl Hold {
         self.draw.at(self.level) - self.draw.at(level)
     }
 
-    /// A thermostat counts as off at the lower of its two set points.
+    /// Whether a setting counts as off. A thermostat does at the set point at which it draws less.
     pub fn is_off(&self, level_set: &LevelSet, setting: &Setting) -> bool {
         let level = self.draw.level(level_set, setting);
         match self.draw.set_points {
@@ -124,18 +126,18 @@ impl Hold {
         }
     }
 
-    /// For its waiting times, a load counts as switched even if nothing has confirmed that.
+    /// Whether it is off for `min_on`, `min_off` and `max_off`. A command whose fate is unknown counts as obeyed.
     pub fn counts_as_off(&self, level_set: &LevelSet) -> bool {
         self.is_off(level_set, &self.delivery.presumed())
     }
 
-    /// Its level if one of its parts stood at this setting.
+    /// Its level if the load or its pause switch had this setting, and the other stayed as it is.
     pub fn level_with(&self, level_set: &LevelSet, part: &Setting) -> f64 {
         let whole = self.delivery.position();
         self.draw.level(level_set, &if whole.value.is_some() { part.or(&whole) } else { part.clone() })
     }
 
-    /// Where it stands, or is taken to stand while it is away.
+    /// Its current level. While it is unreachable, it is taken to be at its target.
     pub fn level_now(&self, id: &EntityId, at: &Situation) -> f64 {
         let load = at.home.reachable(id);
         load.map_or(self.target_level(), |load| self.draw.level(&at.level_set(load), &self.delivery.position()))
@@ -150,7 +152,7 @@ impl Hold {
         }
     }
 
-    /// What it gives for a limit, which an event doesn't count as its own.
+    /// The watts that it saves for a limit, which an event doesn't count as its own.
     pub fn floor_for_event(&self) -> Watts {
         match (&self.for_event, &self.for_limit) {
             (Some(_), _) => self.floor,
@@ -158,7 +160,7 @@ impl Hold {
         }
     }
 
-    /// How much less it draws for the events' sake.
+    /// How much less it draws because of the events.
     pub fn credit(&self, id: &EntityId, at: &Situation) -> Watts {
         let level = self.level_now(id, at);
         match &self.for_event {

@@ -1,4 +1,4 @@
-//! Follows an entity to its new id, by its registry id.
+//! Follows an entity whose entity id has changed, by its registry id, which stays the same.
 
 use std::collections::BTreeMap;
 use std::sync::Arc;
@@ -35,7 +35,7 @@ impl Identities {
         }
     }
 
-    /// Knows these and no others. One that the layout lacks is remembered as it was.
+    /// Keeps track of exactly these entities. One that the layout lacks keeps the registry id that it had.
     pub fn renew<'a>(&mut self, ids: impl Iterator<Item = &'a EntityId>, layout: &Layout) {
         let earlier = std::mem::take(&mut self.0);
         for id in ids {
@@ -54,7 +54,7 @@ impl Renames {
         self.0.iter()
     }
 
-    /// Those whose old id is free. Where a replacement device has taken it, the settings are meant for that device.
+    /// The renames that apply to the settings. If another device has taken the old id, the settings stay with that id.
     pub fn for_settings(&self, layout: &Layout) -> Self {
         let mut free = self.clone();
         free.0.retain(|old, _| layout.listings.get(old).is_none_or(|listing| listing.registry_id.is_none()));

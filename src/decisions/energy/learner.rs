@@ -1,4 +1,4 @@
-//! Learns what loads draw: from their own sensors, or from clean steps of the home's meter.
+//! Learns what loads draw, from their own sensors or from the meter's step when one load alone is switched.
 
 use std::time::Duration;
 
@@ -8,9 +8,9 @@ use super::situation::Situation;
 use crate::base::home::{Entity, EntityId, Kind};
 use crate::base::units::{Time, Watts, seconds};
 
-/// A step is clean if no other load changes this long before or after it.
+/// A step of the meter counts only if no other load changes this long before or after it.
 const QUIET: Duration = seconds(10);
-/// A larger step beside a lamp or a fan was something else.
+/// A larger step can't have come from a lamp or a fan.
 const LARGEST_SMALL_LOAD: Watts = Watts::whole(300);
 
 /// A load that has just gone on or off.
@@ -37,7 +37,8 @@ impl Learner {
         (level >= 1.0 && !is_standby(load, watts, expected)).then(|| Lesson::Reading(id.clone(), level as u8, watts))
     }
 
-    /// A load has gone from one level to another.
+    /// Notes a load's change of level, and starts to watch the meter for it. May return a lesson from the change
+    /// before.
     pub fn changed(&mut self, load: &Entity, from: f64, to: f64, at: &Situation) -> Option<Lesson> {
         let is_alone =
             self.last_change.as_ref().is_none_or(|(id, time)| *id == load.id || at.now.since(*time) >= QUIET);

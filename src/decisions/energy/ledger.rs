@@ -1,4 +1,4 @@
-//! What must outlive a crash: the claims, and every load that is not as its owner left it.
+//! The state that must survive a crash: the claims, and every load that Steward has changed.
 //!
 //! This is a stored format. New fields need defaults.
 
@@ -41,7 +41,7 @@ pub enum Excuse {
 #[serde(default)]
 pub struct Ledger {
     pub claims: Claims,
-    /// Loads that events leave alone until the last one has ended.
+    /// Loads that events leave alone until the last event has ended.
     pub excused_from_events: BTreeMap<EntityId, Excuse>,
     /// Loads that limits leave alone, and until when.
     pub excused_from_limits: BTreeMap<EntityId, Time>,
@@ -51,10 +51,10 @@ pub struct Ledger {
     pub overrides: BTreeMap<EntityId, u32>,
     pub corrections: BTreeMap<EntityId, Correction>,
     pub identities: Identities,
-    /// What the running billing windows had used when it was last noted.
+    /// The energy used in the running billing windows, as last recorded.
     pub usage: Option<Usage>,
     pub mode: Mode,
-    /// The pause interrupted a trial, which goes on afterwards.
+    /// The pause interrupted trial mode, which resumes afterwards.
     pub resumes_trial: bool,
     /// A cheaper plan for the event in force may exist.
     pub is_unproven: bool,
@@ -63,7 +63,7 @@ pub struct Ledger {
 }
 
 impl Ledger {
-    /// The load's hold, unless it is back.
+    /// The load's hold, unless the load is already back as it was.
     pub fn hold(&self, id: &EntityId) -> Option<&Hold> {
         self.holds.get(id).filter(|hold| !hold.is_back())
     }
@@ -73,16 +73,17 @@ impl Ledger {
         self.holds.iter().filter(|(_, hold)| !hold.is_back())
     }
 
-    /// The limits that bind, the tightest first. A pause or a trial suspends them.
+    /// The limits that apply, the tightest first. There are none during a pause or a trial.
     pub fn limits(&self) -> &[Limit] {
         if self.mode == Mode::Active { self.claims.limits() } else { &[] }
     }
 
-    /// How much less the home draws for the events' sake. An increase is negative.
+    /// How much less the home draws because of the events. An increase is negative.
     pub fn shed(&self, at: &Situation) -> Watts {
         self.held().map(|(id, hold)| hold.credit(id, at)).sum()
     }
 
+    /// Makes the running events and limits leave this load alone.
     pub fn excuse(&mut self, id: &EntityId, excuse: Excuse, now: Time) {
         if self.claims.event().is_some() {
             self.excused_from_events.insert(id.clone(), excuse);
@@ -93,7 +94,7 @@ impl Ledger {
         }
     }
 
-    /// Whether the load has had all the time off that it may.
+    /// Whether the load has to run because it has used up its `max_off`.
     pub fn must_run(&self, load: &Entity, at: &Situation) -> bool {
         self.duties.get(&load.id).is_some_and(|duty| {
             let rules = at.rules.of(&load.id);
@@ -101,12 +102,12 @@ impl Ledger {
         })
     }
 
-    /// When the load will have been off for as long as it may.
+    /// When a shed load reaches its `max_off`.
     pub fn runs_out(&self, id: &EntityId, at: &Situation) -> Option<Time> {
         self.duties.get(id)?.runs_out(at.rules.of(id).longest_off(Kind::of(id.domain()))?)
     }
 
-    /// Until when a load that is off, or on, must stay so. `None` if it is free.
+    /// Until when a load must stay off (if `off`) or on. `None` if it may be switched now.
     pub(super) fn locked_until(&self, load: &Entity, off: bool, occasion: Occasion, at: &Situation) -> Option<Time> {
         let rules = at.rules.of(&load.id);
         let own = self.duties.get(&load.id).filter(|duty| duty.off == off).map(|duty| duty.at);
@@ -122,7 +123,7 @@ impl Ledger {
         (until > at.now).then_some(until)
     }
 
-    /// Notes every held load that has gone off or on.
+    /// Updates the duty of every held load that has gone off or on.
     pub(super) fn note_switchings(&mut self, at: &Situation) {
         for (id, hold) in &self.holds {
             let Some(load) = at.home.reachable(id) else { continue };
@@ -136,7 +137,7 @@ impl Ledger {
         }
     }
 
-    /// Forgets what nothing depends on any longer.
+    /// Drops the excuses, corrections and duties that have expired.
     pub(super) fn tidy(&mut self, at: &Situation) {
         let has_event = self.claims.event().is_some();
         if !has_event {
@@ -177,7 +178,7 @@ impl Ledger {
         renames.rekey(&mut self.corrections);
     }
 
-    /// Follows a clock that was set back, so that nothing lasts longer for it.
+    /// Moves the recorded times back with a clock that was set back, so that nothing lasts longer than it should.
     pub fn rewind(&mut self, span: Duration) {
         self.claims.rewind(span);
         self.usage = None;
@@ -194,7 +195,7 @@ impl Ledger {
         times.for_each(|time| time.rewind(span));
     }
 
-    /// The latest moment that it records as past.
+    /// The time of the latest command, switching or start that it records.
     pub fn latest(&self) -> Option<Time> {
         let commands = self
             .holds

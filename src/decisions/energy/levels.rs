@@ -4,13 +4,14 @@ use super::rules::LoadRules;
 use crate::base::home::{Entity, Kind, Range, Setting, fan_speeds};
 use crate::base::units::{Celsius, brightness_of, percent_of};
 
-/// The paper's steps of 20%, for lights and for fans with a smooth range.
+/// The CIPA paper's steps of 20%, for lights and for fans with a smooth range.
 const PAPER_STEPS: u8 = 5;
 /// A fan with more speeds than this has a smooth range.
 const MOST_SPEEDS: u8 = 10;
-/// A finer number is stepped more coarsely.
+/// A number entity with more steps than this is moved several steps at a time.
 const MOST_STEPS: f64 = 100.0;
 
+/// The settings that Steward can choose from for one load.
 pub enum LevelSet<'a> {
     Switch,
     Dimmer,
@@ -20,7 +21,7 @@ pub enum LevelSet<'a> {
     Number(Range),
     /// A number with a pause switch below its lowest value.
     Pausable(Range),
-    /// Its levels lie around the set point that it had, so `Draw` knows them.
+    /// A thermostat that is moved by its set point. Its levels depend on the original set point, which `Draw` keeps.
     SetPoint,
 }
 
@@ -67,7 +68,7 @@ impl<'a> LevelSet<'a> {
         }
     }
 
-    /// The levels that the household allows.
+    /// The levels under the load's rules, which may add a pause switch or a set point offset.
     pub fn under(entity: &'a Entity, rules: &LoadRules) -> Self {
         match Self::of(entity) {
             _ if rules.setpoint_offset.is_some() => Self::SetPoint,
@@ -80,7 +81,7 @@ impl<'a> LevelSet<'a> {
         matches!(self, Self::Fan(_) | Self::FanCoil(_))
     }
 
-    /// Where a setting stands. A device that is on at an unknown level, such as `auto`, stands at full.
+    /// The level of a setting, from 0 to 100. A device that is on at an unknown level, such as `auto`, counts as 100.
     pub fn level(&self, setting: &Setting) -> f64 {
         let known = match self {
             _ if setting.is_off() => Some(0.0),
@@ -98,7 +99,7 @@ impl<'a> LevelSet<'a> {
         known.unwrap_or(100.0)
     }
 
-    /// How many settings it has. A thermostat's one is worked out from its set point instead.
+    /// How many settings it has. `SetPoint` has none, because its only setting is worked out for each plan.
     pub fn len(&self) -> usize {
         match self {
             Self::SetPoint => 0,
@@ -163,7 +164,8 @@ impl<'a> LevelSet<'a> {
     }
 }
 
-/// A setting as the load can take it today. A charger's range changes, and a thermostat shows presets that can't be chosen.
+/// The nearest setting that the load accepts now. A charger's range can change, and a thermostat may report a preset
+/// that can't be chosen.
 pub fn within_reach(setting: &Setting, load: &Entity) -> Setting {
     let abilities = &load.state.abilities;
     let clamp = |value: f64, range: Option<Range>| range.map_or(value, |range| value.min(range.max).max(range.min));

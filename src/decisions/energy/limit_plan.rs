@@ -1,4 +1,4 @@
-//! Chooses what the limits shed, what they give back, and whose turn it is.
+//! Chooses which loads the limits shed, which they give back, and which swap places.
 
 use std::cmp::Reverse;
 use std::collections::BTreeSet;
@@ -16,11 +16,11 @@ use super::situation::Situation;
 use crate::base::home::EntityId;
 use crate::base::units::Watts;
 
-/// Whether the meter has just risen by about so much, so that a load of that size has started.
+/// Tells whether the meter has just risen by about these watts, which suggests that a load of that size has started.
 pub type HasStarted<'a> = &'a dyn Fn(Watts) -> bool;
 
 impl Ledger {
-    /// The loads that a limit may turn down, each with what it can give beyond what it does already.
+    /// The loads that a limit may turn down. Each counts only the watts that it is not already saving.
     fn loads_beyond(
         &self,
         spared: &BTreeSet<EntityId>,
@@ -48,7 +48,7 @@ impl Ledger {
         at.survey.loads.iter().filter(is_free).filter_map(load).collect()
     }
 
-    /// The cheapest way to draw this much less than the held loads already do.
+    /// The cheapest plan that sheds `excess` on top of what the held loads already save.
     pub(super) fn plan_beyond(
         &self,
         spared: &BTreeSet<EntityId>,
@@ -65,7 +65,7 @@ impl Ledger {
         (hold.for_limit, hold.draw.is_idle) = (Some(load.aim(level, at)), load.draw.is_idle);
     }
 
-    /// Raises the loads that the limits hold as far as the room allows, the most missed first.
+    /// Raises the loads that the limits hold as far as the headroom allows, the highest discomfort first.
     pub(super) fn give_back(&mut self, mut room: Room, at: &Situation) {
         let waiting =
             |(id, hold): (&EntityId, &Hold)| Some((Reverse(hold.for_limit.as_ref()?.cost), hold.since, id.clone()));
@@ -94,7 +94,7 @@ impl Ledger {
         }
     }
 
-    /// Lets a running load take the place of an equal one that a limit has held for a turn.
+    /// Swaps each load that a limit has held for a whole turn for a running one of equal cost and similar watts.
     pub(super) fn take_turns(&mut self, mut room: Watts, at: &Situation) {
         let is_due = |(id, hold): &(&EntityId, &Hold)| {
             let is_free = |load| self.locked_until(load, true, Occasion::Replanning, at).is_none();

@@ -15,9 +15,9 @@ use super::request::{Cap, ClaimId};
 use super::situation::Situation;
 use crate::base::units::{Time, Watts, minutes, seconds};
 
-/// A motor's starting current is over by then.
+/// A shorter excess is ignored, because it may be a motor's starting current.
 const SPIKE: Duration = seconds(2);
-/// Under a window, an excess that can be made up for afterwards is let be for this long: a kettle.
+/// Under a limit on the average, an excess such as a kettle's is tolerated this long if it can be made up for later.
 const RIDE: Duration = minutes(4);
 /// In seconds: from deciding to shed until the meter shows it.
 const REACTION: f64 = 15.0;
@@ -48,7 +48,7 @@ impl Outlook<'_> {
         })
     }
 
-    /// What is still over the cap once the loads are at their aims. `None` while the meter is not believed.
+    /// How far the draw will be over the cap once the loads reach their aims. `None` while the meter is not believed.
     pub fn excess(&self, cap: &Cap, ledger: &Ledger, at: &Situation) -> Option<Watts> {
         let excess = self.meter.expected(at.now)? + self.coming(ledger, at).0 - allowed(cap, self.meter, at.now);
         Some(if self.meter.is_masked() { excess.min(Watts::ZERO) } else { excess })
@@ -59,7 +59,7 @@ impl Outlook<'_> {
         ledger.plan_beyond(&at.spared(&cap.spare), excess, occasion, &has_started, at)
     }
 
-    /// The most that an increase may add in all. Between one plan and the next it follows only lasting changes.
+    /// The most that an increase may add in all, or `None` without a limit. Re-planning uses only steady headroom.
     pub fn ceiling(&self, occasion: Occasion, ledger: &Ledger, at: &Situation) -> Option<Watts> {
         let room = match occasion {
             Occasion::Asked => Room::now(ledger.limits(), self.meter, at.now)?.lasting,
@@ -91,7 +91,7 @@ impl Outlook<'_> {
             used + draw.get() * left.min(first) + (then - sheddable).get().max(0.0) * (left - first).max(0.0)
         };
         let usual = Watts::new(used / window.gone.max(1.0)).min(cap.watts);
-        // Where shedding at once could not make up for a lasting excess either, only a passing one is worth planning for.
+        // If even shedding now could not make up for a lasting excess, plan for one that passes.
         match in_all(0.0, draw) <= budget {
             true => in_all(REACTION, draw) > budget.min(in_all(0.0, draw).max(budget * (1.0 - MARGIN))),
             false => in_all((RIDE - over_for).as_secs_f64(), usual) > budget,
@@ -99,6 +99,7 @@ impl Outlook<'_> {
     }
 }
 
+/// Tracks how long each limit has been exceeded, and paces shedding and giving back.
 #[derive(Debug, Default)]
 pub struct Limiter {
     over_since: BTreeMap<ClaimId, Time>,
@@ -126,7 +127,8 @@ impl Limiter {
         pressed
     }
 
-    /// What a reduction has shed is no room: filling it would undo the reduction.
+    /// Lets held loads come back as far as there is headroom. What a reduction has shed doesn't count as headroom,
+    /// because filling it would undo the reduction.
     pub fn give_back(&mut self, outlook: Outlook, ledger: &mut Ledger, at: &Situation) {
         let Some(room) = Room::steady(ledger.limits(), outlook.meter, at.now) else { return };
         if room.for_now <= Watts::ZERO || at.now < self.rests_until {

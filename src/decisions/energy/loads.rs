@@ -17,15 +17,16 @@ use crate::base::units::{Celsius, Watts, seconds};
 
 /// For this long after a load has changed, its sensor may still show the state before.
 const SENSOR_LAG: Duration = seconds(30);
-/// Overrides multiply a load's cost by their number, up to this.
+/// A load's cost is multiplied by the number of times that residents have taken it back, up to this.
 const MOST_OVERRIDES: u32 = 5;
 
+/// A level that a load may go to, with the watts and the discomfort of going there.
 #[derive(Clone, Copy, Debug)]
 pub struct Level {
-    /// Its place among all of the load's settings. Only the chosen one is ever built, which keeps planning quick.
+    /// Its index in the load's `LevelSet`. A setting is built only for the chosen level, which keeps planning quick.
     pub index: usize,
     pub level: f64,
-    /// Counted in the direction asked for.
+    /// The watts saved for a reduction, or added for an increase.
     pub watts: Watts,
     pub cost: u32,
 }
@@ -45,9 +46,9 @@ pub struct Load {
     pub from: Setting,
     pub from_level: f64,
     pub draw: Draw,
-    /// Those that give watts.
+    /// The allowed levels that change the draw in the direction asked for.
     pub levels: Vec<Level>,
-    /// The furthest that it may go, whatever that gives.
+    /// The furthest level allowed, even if it changes no watts.
     pub furthest: Option<Level>,
     /// Where it has to stay, because it may not be switched back yet.
     pub pinned: Option<Level>,
@@ -73,7 +74,7 @@ impl Ledger {
         })
     }
 
-    /// The load's hold, which begins now unless it is held already.
+    /// The load's hold, which is created if the load is not held already.
     pub(super) fn take_hold(&mut self, load: &Load, at: &Situation) -> &mut Hold {
         self.identities.note(&load.id, &at.home.layout);
         let new = || Hold::new(load.from.clone(), load.from_level, load.draw.clone(), at.now);
@@ -125,7 +126,7 @@ impl Load {
         Self::with(entity, direction, occasion, false, ledger, at)
     }
 
-    /// The same to turn down, for a load that seems idle and is not.
+    /// As `new` for a reduction, but treats the load as working even if it seems idle.
     pub fn working(entity: &Entity, occasion: Occasion, ledger: &Ledger, at: &Situation) -> Option<Self> {
         Self::with(entity, Direction::Reduce, occasion, true, ledger, at)
     }
@@ -256,12 +257,12 @@ impl Load {
         })
     }
 
-    /// Where an idle heater is held, so that it can't start. That gives no watts.
+    /// The level at which an idle load, such as a heater, is held so that it can't start. That saves no watts now.
     pub fn held_down(&self) -> Option<&Level> {
         self.furthest.as_ref().filter(|_| self.draw.is_idle && self.kind != Kind::Light)
     }
 
-    /// Counts only what it can give beyond these watts.
+    /// Subtracts the watts that it already saves from every level, and drops the levels that add nothing.
     pub fn beyond(mut self, given: Watts) -> Self {
         for level in self.levels.iter_mut().chain(&mut self.furthest).chain(&mut self.pinned) {
             level.watts = (level.watts - given).max(Watts::ZERO);

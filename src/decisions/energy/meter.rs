@@ -7,7 +7,7 @@ use super::report::MeterFault;
 use super::window::Usage;
 use crate::base::units::{Time, Watts, minutes, seconds};
 
-/// Room counts once it has been there this long.
+/// Headroom counts as steady once it has lasted this long.
 const STEADY: Duration = seconds(15);
 const SHORTEST_LAG: Duration = seconds(8);
 const LONGEST_LAG: Duration = minutes(2);
@@ -21,10 +21,10 @@ const LARGE: Watts = Watts::whole(30_000);
 const LEAP: f64 = 4.0;
 /// An error code stays the same. So many different large readings in a row are real.
 const LARGE_IN_A_ROW: u8 = 4;
-/// A battery holds the meter within this of zero.
+/// A home battery keeps the meter within this of zero.
 const NEAR_ZERO: Watts = Watts::whole(100);
 
-/// Steward's commands since a reading.
+/// The commands that the meter has not shown yet: the reading before them, and the change expected.
 #[derive(Clone, Debug)]
 struct Unseen {
     before: Watts,
@@ -41,7 +41,7 @@ pub struct Meter {
     battery: Option<Watts>,
     /// When either last changed.
     pub read_at: Time,
-    /// Since when the grid's reading has stood still. Near zero it may, so there the battery's counts too.
+    /// When the grid's reading last changed. A battery may keep it still near zero, so there its changes count too.
     pub still_since: Time,
     /// The time between the last two readings.
     gap: Duration,
@@ -100,12 +100,13 @@ impl Meter {
         is_absurd
     }
 
-    /// The reading has not followed the loads. It is not believed until it changes.
+    /// Marks the meter as frozen, because it has not followed the loads. It is not believed until it changes.
     pub fn freeze(&mut self, now: Time) {
         self.doubt = Some(MeterFault::Frozen);
         self.usage.read(None, now);
     }
 
+    /// Notes that a battery hides the loads' changes. That lasts until the home's draw moves away from zero.
     pub fn mask(&mut self) {
         self.is_masked = true;
     }
@@ -141,19 +142,19 @@ impl Meter {
         self.unseen.take_if(|unseen| unseen.change == Watts::ZERO);
     }
 
-    /// A command that was expected to make this change has not.
+    /// Withdraws an expected change, because its command had no effect.
     pub fn forget(&mut self, change: Watts, now: Time) {
         if self.caught_up_at(now).is_some() {
             self.expect(-change, now);
         }
     }
 
-    /// What is expected may take until then to happen.
+    /// Keeps expecting the change until at least this time, for a slow device.
     pub fn wait_until(&mut self, time: Time) {
         self.unseen.iter_mut().for_each(|unseen| unseen.not_before = unseen.not_before.max(time));
     }
 
-    /// The reading has shown all that it is going to.
+    /// Stops expecting any change, because the meter has shown all that it is going to.
     pub fn catch_up(&mut self) {
         self.unseen = None;
     }
@@ -163,7 +164,7 @@ impl Meter {
         (2 * self.gap).clamp(if self.read_at >= changed_at { SHORTEST_LAG } else { SILENCE }, LONGEST_LAG)
     }
 
-    /// When the reading will be believed as it stands. `None` if it is already.
+    /// When the meter should have shown Steward's commands. `None` if none is outstanding.
     pub fn caught_up_at(&self, now: Time) -> Option<Time> {
         self.unseen
             .as_ref()
@@ -171,7 +172,7 @@ impl Meter {
             .filter(|&time| time > now)
     }
 
-    /// The reading, with the commands that it has not shown yet.
+    /// The reading, plus the effect of the commands that it has not shown yet.
     pub fn expected(&self, now: Time) -> Option<Watts> {
         let reading = self.reading()?;
         Some(match self.unseen.as_ref().filter(|_| self.caught_up_at(now).is_some()) {
@@ -181,7 +182,7 @@ impl Meter {
         })
     }
 
-    /// The highest reading of the last moments.
+    /// The highest reading of the last `STEADY`, or the expected one if that is higher.
     pub fn peak(&self, now: Time) -> Option<Watts> {
         let recent = self.peaks.iter().filter(|(at, _)| now.since(*at) < STEADY).map(|(_, watts)| *watts);
         recent.chain([self.expected(now)?]).max()

@@ -1,4 +1,8 @@
-//! Demand response: which loads may change, what that costs, the cheapest plan, and holding it.
+//! Energy management: which loads may change, what that costs, and how the cheapest plan is carried out.
+//!
+//! A *load* is a device whose power Steward may change. A *claim* is a standing request: either an *event*, which
+//! reduces or increases the home's draw for a while, or a *limit*, which caps it. To *shed* a load is to turn it down
+//! or off. A load is *held* from the time Steward decides to change it until it is back as it was.
 //!
 //! Data flows one way. The `claims` say what is wanted, `event_plan` and `limit_plan` turn that into an aim for each
 //! load in the `ledger`, and the `reconciler` sends commands until the loads are there. The `observer` and the meter's

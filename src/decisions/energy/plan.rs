@@ -12,13 +12,13 @@ pub const ALIKE: f64 = 0.1;
 
 #[derive(Clone, Debug)]
 pub struct Plan {
-    /// What was chosen from.
+    /// The loads that the planner could choose from.
     pub loads: Vec<Load>,
     pub goal: Goal,
     picks: Vec<Option<usize>>,
     /// The loads that had no choice, each with its level.
     pub fixed: Vec<(Load, Level)>,
-    /// Whether no cheaper plan exists for certain.
+    /// Whether the plan is known to be the cheapest.
     pub proven: bool,
 }
 
@@ -28,6 +28,7 @@ pub fn choices(loads: &[Load]) -> Vec<Vec<Choice>> {
 }
 
 impl Plan {
+    /// The cheapest plan that meets the goal, or else the one that comes nearest.
     pub fn make(mut loads: Vec<Load>, goal: Goal) -> Self {
         let solution = planner::cheapest(&choices(&loads), &goal).unwrap_or_else(|| {
             for load in loads.iter_mut().filter(|load| load.occupied) {
@@ -43,8 +44,8 @@ impl Plan {
         choices(&self.loads)
     }
 
-    /// Goes back to the levels that `now` gives, if they serve as well, so that equal plans don't chase each other.
-    /// Unless it `may_exceed`, a plan that gives far more than this one doesn't serve.
+    /// Keeps the current levels, which `now` gives, if they are as good as the new plan's. This stops Steward from
+    /// alternating between equal plans. Unless `may_exceed` is set, levels that give far more watts are not kept.
     pub fn keep(&mut self, may_exceed: bool, now: impl Fn(&Load) -> Result<Option<usize>, ()>) {
         let Ok(picks) = self.loads.iter().map(now).collect() else { return };
         let (was_met, watts, cost) = (self.is_met(), self.watts(), self.cost());
@@ -62,7 +63,7 @@ impl Plan {
         }
     }
 
-    /// Lets an unused load stand in for an equal one that comes later in `turn`'s order.
+    /// Makes loads take turns: swaps a chosen load for an equal, unused one that comes earlier in `turn`'s order.
     pub fn share<K: Ord>(&mut self, turn: impl Fn(&Load) -> K) {
         let turns: Vec<_> = self.loads.iter().map(turn).collect();
         let mut order: Vec<_> = (0..turns.len()).collect();
@@ -101,12 +102,12 @@ impl Plan {
         self.loads.iter().zip(&self.picks).filter_map(|(load, pick)| Some((load, &load.levels[(*pick)?])))
     }
 
-    /// Without the fixed loads, as `goal` is.
+    /// The watts of the chosen levels. Like `goal`, this leaves out the fixed loads.
     pub fn watts(&self) -> Watts {
         self.chosen().map(|(_, level)| level.watts).sum()
     }
 
-    /// With the fixed loads.
+    /// The watts of all steps, including the fixed loads.
     pub fn total(&self) -> Watts {
         self.steps().map(|(_, level)| level.watts).sum()
     }

@@ -1,4 +1,4 @@
-//! What demand response answers.
+//! The answers to energy requests, and the notices that Steward sends unasked.
 
 use std::time::Duration;
 
@@ -20,7 +20,7 @@ pub enum Refusal {
     OutOfRange(OutOfRange),
     /// A field that could not be read, with the reason.
     Malformed(String),
-    /// Something to spare that the home doesn't have.
+    /// The request names something that the home doesn't have.
     Stranger(String),
     NotConnected,
     Busy,
@@ -29,7 +29,7 @@ pub enum Refusal {
     NoMeter,
     TooManyScheduled,
     TooManyClaims,
-    /// An automation has set this limit, which speech may not loosen.
+    /// A limit of these watts was not set by voice, so it can't be raised or lifted by voice.
     Binding(Watts),
 }
 
@@ -44,12 +44,12 @@ pub enum Summary {
     Cancelled(usize),
     Limited,
     LimitPreviewed,
-    /// With the limit that there was, and the automation's one that still stands.
+    /// The cap that was lifted, and the tightest one that still stands.
     Lifted(Option<Watts>, Option<Watts>),
     Mode(Mode),
     Forgot(usize),
     Overview(Box<Overview>),
-    /// What could be shed, and added.
+    /// How many watts could be shed, and how many added.
     Capacity(Watts, Watts),
     Meter(Option<Watts>),
     Why(Vec<(EntityId, Reason)>),
@@ -67,7 +67,7 @@ pub enum MeterFault {
     Frozen,
 }
 
-/// How demand response stands.
+/// The current mode, claims, meter reading and capacity.
 #[derive(Clone, Debug, PartialEq)]
 pub struct Overview {
     pub mode: Mode,
@@ -76,11 +76,11 @@ pub struct Overview {
     pub limits: Vec<Report>,
     pub meter: Option<Watts>,
     pub meter_fault: Option<MeterFault>,
-    /// Beyond what is shed already.
+    /// How much more could be shed, beyond what is shed already.
     pub can_reduce: Watts,
-    /// Measured from the state before the events.
+    /// How much could be added, measured from the state before the events.
     pub can_increase: Watts,
-    /// Watt hours.
+    /// The energy that reductions have shed so far, in watt hours.
     pub saved: f64,
     pub overrides: Vec<(EntityId, u32)>,
 }
@@ -120,7 +120,7 @@ pub struct Claim {
 /// Why a load is as it is.
 #[derive(Clone, Debug, PartialEq)]
 pub enum Reason {
-    /// With the watts asked for, and the event's end.
+    /// An event holds it. The fields are the event's direction, watts and end.
     Event(Direction, Watts, Time),
     Limit(Watts),
     Returning,
@@ -135,10 +135,11 @@ pub enum Notice {
     Ended,
     /// Another event has taken its place.
     Replaced,
-    /// What a request would have done, but for the trial.
+    /// What a request would have done if Steward were not in trial mode.
     Tried,
 }
 
+/// One load's change of level, as a report shows it.
 #[derive(Clone, Debug, PartialEq)]
 pub struct Step {
     pub entity: EntityId,
@@ -159,12 +160,12 @@ pub struct Report {
     pub status: Status,
     pub summary: Summary,
     pub claim: Option<Claim>,
-    /// What the claim that counts instead asks for. A limit has no direction.
+    /// The direction and watts of the claim that is in force instead. A limit has no direction.
     pub outranked_by: Option<(Option<Direction>, Watts)>,
-    /// For a limit.
+    /// Set only in a limit's report.
     pub meter_fault: Option<MeterFault>,
     pub requested: Watts,
-    /// The meter's change, once it has reported.
+    /// For an event, the meter's change once it has reported. For a limit, the meter's reading.
     pub measured: Option<Watts>,
     pub starts_at: Option<Time>,
     pub ends_at: Option<Time>,
@@ -175,11 +176,11 @@ pub struct Report {
     pub failed: Vec<(EntityId, String)>,
     /// Devices that come back when their turn comes, or when there is room under the limit.
     pub waiting: Vec<EntityId>,
-    /// It was asked for in earnest, and answered as a preview.
+    /// The request was only previewed, because Steward is in trial mode.
     pub is_trial: bool,
-    /// Whether no cheaper plan exists for certain.
+    /// Whether the plan is known to be the cheapest.
     pub proven: bool,
-    /// A tolerance was asked for, but there is no meter to lay the band around.
+    /// The request's tolerance was ignored, because it is relative to the home's draw and there was no reading.
     pub band_dropped: bool,
 }
 

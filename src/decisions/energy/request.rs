@@ -1,4 +1,4 @@
-//! What can be asked of demand response. The types validate as they are built.
+//! The energy requests that Steward accepts. The types validate as they are built.
 
 use std::time::Duration;
 
@@ -12,7 +12,7 @@ pub const DEFAULT_DURATION: Duration = minutes(60);
 pub const LONGEST_EVENT: Duration = minutes(24 * 60);
 /// The tag of what residents ask for by voice.
 pub const VOICE_TAG: &str = "voice";
-/// An increase may stay this far below what was asked and still count as met.
+/// An increase counts as met at this share of what was asked.
 const INCREASE_MET: f64 = 0.97;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
@@ -42,18 +42,18 @@ pub enum OutOfRange {
     Window,
 }
 
-/// "Draw this much less", or more.
+/// A request for an event: draw so many watts less, or more, for a while.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub struct Shift {
     pub direction: Direction,
     pub watts: Watts,
-    /// Percent of the target total.
+    /// How far the home's total draw may miss its target, in percent of that target.
     pub tolerance: Option<f64>,
     pub duration: Duration,
     pub spare: Selection,
     /// `None` is now.
     pub start: Option<Time>,
-    /// Who asks. A request replaces the one with the same tag, and stands beside the others.
+    /// Identifies who asks. A request replaces the one with the same tag, and leaves the others standing.
     pub tag: Option<String>,
     /// Its watts add to those of the event in force, if that goes the same way.
     #[serde(skip)]
@@ -90,7 +90,7 @@ impl Shift {
         fits.then_some(Self { tolerance, ..self }).ok_or(OutOfRange::Tolerance)
     }
 
-    /// This running shift with another's watts on top, for at least the time that it has left.
+    /// This running shift with the watts of `more` added. It lasts at least the time that it has `left`.
     pub fn and(&self, more: &Self, left: Duration) -> Self {
         let mut spare = self.spare.clone();
         spare.extend(&more.spare);
@@ -99,7 +99,7 @@ impl Shift {
         Self { watts, duration, spare, start: None, tag: more.tag.clone(), ..self.clone() }
     }
 
-    /// `total` is the home's draw before the event. Without it there is no band, and the plain goal stands in.
+    /// The planner's goal. `total` is the home's draw before the event. Without it, the tolerance is ignored.
     pub fn goal(&self, total: Option<Watts>) -> Goal {
         let (aim, capped) = (self.watts, self.direction == Direction::Increase);
         let (Some(percent), Some(total)) = (self.tolerance, total) else {
@@ -114,11 +114,11 @@ impl Shift {
     }
 }
 
-/// "Keep the meter at or below this."
+/// A request for a limit: keep the meter at or below `watts`.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub struct Cap {
     pub watts: Watts,
-    /// The billing period whose average is held, instead of every moment.
+    /// If set, the cap applies to the average over each billing period of this length, not to every moment.
     pub window: Option<Duration>,
     /// `None` stands until it is lifted.
     pub duration: Option<Duration>,
@@ -168,13 +168,13 @@ pub enum Query {
     Capacity,
     /// What the home draws.
     Meter,
-    /// Why these are as they are.
+    /// Whether Steward holds these entities, and for which claim.
     Why(Vec<EntityId>),
 }
 
 pub type ClaimId = u64;
 
-/// Picks the claims that have each of the parts given.
+/// A filter on claims. A claim must match every field that is set, so the default picks them all.
 #[derive(Clone, Debug, Default, PartialEq)]
 pub struct Which {
     pub id: Option<ClaimId>,
@@ -199,7 +199,7 @@ pub enum Request {
     Shift(Shift),
     /// Ends these running events. Their loads come back without waiting for their shortest times.
     Restore(Which),
-    /// A resident misses these, so the watts are to be found elsewhere.
+    /// A resident wants these loads back, so the watts are to be found elsewhere.
     GiveBack(Vec<EntityId>),
     /// Drops these scheduled events. With a tag or an id, running events end too, and with an id a limit does.
     Cancel(Which),
@@ -223,7 +223,7 @@ impl Request {
         }
     }
 
-    /// Whether it only ends something. Such a request needs no disk, and no flood keeps it out.
+    /// Whether it only ends something. Such a request works on a full disk, and has extra room in the request queue.
     pub fn only_ends(&self) -> bool {
         matches!(
             self,

@@ -1,4 +1,4 @@
-//! What the household has said about its loads.
+//! The household's settings for its loads.
 
 use std::collections::BTreeMap;
 use std::ops::Bound::{Included, Unbounded};
@@ -19,13 +19,16 @@ const FLEXIBLE: &str = "steward_flexible";
 const ABSORBS: &str = "steward_absorbs";
 const PROTECTED: &str = "steward_protected";
 
+/// The settings under `[loads."<entity>"]`.
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 #[serde(default, deny_unknown_fields)]
 pub struct LoadRules {
     pub watts: Option<Curve>,
+    /// Whether it may be turned down or off.
     pub flexible: Option<bool>,
+    /// Whether it may be turned up or on.
     pub absorbs: Option<bool>,
-    /// As the label `steward_protected`.
+    /// Steward never moves it, as with the label `steward_protected`.
     pub protected: Option<bool>,
     pub priority: Option<Weight>,
     /// Seconds.
@@ -71,7 +74,7 @@ impl LoadRules {
         faults.into_iter().find(|(holds, _)| *holds).map_or(Ok(()), |(_, why)| Err(why))
     }
 
-    /// These rules, and the other's where these say nothing. Either can protect.
+    /// These rules, with the gaps filled from `other`. The load is protected if either says so.
     pub fn or(self, other: Self) -> Self {
         Self {
             watts: self.watts.or(other.watts),
@@ -88,7 +91,7 @@ impl LoadRules {
         }
     }
 
-    /// Any switch may be a heater, so switches get the default too.
+    /// The load's `max_off`, or `None` if it has none. Any switch may be a heater, so switches get the default too.
     pub fn longest_off(&self, kind: Kind) -> Option<Duration> {
         let by_default = matches!(kind, Kind::Switch | Kind::Climate | Kind::WaterHeater).then_some(HEATING_MAX_OFF);
         self.max_off.map(|time| seconds(time.into())).or(by_default).filter(|time| !time.is_zero())
@@ -98,7 +101,7 @@ impl LoadRules {
         self.protected == Some(true) || entity.is_under_label(PROTECTED)
     }
 
-    /// Protection beats every permission, and a setting beats the other labels.
+    /// Whether the load may be moved this way. Protection beats everything, and a setting beats the other labels.
     /// Only protection is inherited from a device or a room: a heat pump has switches that must never be touched.
     pub fn permit(&self, entity: &Entity, direction: Direction) -> bool {
         let by_default = entity.kind == Kind::Light && entity.listing.exposed;
@@ -119,11 +122,11 @@ impl LoadRules {
     }
 }
 
-/// How events are held.
+/// The `[events]` settings.
 #[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
 #[serde(default, deny_unknown_fields)]
 pub struct Holding {
-    /// Seconds after which an equal load takes over.
+    /// Seconds after which an equal load takes over from one that is shed.
     pub turn: u32,
     pub safety_net: bool,
     /// Seconds.
@@ -136,7 +139,7 @@ impl Default for Holding {
     }
 }
 
-/// Moves what was said of an entity to its new id. What is said of the new id itself counts first.
+/// Moves the settings of renamed entities to their new ids. Settings that the new id already has win.
 pub fn rename(loads: &mut BTreeMap<EntityId, LoadRules>, sensors: &mut Sensors, renames: &Renames) {
     for (old, new) in renames.pairs() {
         if let Some(earlier) = loads.remove(old) {
@@ -182,7 +185,7 @@ impl Rules {
         self.loads.keys().chain(switches).chain(self.sensors.named())
     }
 
-    /// Another load that has this one's pause switch.
+    /// Another load that is configured with the same pause switch.
     pub fn rival(&self, id: &EntityId, switch: &EntityId) -> Option<&EntityId> {
         self.loads
             .iter()

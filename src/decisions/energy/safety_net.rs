@@ -1,4 +1,4 @@
-//! The safety net: what Home Assistant does by itself if Steward stays away while it holds a load.
+//! The safety net: a Home Assistant automation that puts the held loads back if Steward is no longer running.
 
 use std::time::Duration;
 
@@ -10,23 +10,23 @@ use super::track::Track;
 use crate::base::home::{Abilities, EntityId, Kind, Setting};
 use crate::base::units::{Time, minutes, seconds};
 
-/// A running Steward pushes the net's time on this often, and more often once a return is overdue.
+/// While Steward runs, it postpones the net by at most this long, or by `OVERDUE_LEASE` while a load is due back.
 const LEASE: Duration = minutes(30);
 const OVERDUE_LEASE: Duration = minutes(5);
-/// A net that can't be written is tried again after this long, and then ever more seldom.
+/// A failed write is tried again after this long, and then at doubling intervals.
 const FIRST_RETRY: Duration = minutes(1);
 
 /// One device to put back, if it is still as Steward left it.
 #[derive(Clone, Debug, PartialEq)]
 pub struct Rescue {
     pub entity: EntityId,
-    /// For a number, only the end of its range that it was moved towards.
+    /// The state that Steward left it in. For a number, `f64::MIN` or `f64::MAX` gives only the direction of the move.
     pub left: Setting,
     pub back: Setting,
     pub abilities: Abilities,
 }
 
-/// With nothing to rescue, the net is taken away.
+/// When the automation runs, and what it puts back. With no rescues, the automation is removed.
 #[derive(Clone, Debug, Default, PartialEq)]
 pub struct Net {
     pub at: Time,
@@ -75,9 +75,10 @@ fn rescues(id: &EntityId, hold: &Hold, at: &Situation) -> Vec<Rescue> {
         .collect()
 }
 
+/// Decides when the automation has to be written, and remembers what it covers.
 #[derive(Debug, Default)]
 pub struct SafetyNet {
-    /// What Home Assistant has, if that is known. Its time is without the delay.
+    /// The net that Home Assistant has, if that is known. Its time doesn't include `safety_net_delay`.
     set: Option<Net>,
     setting: Option<Net>,
     failures: u32,
@@ -85,14 +86,14 @@ pub struct SafetyNet {
 }
 
 impl SafetyNet {
-    /// A net that can't be set holds nothing up: Steward itself still restores.
+    /// Whether the net lets the load be moved. A failed write blocks nothing, since Steward itself still restores.
     pub fn covers(&self, id: &EntityId, at: &Situation) -> bool {
         !needs_net(id, at)
             || self.failures > 0
             || self.set.iter().flat_map(|net| &net.rescues).any(|rescue| rescue.entity == *id)
     }
 
-    /// Whether a command may be waiting for it.
+    /// Whether a write is under way that commands may be waiting for.
     pub fn is_busy(&self) -> bool {
         self.setting.is_some() && self.failures == 0
     }
@@ -121,7 +122,7 @@ impl SafetyNet {
         self.failures = if worked { 0 } else { self.failures + 1 };
     }
 
-    /// Home Assistant has been away, or the clock has jumped.
+    /// Has the net written again, because Home Assistant has been away or the clock has jumped.
     pub fn doubt(&mut self) {
         (self.set, self.failures, self.retry_at) = (None, 0, None);
     }

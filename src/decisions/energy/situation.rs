@@ -22,12 +22,12 @@ impl<'a> Situation<'a> {
         LevelSet::under(load, self.rules.of(&load.id))
     }
 
-    /// The loads in a selection. A pause switch stands for its load.
+    /// The loads that a claim's `spare` selection exempts. A pause switch stands for its load.
     pub(super) fn spared(&self, selection: &Selection) -> BTreeSet<EntityId> {
         self.home.select(selection).iter().map(|id| self.rules.load_of(id).clone()).collect()
     }
 
-    /// The entity, if it says how it stands.
+    /// The entity, if it is available and its state is known.
     pub(super) fn known(&self, id: &EntityId) -> Option<&'a Entity> {
         self.home.get(id).filter(|entity| is_known(entity))
     }
@@ -48,7 +48,7 @@ impl<'a> Situation<'a> {
     }
 }
 
-/// Some chargers offer no range while no car is there, and no true value either.
+/// Some chargers report an empty range while no car is plugged in. Their value means nothing then.
 fn has_range(entity: &Entity) -> bool {
     entity.state.abilities.range.is_none_or(|range| range.min < range.max)
 }

@@ -13,14 +13,15 @@ const QUARTER_MS: i64 = 900_000;
 struct Quarter {
     number: i64,
     joules: f64,
-    /// How much of it the meter was there for.
+    /// How many of its seconds had a meter reading.
     seconds: f64,
 }
 
+/// The energy imported in each of the last four quarters of an hour.
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 pub struct Usage {
     quarters: [Quarter; 4],
-    /// The reading that has stood since `since`, and is not in the quarters yet.
+    /// The meter's reading since `since`. Its energy is not in the quarters yet.
     pub reading: Option<Watts>,
     pub since: Time,
 }
@@ -33,17 +34,17 @@ pub struct Window {
     joules: f64,
     /// The part of `gone` for which there was no reading.
     unseen: f64,
-    /// The average of the rest.
+    /// The average watts while there was a reading.
     usual: Option<f64>,
 }
 
 impl Window {
-    /// The joules used. Where the meter wasn't there, the home is taken to have drawn as usual, and at most `most`.
+    /// The joules used so far. Time without a reading counts at the window's average, but at no more than `most`.
     pub fn likely_used(&self, most: Watts) -> f64 {
         self.joules + self.unseen * self.usual.unwrap_or(most.get()).clamp(0.0, most.get())
     }
 
-    /// The same, if the home drew `most` whenever the meter wasn't there.
+    /// The joules used so far, if the home drew `most` whenever there was no reading.
     pub fn used_at_worst(&self, most: Watts) -> f64 {
         self.joules + self.unseen * most.get()
     }
@@ -54,7 +55,7 @@ impl Usage {
         *self = Self { quarters: self.quarters_until(now), reading, since: now };
     }
 
-    /// The quarters with the standing reading counted up to now. Export is not billed, and makes up for nothing.
+    /// The quarters, with the current reading counted up to now. Export counts as zero, and doesn't offset import.
     fn quarters_until(&self, now: Time) -> [Quarter; 4] {
         let (mut quarters, mut from) = (self.quarters, self.since.millis().max(now.millis() - 4 * QUARTER_MS));
         while let Some(watts) = self.reading.filter(|_| from < now.millis()) {

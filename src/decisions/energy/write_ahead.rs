@@ -1,4 +1,5 @@
-//! What is on disk for certain. A load is only sent where that copy of the ledger expects it.
+//! Tracks which version of the ledger is on disk. A command is sent only once that version records it, so that Steward
+//! can undo the command after a crash.
 
 use std::time::Duration;
 
@@ -11,11 +12,11 @@ const RETRY: Duration = seconds(30);
 #[derive(Debug, Default)]
 pub struct WriteAhead {
     stored: Ledger,
-    /// With the number of requests that it includes.
+    /// The ledger that is being written, and the number of requests that it includes.
     saving: Option<(Ledger, u64)>,
     requests: u64,
-    /// The ledger that could not be written, and when to try it again. Any other is offered at once,
-    /// since the store keeps a reserve in which a restore or a pause outlives a full disk.
+    /// The ledger that could not be written, and when to try it again. A different ledger is tried at once, because the
+    /// store reserves space so that a restore or a pause can be saved on a full disk.
     failed: Option<(Ledger, Time)>,
     /// The ledger before a request whose own ledger is not on disk yet.
     fallback: Option<Ledger>,
@@ -30,23 +31,24 @@ impl WriteAhead {
         Self { stored, ..Self::default() }
     }
 
-    /// A request is about to change the ledger, and counts only once that is written.
+    /// Call this before a request changes the ledger. The request is rolled back if the write fails.
     pub fn before_request(&mut self, ledger: &Ledger) {
         self.fallback.get_or_insert_with(|| ledger.clone());
         self.requests += 1;
     }
 
-    /// What has been ended since stays ended, whatever the disk does.
+    /// Gives up the rollback, so that a failed write can't revive a claim that has been ended.
     pub fn never_go_back(&mut self) {
         self.fallback = None;
     }
 
+    /// Whether the command is recorded on disk, so that it may be sent.
     pub fn expects(&self, id: &EntityId, command: &Setting) -> bool {
         let is_kept = self.saving.as_ref().is_none_or(|(next, _)| is_staged(next, id, command));
         self.fallback.is_none() && self.works() && is_staged(&self.stored, id, command) && is_kept
     }
 
-    /// Whether a return may go out. It is offered to the disk first too, and goes out even if that fails.
+    /// Whether a command that puts a load back may be sent. It waits for the write, but goes out even if that fails.
     pub fn allows_return(&self, id: &EntityId, command: &Setting) -> bool {
         self.expects(id, command)
             || (self.fallback.is_none()
@@ -61,6 +63,7 @@ impl WriteAhead {
         self.failed.iter_mut().for_each(|(_, again)| *again = Time::default());
     }
 
+    /// The ledger, if it should be written now. `saved` must follow.
     pub fn unsaved(&mut self, ledger: &Ledger, now: Time) -> Option<Ledger> {
         let is_new = self
             .failed
@@ -70,7 +73,7 @@ impl WriteAhead {
             .then(|| self.saving.insert((ledger.clone(), self.requests)).0.clone())
     }
 
-    /// Returns whether a request had to be taken back.
+    /// Takes the result of the write. Returns whether a request had to be rolled back.
     pub fn saved(&mut self, worked: bool, ledger: &mut Ledger, now: Time) -> bool {
         let Some((written, requests)) = self.saving.take() else { return false };
         if worked {

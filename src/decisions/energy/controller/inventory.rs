@@ -1,4 +1,4 @@
-//! What there is to know about each load, for a household that chooses among them.
+//! Describes the loads and what they could offer, so that a household can choose which take part.
 
 use super::Controller;
 use crate::base::home::Entity;
@@ -14,6 +14,7 @@ use crate::decisions::energy::situation::Situation;
 
 const CURVE_POINTS: u32 = 24;
 
+/// One load's level and watts, and why Steward holds it, if it does.
 pub struct Facts<'a> {
     pub entity: &'a Entity,
     /// `None` while it is away.
@@ -27,7 +28,7 @@ pub struct Facts<'a> {
 }
 
 impl Controller {
-    /// Everything that could take part, were it permitted.
+    /// Every load in the home, whether or not Steward may move it.
     pub fn inventory<'a>(&self, at: &Situation<'a>) -> Vec<Facts<'a>> {
         let facts = |entity: &'a Entity| {
             let (level_set, state) = (at.level_set(entity), at.report(entity));
@@ -48,7 +49,7 @@ impl Controller {
         at.survey.loads.iter().filter_map(|id| at.home.get(id)).map(facts).collect()
     }
 
-    /// Those that a request could move.
+    /// The loads that a request in this direction could move.
     pub(super) fn loads(&self, direction: Direction, at: &Situation) -> impl Iterator<Item = Load> {
         at.survey
             .loads
@@ -56,7 +57,7 @@ impl Controller {
             .filter_map(move |id| Load::new(at.home.get(id)?, direction, Occasion::Asked, &self.ledger, at))
     }
 
-    /// The lowest discomfort for at least so many watts, from nothing to the most that there is.
+    /// Pairs of watts and the lowest discomfort that yields at least that much, from zero to the most possible.
     pub fn curve(&self, direction: Direction, at: &Situation) -> Vec<(Watts, u64)> {
         let loads = self.loads(direction, at);
         let menus = choices(&loads.collect::<Vec<_>>());

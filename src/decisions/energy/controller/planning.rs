@@ -24,11 +24,11 @@ const FASTEST_REVIEW: Duration = seconds(1);
 const SHORT_ABSENCE: Duration = minutes(1);
 /// For this long after an event's start, the meter may not show it yet.
 const METER_LAG: Duration = minutes(2);
-/// A request within this share of the one before it is the same request, wavering.
+/// A request within this share of the one before it counts as an adjustment, and keeps its loads if it can.
 const WAVER: f64 = 0.25;
 
 impl Controller {
-    /// Something has changed that may change the plan.
+    /// Asks for the plan to be reviewed soon, because something that it depends on has changed.
     pub fn stir(&mut self) {
         self.review.get_or_insert(Occasion::Replanning);
     }
@@ -43,7 +43,7 @@ impl Controller {
         is_due.then(|| self.reviewed_at + if self.review.is_some() { FASTEST_REVIEW } else { REVIEW })
     }
 
-    /// When the first load will have been off for as long as it may.
+    /// When the first shed load reaches its `max_off`.
     pub(super) fn runs_out(&self, at: &Situation) -> Option<Time> {
         let times = self.ledger.held().filter_map(|(id, _)| self.ledger.runs_out(id, at));
         times.filter(|&time| time > self.reviewed_at).min()
@@ -65,7 +65,7 @@ impl Controller {
         self.ledger.tidy(at);
     }
 
-    /// The event that a request would start. `running` is the one in force, from before which it is measured.
+    /// The event that a request would start. Its baseline is the home's draw before `running`, the event in force.
     pub(super) fn event_for(&self, id: ClaimId, shift: Shift, running: Option<&Event>, at: &Situation) -> Event {
         let recent =
             running.filter(|event| at.now.since(event.started_at) < METER_LAG).and_then(|event| event.total_before);
@@ -163,7 +163,8 @@ impl Controller {
         (self.ledger.plan(event, &Terms { occasion, wavers, ceiling, kept: &kept }, at), kept)
     }
 
-    /// The largest reduction counts. If it spares so much that a smaller one would get more, that one's plan is taken.
+    /// Plans for the event in force. If it exempts so many loads that a smaller reduction would shed more, that
+    /// reduction's plan is taken instead.
     fn plan_events(&mut self, occasion: Occasion, wavers: bool, at: &Situation) {
         let [first, others @ ..] = self.ledger.claims.events() else { return };
         let mut best = self.plan_for(first, occasion, wavers, at);
@@ -190,7 +191,7 @@ impl Controller {
         }
     }
 
-    /// An increase gives way before anything is shed.
+    /// Brings the draw under a cap. A running increase is cut back before anything is shed.
     pub(super) fn get_under(&mut self, id: ClaimId, cap: &Cap, at: &Situation) {
         if self.ledger.claims.event().is_some_and(|event| event.shift.direction == Direction::Increase) {
             self.plan_events(Occasion::Asked, false, at);
@@ -210,7 +211,8 @@ impl Controller {
         }
     }
 
-    /// These limits have gone. What doesn't fit under another is held again when its turn to move comes.
+    /// Releases the limits' loads after these were lifted, unless a limit as tight remains. A load that doesn't fit
+    /// under a remaining limit is held again when it is about to move.
     pub(super) fn loosen(&mut self, lifted: &[Limit]) {
         let is_covered = |old: &Limit| {
             self.ledger.limits().iter().any(|own| own.cap.watts <= old.cap.watts && own.cap.window <= old.cap.window)
@@ -227,7 +229,7 @@ impl Controller {
         Some(event.shift.direction.count(event.total_before?, draw?))
     }
 
-    /// The meter has shown the latest commands, so this is the moment to measure the events.
+    /// Records each event's measured change. Call it once the meter has shown the latest commands.
     pub(super) fn note_measured(&mut self) {
         let measured: Vec<_> = self.ledger.claims.events().iter().map(|event| self.measure(event)).collect();
         self.ledger

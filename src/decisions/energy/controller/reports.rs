@@ -175,7 +175,7 @@ impl Controller {
         }
     }
 
-    /// The room's held loads whose return would move the property up, or down.
+    /// The held loads in a room whose return would raise the property (if `up`) or lower it.
     pub fn held_against(&self, room: &RoomId, (property, up): (Property, bool), at: &Situation) -> Vec<EntityId> {
         let helps = |(id, hold): &(&EntityId, &Hold)| {
             let Some(load) =

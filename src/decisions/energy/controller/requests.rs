@@ -14,12 +14,12 @@ use crate::decisions::energy::situation::Situation;
 
 const FURTHEST_START: Duration = minutes(31 * 24 * 60);
 
-/// A request that has been taken, with what its report needs from before.
+/// An accepted request. `Controller::report` turns it into a report on what has come of it.
 pub enum Receipt {
-    /// With the watts of the event that it replaced.
+    /// An event was started. The watts are those of the event that it replaced.
     Event(ClaimId, Option<Watts>),
     Limit(ClaimId),
-    /// With the steps that it set out to make.
+    /// Loads are being put back by these steps.
     Return(Summary, Vec<Step>),
     Done(Box<Report>),
 }
@@ -29,6 +29,7 @@ fn done(summary: Summary) -> Receipt {
 }
 
 impl Controller {
+    /// Applies a request to the ledger, or refuses it. The commands follow from `advance`.
     pub fn take(&mut self, request: Request, at: &Situation) -> Result<Receipt, Refusal> {
         self.refuse_early(&request, at)?;
         match (self.ledger.mode, request.clone()) {
@@ -196,7 +197,7 @@ impl Controller {
         Receipt::Return(summary, steps)
     }
 
-    /// How a request that was taken stands.
+    /// Reports what has come of an accepted request so far.
     pub fn report(&self, receipt: Receipt, at: &Situation) -> Report {
         let (claims, over) = (&self.ledger.claims, || Report::new(Status::Met, Summary::Restored));
         let (summary, mut steps) = match receipt {

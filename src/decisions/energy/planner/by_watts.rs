@@ -1,4 +1,5 @@
-//! A table of the lowest cost for every exact sum of watts. Slower than the search, and never surprised.
+//! A table of the lowest cost for every exact sum of watts. It is slower than the search by cost, but its running time
+//! is known in advance.
 
 use std::ops::Range;
 

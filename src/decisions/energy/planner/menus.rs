@@ -2,6 +2,7 @@
 
 use super::problem::Choice;
 
+/// One option for a load: one of its choices, or staying as it is.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct Pick {
     /// Tenths of a watt.
@@ -27,7 +28,7 @@ impl Menus {
         Self { picks: Vec::new(), starts: vec![0] }
     }
 
-    /// Leaves out choices that gain nothing or are past `most` by themselves.
+    /// Leaves out choices that give no watts, or more than `most` by themselves.
     pub fn new(loads: &[Vec<Choice>], most: i64) -> Self {
         let mut menus = Self::empty();
         menus.picks.reserve(loads.iter().map(|choices| choices.len() + 1).sum());

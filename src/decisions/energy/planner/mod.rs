@@ -1,4 +1,4 @@
-//! The multiple-choice knapsack: at most one choice per load, the goal met, the cost lowest.
+//! Solves a multiple-choice knapsack: take at most one choice per load, and meet the goal at the lowest cost.
 //!
 //! A relaxation settles most loads at once and bounds the cost from below. The rest are searched cost by cost.
 //! Where that search grows too large, a table over watts takes over. Each stage has a budget; a problem that is

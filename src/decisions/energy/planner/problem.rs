@@ -9,13 +9,14 @@ pub struct Choice {
     pub cost: u32,
 }
 
+/// The range that a plan's watts must add up to.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct Goal {
     pub least: Watts,
     /// Among the cheapest plans, the one nearest to this is taken.
     pub aim: Watts,
     pub most: Option<Watts>,
-    /// Whether `most` binds even a plan that misses the goal.
+    /// Whether even a plan that misses the goal must stay within `most`. An increase must.
     pub capped: bool,
 }
 
@@ -24,7 +25,7 @@ impl Goal {
         Self { least: watts, aim: watts, most: None, capped: false }
     }
 
-    /// What is left of it once these watts are given.
+    /// The goal that remains once other loads supply these watts.
     pub fn less(self, given: Watts) -> Self {
         Self { least: self.least - given, aim: self.aim - given, most: self.most.map(|most| most - given), ..self }
     }

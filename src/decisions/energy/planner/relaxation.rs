@@ -1,6 +1,8 @@
-//! The Lagrangian bound. At a fixed price per watt each load has a best pick, and every other pick has a regret.
-//! The regrets of a plan that reaches the goal add up to no more than its cost's distance from the bound, so a
-//! pick with a larger regret can be struck out unseen.
+//! A lower bound on the cost, by Lagrangian relaxation.
+//!
+//! At a fixed price per watt, each load has a best pick. Any other pick is worse by some amount, its regret. A plan
+//! that reaches the goal costs at least the bound plus its regrets. So a search up to some cost can drop every pick
+//! whose regret alone would exceed that cost.
 
 use super::menus::{Menus, Pick};
 
@@ -40,7 +42,7 @@ impl Relaxation {
         pick.cost * self.watts - self.cost * pick.watts
     }
 
-    /// No plan that reaches the goal is cheaper.
+    /// The lower bound: no plan that reaches the goal is cheaper.
     pub fn lowest_cost(&self) -> i64 {
         (self.bound.max(0) + self.watts - 1) / self.watts
     }

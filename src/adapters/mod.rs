@@ -1,4 +1,4 @@
-//! The ways in and out. Each adapter speaks one protocol, uses or implements the ports of `app`, and knows no other adapter.
+//! The ways in and out. Each adapter speaks one protocol, connects to the ports of `app`, and knows no other adapter.
 
 pub mod hass;
 pub mod http;

@@ -18,7 +18,8 @@ async fn call(supervisor: &Supervisor, method: Method, path: &str, body: Option<
     Ok(request.send().await?.error_for_status()?.json::<Value>().await?["data"].take())
 }
 
-/// Tries until it has worked. The host name differs with the repository that the add-on came from.
+/// Announces the conversation agent for discovery, and retries until that works. The host name is looked up, because it
+/// depends on the repository that the add-on came from.
 pub async fn announce(supervisor: Supervisor, port: u16) {
     let host = std::env::var("HOSTNAME").or_else(|_| std::fs::read_to_string("/proc/sys/kernel/hostname"));
     let Some(host) = host.ok().filter(|_| supervisor.token.is_some()) else { return };

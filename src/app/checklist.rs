@@ -1,4 +1,4 @@
-//! What is still missing for Steward to be of use, and how to mend it.
+//! The setup checklist: what Steward still needs, and how to fix each item.
 
 use serde::{Deserialize, Serialize};
 
@@ -16,7 +16,7 @@ use crate::decisions::energy::{Direction, MeterFault, Mode};
 pub enum Mark {
     Done,
     Missing,
-    /// Steward works without it.
+    /// Not done, but Steward works without it.
     Optional,
 }
 
@@ -29,7 +29,7 @@ pub struct Item {
     pub advice: String,
 }
 
-/// A line for each of the settings' entities that the home doesn't have.
+/// A message for each entity that the settings name and the home doesn't have.
 pub fn strangers(settings: &Settings, home: &Home) -> Vec<String> {
     let missing = settings.entities().filter(|(_, id)| home.get(id).is_none());
     let lines = missing.map(|(section, id)| {
@@ -40,7 +40,7 @@ pub fn strangers(settings: &Settings, home: &Home) -> Vec<String> {
     lines.collect()
 }
 
-/// What is wrong if this check fails, and how to mend it.
+/// The text for a failed check: what is wrong, and how to fix it.
 pub fn advice(check: &str, agent: &Agent, settings: &Settings, status: &Status) -> String {
     let args = [
         ("fault", status.fault.as_str().into()),

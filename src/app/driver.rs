@@ -1,4 +1,4 @@
-//! Hands the core its inputs and the time, and sees its outputs through.
+//! The core's event loop: gives it inputs and the time, and carries out its outputs.
 
 use std::collections::HashMap;
 use std::sync::Arc;
@@ -17,7 +17,7 @@ use crate::base::text::printable;
 use crate::base::units::seconds;
 use crate::decisions::energy::{Net, Notice, Renames, Report, rename};
 
-/// The clock may jump while the core waits for a deadline.
+/// The longest wait between ticks, because the clock may jump while the core waits for a deadline.
 const LONGEST_WAIT: Duration = seconds(30);
 
 pub struct Driver {
@@ -152,7 +152,7 @@ impl Driver {
         }
     }
 
-    /// Does something in the home, and tells the core how it went.
+    /// Runs `work` in the background, and sends its result to the core as an input.
     fn spawn(&self, work: impl Future<Output = Input> + Send + 'static) {
         let inbox = self.shared.inbox.clone();
         tokio::spawn(async move { inbox.tell(work.await).await });
@@ -175,7 +175,7 @@ async fn pass_on(home: Option<Arc<dyn HomeConnection>>, pass: Pass) -> Input {
     Input::Passed { ticket: pass.ticket, reply }
 }
 
-/// Says in the log and in Home Assistant's notifications that a check has failed, or takes the notification away.
+/// Reports a failed check in the log and as a Home Assistant notification. If it has passed, dismisses that.
 async fn warn(shared: Arc<Shared>, check: &'static str, has_failed: bool) {
     let (own, status) = (shared.clone(), shared.status());
     let text = shared.inbox.look(move |agent, _| advice(check, agent, &own.settings, &own.status())).await;
@@ -190,7 +190,7 @@ async fn set_net(shared: Arc<Shared>, net: Net) -> Input {
     let Some(home) = shared.status().home else { return Input::NetSet { worked: false } };
     let fault = home.set_net(&net).await.err().map(|error| format!("{error:#}"));
     let worked = fault.is_none();
-    // Only a net that was needed shows whether one can be set, and a lost connection shows nothing.
+    // Removing a net, or failing while disconnected, says nothing about whether a net can be set.
     if is_needed && shared.status().home.is_some() && shared.status().net_fault != fault {
         shared.status.send_modify(|status| status.net_fault = fault);
         tokio::spawn(warn(shared, "safety-net", !worked));

@@ -1,4 +1,4 @@
-//! Reads text files as people really save them.
+//! Reads text files in the encodings that common editors save.
 
 use std::io::Read;
 use std::path::Path;

@@ -1,4 +1,4 @@
-//! The one way in for every adapter.
+//! The queue through which every adapter reaches the core.
 
 use std::sync::Arc;
 
@@ -11,10 +11,10 @@ use crate::base::home::{EntityId, Setting};
 use crate::base::units::Time;
 use crate::decisions::energy::{Refusal, Request};
 
-/// A full inbox makes the adapters wait, so a flood takes no memory.
+/// The inbox's capacity. When it is full the adapters wait, so a flood of messages can't use up memory.
 const ROOM: usize = 256;
 
-/// News about the connection to the home, which concerns the service and not the core.
+/// A change in the connection to the home. It updates `Status`, and doesn't reach the core.
 pub enum ConnectionEvent {
     Connected(Arc<dyn HomeConnection>),
     /// Whether the actions can be called.
@@ -25,6 +25,7 @@ pub enum ConnectionEvent {
     Rival(bool),
 }
 
+/// What adapters send to the driver. Each has a method on `Inbox`.
 pub enum Message {
     Input(Input),
     ConnectionEvent(ConnectionEvent),
@@ -45,7 +46,7 @@ impl Inbox {
         (Self(sender), messages)
     }
 
-    /// A message is lost only while Steward stops.
+    /// The message is dropped if the core has stopped.
     async fn post(&self, message: Message) {
         let _ = self.0.send(message).await;
     }
@@ -54,7 +55,7 @@ impl Inbox {
         self.post(Message::Input(input)).await;
     }
 
-    /// For a thread outside the runtime.
+    /// Like `tell`, for a thread outside the async runtime.
     pub fn tell_blocking(&self, input: Input) {
         let _ = self.0.blocking_send(Message::Input(input));
     }
@@ -63,26 +64,28 @@ impl Inbox {
         self.post(Message::ConnectionEvent(event)).await;
     }
 
-    /// Returns once the request has its place in line, with the way to its response.
+    /// Queues a request, such as a reduction or a limit. Returns once it is queued, with a receiver for the response.
     pub async fn demand(&self, request: Result<Request, Refusal>) -> oneshot::Receiver<Value> {
         let (answer, answered) = oneshot::channel();
         self.post(Message::Demand(request, answer)).await;
         answered
     }
 
-    /// Reads something from the core, which only an input can change. `None` while Steward stops.
+    /// Runs `read` on the core, without changing it. `None` if the core has stopped.
     pub async fn look<T: Send + 'static>(&self, read: impl FnOnce(&Agent, Time) -> T + Send + 'static) -> Option<T> {
         let (answer, answered) = oneshot::channel();
         self.post(Message::Look(Box::new(|agent, now| drop(answer.send(read(agent, now)))))).await;
         answered.await.ok()
     }
 
+    /// Sets one device, and waits for the reply. `None` if the core has stopped.
     pub async fn act(&self, entity: EntityId, setting: Setting) -> Option<Reply> {
         let (answer, answered) = oneshot::channel();
         self.post(Message::Act(entity, setting, answer)).await;
         answered.await.ok()
     }
 
+    /// Queues a sentence. Returns once it is queued, with a receiver for the reply.
     pub async fn say(&self, utterance: Utterance) -> oneshot::Receiver<Reply> {
         let (answer, answered) = oneshot::channel();
         self.post(Message::Say(utterance, answer)).await;

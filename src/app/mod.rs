@@ -1,6 +1,6 @@
-//! The running service: joins the core to the clock and, through `ports`, to the outside world.
+//! The running application: connects the core to the clock and, through `ports`, to the outside world.
 //!
-//! Adapters send their inputs to the `Inbox`. The `driver` hands them to the agent, and carries out its outputs.
+//! Adapters send inputs to the `Inbox`. The `driver` hands them to the core (`Agent`), and carries out its outputs.
 
 pub mod actions;
 pub mod checklist;
@@ -27,7 +27,7 @@ use store_writer::StoreJob;
 
 use crate::agent::{Agent, Household, Memory};
 
-/// Runs the core until `adapters` ends or the core has stopped, and then writes what is left.
+/// Runs the core until `adapters` returns or the core stops, and then finishes the pending writes.
 pub async fn serve(
     settings: Settings,
     (store, memory): (impl Storage + 'static, Memory),

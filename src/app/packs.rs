@@ -1,4 +1,4 @@
-//! Loads the languages for a set of settings, with a model that fits their packs.
+//! Loads the language packs, and for each language an intent model that matches them.
 
 use std::path::{Path, PathBuf};
 
@@ -77,7 +77,7 @@ pub fn save(model: &Model, pack: &Pack, folder: &Path) -> Result<PathBuf> {
     Ok(path)
 }
 
-/// The model in the folder, if it fits the pack. Otherwise a new one, which is kept there.
+/// Reads the pack's model from the folder. If it is missing or stale, trains a new one and saves it there.
 pub fn stored_or_trained(pack: &Pack, folder: &Path) -> Result<Model> {
     files::read_text(&model_file(folder, pack)).and_then(|text| Model::read(&text, pack)).or_else(|_| {
         tracing::warn!("the packs for `{}` have changed, so its model is stale; training a new one", pack.code());

@@ -1,4 +1,4 @@
-//! What the running service needs from the outside world. Each trait is implemented by an adapter.
+//! What the application needs from the outside world. Each trait is implemented by an adapter.
 
 use anyhow::Result;
 use async_trait::async_trait;
@@ -16,11 +16,12 @@ use crate::decisions::wishes::{Advice, Consultation, WishMemory};
 pub struct Assist {
     pub has_agent: bool,
     pub has_pipeline: bool,
+    /// A pipeline tries Home Assistant's own intents before it asks Steward.
     pub prefers_local: bool,
 }
 
-/// The home that commands go to: Home Assistant, or the simulated house. The defaults are those of a home that has
-/// nothing but devices.
+/// The home that commands go to: Home Assistant, or the simulated house. The default methods suit a home that has only
+/// devices.
 #[async_trait]
 pub trait HomeConnection: Send + Sync {
     async fn send(&self, dispatch: &Dispatch) -> Result<(), CallError>;
@@ -39,7 +40,7 @@ pub trait HomeConnection: Send + Sync {
         Ok(())
     }
 
-    /// Shows a notification to the household. With no message, takes the one with this id away.
+    /// Shows a notification to the household. With no message, dismisses the one with this id.
     async fn notify(&self, _id: &str, _message: Option<String>) {}
 
     /// Tells the home's automations about an event, and doesn't wait for them.
@@ -49,7 +50,7 @@ pub trait HomeConnection: Send + Sync {
         None
     }
 
-    /// Takes out what Steward has installed. Returns the blueprints that are in use, and therefore stay.
+    /// Removes what Steward has installed. Returns the blueprints that stay because they are in use.
     async fn remove_all(&self) -> Result<Vec<String>> {
         Ok(Vec::new())
     }
@@ -60,20 +61,20 @@ pub trait HomeConnection: Send + Sync {
 pub enum HistoryKind {
     Events,
     Messages,
-    /// The messages of which nothing could be done.
+    /// Only the messages that Steward could not carry out.
     Misses,
     Actions,
 }
 
-/// The newest rows with an id below `before`.
+/// A page of history: the newest `size` rows with an id below `before`.
 #[derive(Clone, Copy, Debug)]
 pub struct Page {
     pub before: i64,
     pub size: u32,
 }
 
-/// Where everything that outlives a restart is kept. Its methods may block, so only the store's own thread calls them
-/// once Steward runs.
+/// Stores everything that outlives a restart. Its methods may block, so once Steward runs, only the `StoreWriter`'s
+/// thread calls them.
 pub trait Storage: Send {
     /// A random name that tells this installation's safety net from another Steward's. It may be empty.
     fn installation(&self) -> Result<String>;
@@ -83,8 +84,8 @@ pub trait Storage: Send {
 
     fn save_choices(&mut self, choices: &Choices) -> Result<()>;
 
-    /// Returns once the ledger would survive a power cut. After an error the next start may find this ledger all the
-    /// same, so a caller that takes a change back must save again.
+    /// Returns once the ledger would survive a power cut. Even after an error the next start may find this ledger, so a
+    /// caller that undoes its change must save again.
     fn save(&mut self, ledger: &Ledger) -> Result<()>;
 
     fn save_wish_memory(&mut self, wish_memory: &WishMemory) -> Result<()>;
@@ -103,12 +104,12 @@ pub trait Storage: Send {
     fn prune(&mut self, now: Time) -> Result<()>;
 }
 
-/// The optional language model. Every method gives `None` if there is none, or if it was of no use.
+/// The optional language model. Each method returns `None` if no model is set up, or it gave no usable answer.
 #[async_trait]
 pub trait LanguageModel: Send + Sync {
-    /// A plan for a wish that Steward has none for.
+    /// Suggests a plan for a wish that Steward can't plan itself.
     async fn advise(&self, consultation: &Consultation) -> Option<Advice>;
 
-    /// The one of our words that another home's word means.
+    /// Finds the word in `ours` that means the same as another home's `word`.
     async fn align(&self, word: &str, ours: &[String]) -> Option<String>;
 }

@@ -11,13 +11,14 @@ use super::store_writer::StoreWriter;
 use crate::agent::Input;
 use crate::app::settings::{Choices, Settings};
 
+/// The state of Steward's connections, for the checklist and `/ready`.
 #[derive(Clone, Default)]
 pub struct Status {
-    /// `None` while Home Assistant is away.
+    /// `None` while Home Assistant is not connected.
     pub home: Option<Arc<dyn HomeConnection>>,
     /// The home is loaded, and the actions can be called.
     pub ready: bool,
-    /// Why it isn't.
+    /// Why Steward is not ready.
     pub fault: String,
     /// Whether the broker answers, if there is one.
     pub broker: Option<bool>,
@@ -34,9 +35,9 @@ pub struct Shared {
     pub store_writer: StoreWriter,
     pub model: Box<dyn LanguageModel>,
     pub status: watch::Sender<Status>,
-    /// As they are on disk.
+    /// What was chosen in the panel, as last saved.
     pub choices: watch::Sender<Choices>,
-    /// Tells that the ledger has changed.
+    /// Signalled when the ledger or the wish memory changes.
     pub changes: watch::Sender<()>,
     choosing: Mutex<()>,
 }
@@ -68,11 +69,12 @@ impl Shared {
         self.status.borrow().clone()
     }
 
+    /// Whether the user has prepared Steward for uninstalling.
     pub fn is_retired(&self) -> bool {
         self.choices.borrow().retired
     }
 
-    /// Changes the choices on disk, and then puts them in force.
+    /// Saves a change to the panel's choices, and then applies it to the core.
     pub async fn choose(&self, change: impl FnOnce(&mut Choices)) -> Result<()> {
         let _one_at_a_time = self.choosing.lock().await;
         let mut choices = self.choices.borrow().clone();

@@ -1,4 +1,4 @@
-//! Writes to the store on a thread of its own, so that a slow card holds up no sentence.
+//! Writes to the store on its own thread, so that a slow SD card never delays a reply.
 
 use std::sync::mpsc::{self, RecvTimeoutError};
 use std::time::{Duration, Instant};
@@ -13,7 +13,7 @@ use crate::base::units::{Time, minutes};
 use crate::decisions::energy::{Experience, Ledger};
 use crate::decisions::wishes::WishMemory;
 
-/// History is gathered for this long, to write it in one go.
+/// History is written in one batch once no job has come for this long.
 const GATHER: Duration = Duration::from_millis(200);
 const LARGEST_BATCH: usize = 500;
 const RETRY: Duration = minutes(1);
@@ -27,8 +27,9 @@ pub enum StoreJob {
     WishMemory(Box<WishMemory>),
     Record(Record),
     Event(Time, Value),
-    /// Done once all history before it is written.
+    /// Any other use of the store. It runs after all earlier history is written.
     Other(Work),
+    /// Writes what is pending, and ends the thread.
     Leave,
 }
 
@@ -36,11 +37,12 @@ pub enum StoreJob {
 pub struct StoreWriter(mpsc::Sender<StoreJob>);
 
 impl StoreWriter {
-    /// A job is lost only while Steward stops.
+    /// Queues a job. It is dropped if the thread has ended.
     pub fn give(&self, job: StoreJob) {
         let _ = self.0.send(job);
     }
 
+    /// Runs `work` on the store's thread, and waits for its result.
     pub async fn ask<T: Send + 'static>(
         &self,
         work: impl FnOnce(&mut dyn Storage) -> Result<T> + Send + 'static,
@@ -51,7 +53,7 @@ impl StoreWriter {
     }
 }
 
-/// The thread ends, with everything written, at `StoreJob::Leave`.
+/// Starts the thread. It runs until it gets `StoreJob::Leave`.
 pub fn start(mut store: impl Storage + 'static, inbox: Inbox) -> (StoreWriter, std::thread::JoinHandle<()>) {
     let (sender, jobs) = mpsc::channel();
     let thread = std::thread::spawn(move || {

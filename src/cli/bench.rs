@@ -1,4 +1,4 @@
-//! What the benchmarks in `benches/` drive.
+//! The entry points for the benchmarks in `benches/`.
 
 use std::net::SocketAddr;
 use std::path::Path;
@@ -35,7 +35,7 @@ impl Problem {
         json!({"loads": self.0.iter().map(choices).collect::<Vec<_>>(), "least": self.1.least.tenths(), "most": self.1.most.map(Watts::tenths)})
     }
 
-    /// The cost and whether it is proven, if the goal can be met.
+    /// The cheapest plan's cost, and whether it is proven optimal. `None` if the goal can't be met.
     pub fn solve(&self) -> Option<(u64, bool)> {
         planner::cheapest(&self.0, &self.1).map(|solution| (solution.cost, solution.proven))
     }
@@ -53,7 +53,7 @@ impl Home {
         Self(Sandbox::new(agent, House::new(description, Time::default()), (), Time::default()))
     }
 
-    /// Goes all the way from the home's states to a plan, and gives the problem that was solved on the way.
+    /// Plans from the home's states. The returned closure gives the problem that the planner solved.
     pub fn plan(&mut self, increase: bool, watts: f64, tolerance: Option<f64>) -> impl FnOnce() -> Problem + use<> {
         let direction = if increase { Direction::Increase } else { Direction::Reduce };
         let shift =
@@ -62,7 +62,7 @@ impl Home {
         move || Problem(plan.choices(), plan.goal)
     }
 
-    /// Reads a sentence and resolves it against the home, up to the first command or the reply.
+    /// Handles a sentence up to its first command or its reply. The returned closure does the rest.
     pub fn understand(&mut self, text: &str, room: &str, conversation: &str) -> impl FnOnce(&mut Self) + use<> {
         let utterance = Utterance {
             text: text.into(),
@@ -77,7 +77,7 @@ impl Home {
         }
     }
 
-    /// Gives each light so many remembered levels for a dark room. Returns how many signifiers that makes.
+    /// Remembers `levels` brightness levels for each light in a dark room. Returns the number of signifiers.
     pub fn remember(&mut self, levels: u8) -> usize {
         let lights = self.0.agent.home().entities().filter(|entity| entity.id.domain() == "light");
         let lights: Vec<_> = lights.filter_map(|light| Some((light.id.clone(), light.listing.room.clone()?))).collect();
@@ -104,7 +104,7 @@ impl Home {
         count
     }
 
-    /// Switches the light, as someone outside Steward does. What it gives tells the core, a millisecond later.
+    /// Switches a light by hand. The returned closure tells the core, and lets a millisecond pass.
     pub fn flick(&mut self, light: &str, on: bool) -> impl FnOnce(&mut Self) + use<> {
         let command =
             Command::Set { entity: EntityId::parse(light).expect("it is an id"), setting: Setting::power(on) };
@@ -126,7 +126,7 @@ impl Home {
     }
 }
 
-/// Serves the panel for a described home, with so many rows of history in the folder, until `visit` returns.
+/// Serves the panel for a described home, with `rows` rows of history stored in `folder`, until `visit` returns.
 pub fn with_panel(
     description: &serde_json::Value,
     rows: i64,

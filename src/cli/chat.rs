@@ -9,7 +9,7 @@ use crate::agent::{Reply, Utterance};
 use crate::app::settings::Settings;
 use crate::base::text::printable;
 
-/// More of a line than this is skipped; what is kept is already too long to be read.
+/// In bytes. The rest of a longer line is skipped; the core refuses a sentence of this length anyway.
 const LONGEST_LINE: u64 = 8_192;
 
 #[derive(Clone, clap::Args)]

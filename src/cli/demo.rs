@@ -18,7 +18,7 @@ use crate::app::{self, Shared};
 use crate::base::text::suggestion;
 use crate::decisions::energy::{Direction, Request, Shift};
 
-/// The request of the paper's first scenario.
+/// The reduction that the demo asks for, taken from the paper's first scenario.
 const WATTS: f64 = 475.0;
 
 #[derive(clap::Args)]
@@ -105,7 +105,7 @@ async fn visit(options: &Options, panel: SocketAddr, shared: &Shared, house: &Mu
 }
 
 pub fn run(options: &Options, settings: Settings) -> Result<()> {
-    // Those name the real home's sensors.
+    // The settings for sensors and health name entities of the real home, so the demo drops them.
     let settings = Settings { sensors: Default::default(), health: Default::default(), ..settings };
     let description = match &options.home {
         Some(path) => Description::read(path)?,

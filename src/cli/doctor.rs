@@ -1,4 +1,4 @@
-//! `steward doctor`: the panel's checklist.
+//! `steward doctor`: prints the setup checklist that the panel shows.
 
 use std::io::Write;
 use std::sync::Arc;
@@ -27,7 +27,8 @@ async fn get(settings: &Settings, path: &str) -> Result<reqwest::Response> {
     Ok(address.client()?.get(address.0.join(path)?).bearer_auth(settings.http.token.reveal()).send().await?)
 }
 
-/// For a Steward that is not running, or that as an add-on serves only ingress.
+/// Builds the checklist by connecting to Home Assistant directly. Used when Steward is not running, or is an add-on and
+/// answers only ingress.
 async fn own_look(settings: &Settings) -> Result<Vec<Item>> {
     let ready = get(settings, "ready").await.map(|response| response.status().is_success());
     let mut agent = Agent::new(

@@ -1,4 +1,4 @@
-//! Looks at the live home once, and changes nothing in it.
+//! Read-only access to the real home, for subcommands that run without the server.
 
 use std::sync::Arc;
 
@@ -43,7 +43,7 @@ pub async fn visit<T>(
     }
 }
 
-/// The settings with the panel's choices, as the running Steward has them.
+/// The household's settings with the panel's choices applied, as a running Steward has them.
 pub fn household(settings: &Settings) -> Result<Household> {
     let household = settings.household();
     Ok(Household { rules: Store::choices_in(&settings.data_dir)?.under(household.rules), ..household })

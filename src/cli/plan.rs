@@ -1,4 +1,4 @@
-//! `steward plan`: for a described home or the live one.
+//! `steward plan`: prints a plan for a described home or the real one, and changes nothing.
 
 use std::io::Write;
 use std::path::PathBuf;

@@ -1,4 +1,4 @@
-//! What the subcommands need of the process and the machine that it runs on.
+//! What the subcommands share: the async runtime, local addresses and the terminal.
 
 use anyhow::Result;
 use std::io::IsTerminal;
@@ -14,7 +14,7 @@ pub fn block_on<T>(work: impl Future<Output = Result<T>>) -> Result<T> {
     result
 }
 
-/// Where a program on this machine reaches a listener.
+/// The address at which a program on this machine can reach a listener.
 pub fn reachable(listen: SocketAddr) -> SocketAddr {
     if listen.ip().is_unspecified() { (Ipv4Addr::LOCALHOST, listen.port()).into() } else { listen }
 }

@@ -1,4 +1,4 @@
-//! Plugs the adapters into the service: for a real home in `run`, and for a described one in `simulate`.
+//! Connects the adapters to `app`: for a real home in `run`, and for a described one in `simulate`.
 
 use std::net::SocketAddr;
 use std::sync::{Arc, Mutex};
@@ -17,7 +17,8 @@ use crate::app::settings::{Choices, Settings};
 use crate::app::{self, Shared, now};
 use crate::base::units::seconds;
 
-/// Docker waits 10 s by default. The last two of these are for the last command to arrive.
+/// The time allowed for restoring loads at shutdown; Docker waits 10 s by default. The final `LAST_COMMAND` of it is
+/// left for the last command to arrive.
 const STOP_TIME: Duration = seconds(8);
 const LAST_COMMAND: Duration = seconds(2);
 
@@ -40,7 +41,8 @@ async fn serve(
     app::serve(settings, store, model, with_panel).await
 }
 
-/// Returns on SIGTERM or Ctrl-C, once the loads are back, or with a fault that waiting won't mend.
+/// `steward run`. Returns after SIGTERM or Ctrl-C, once the loads are restored or `STOP_TIME` is up. Fails on an error
+/// that retrying can't fix.
 pub async fn run(settings: Settings) -> Result<()> {
     let (mut terminate, mut interrupt) = (signal(SignalKind::terminate())?, signal(SignalKind::interrupt())?);
     let (voice, http) =
@@ -71,8 +73,8 @@ pub async fn run(settings: Settings) -> Result<()> {
     serve(settings, store, http, adapters).await
 }
 
-/// Runs the core and the panel in a described home for as long as `visit` takes.
-/// What the description says of its loads counts as chosen in the panel, so that it can be changed there.
+/// Runs the core and the panel in a described home until `visit` returns. The description's load settings are stored as
+/// panel choices, so that they can be changed there.
 pub async fn simulate(
     settings: Settings,
     description: Description,

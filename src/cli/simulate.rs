@@ -1,4 +1,4 @@
-//! `steward simulate`: it never touches a real device.
+//! `steward simulate`: scores dialogues with simulated residents. It never touches a real device.
 
 use std::io::{BufWriter, Write};
 use std::path::PathBuf;

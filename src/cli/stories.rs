@@ -1,4 +1,4 @@
-//! `steward stories`
+//! `steward stories`: prints every dialogue flow in Rasa's story format.
 
 use std::io::{BufWriter, Write};
 

@@ -1,4 +1,4 @@
-//! `steward train`
+//! `steward train`: trains each language's intent classifier, and measures it on held-out templates.
 
 use std::io::Write;
 use std::path::PathBuf;

@@ -1,4 +1,4 @@
-//! How far Assist is set up for Steward.
+//! Checks whether Assist has Steward as an agent, and whether a pipeline uses it.
 
 use serde_json::{Value, json};
 

@@ -6,11 +6,12 @@ use serde_json::{Value, json};
 use super::socket::Client;
 use crate::agent::{Pass, Reply, Utterance};
 
-/// `None` if it has no match that the pass allows.
+/// Returns `None` if the pass asks for a strict match and there is none, or the match targets a guarded entity.
 pub async fn ask(client: &Client, pass: &Pass) -> Result<Option<Reply>> {
     let Utterance { text, language, device, satellite, .. } = &pass.utterance;
     if let Some(guarded) = &pass.strict_sparing {
-        // Its loose matcher acts on negations, questions and typos. `debug` says, without acting, whether it would be needed.
+        // The built-in agent's fuzzy matcher acts even on negations, questions and typos. `debug` tells, without
+        // acting, whether the sentence matches strictly.
         let debug = json!({"type": "conversation/agent/homeassistant/debug", "sentences": [text], "language": language, "device_id": device});
         let found = &client.call::<Value>(debug).await?["results"][0];
         let is_own_sentence = found["source"] != "builtin";
@@ -20,7 +21,7 @@ pub async fn ask(client: &Client, pass: &Pass) -> Result<Option<Reply>> {
             return Ok(None);
         }
     }
-    // The conversation's id stays here: Home Assistant holds it busy until Steward has answered.
+    // The conversation id is not sent: Home Assistant keeps that conversation busy until Steward has answered.
     let mut process = json!({"type": "conversation/process", "agent_id": "conversation.home_assistant", "text": text, "language": language});
     for (key, value) in [("device_id", device), ("satellite_id", satellite)] {
         if let Some(value) = value {

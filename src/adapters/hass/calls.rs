@@ -1,4 +1,4 @@
-//! The core's commands as Home Assistant's actions.
+//! Translates the core's commands into Home Assistant action calls.
 
 use serde_json::{Map, Value, json};
 
@@ -19,7 +19,7 @@ fn either(flag: Option<bool>, yes: &str, no: &str) -> Option<Call> {
 }
 
 fn thermostat(kind: Kind, wanted: &Setting, dispatch: &Dispatch, scale: Scale) -> Vec<Option<Call>> {
-    // Many thermostats beep or restart at every command, so what is already so isn't sent again.
+    // Many thermostats beep or restart at every command, so values that they already have are not sent again.
     let changes = Some(wanted.beyond(&dispatch.before)).filter(|changes| *changes != Setting::default());
     let setting = changes.as_ref().unwrap_or(wanted);
     let set_mode = |mode: &str| match kind {
@@ -28,7 +28,7 @@ fn thermostat(kind: Kind, wanted: &Setting, dispatch: &Dispatch, scale: Scale) -
     };
     let fan = setting.fan_mode.as_ref().map(|mode| call("set_fan_mode", json!({"fan_mode": mode})));
     let show = |degrees: Option<Celsius>| degrees.map(|degrees| scale.show(degrees));
-    // Home Assistant takes two set points only together.
+    // Home Assistant accepts the low and high set points only together.
     let set_points = match (show(setting.temperature), setting.low.or(setting.high)) {
         (Some(degrees), _) => Some(json!({"temperature": degrees})),
         (_, Some(_)) => Some(json!({"target_temp_low": show(wanted.low), "target_temp_high": show(wanted.high)})),

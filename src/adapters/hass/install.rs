@@ -1,4 +1,4 @@
-//! Puts the blueprints and their scripts into Home Assistant, and leaves alone whatever is the user's.
+//! Installs Steward's blueprints and scripts in Home Assistant. Never overwrites the user's own.
 
 use std::collections::HashMap;
 use std::time::Duration;
@@ -29,7 +29,7 @@ const SCRIPTS: &[(&str, &str)] = blueprints!("script": "reduce_consumption" "inc
 const AUTOMATIONS: &[(&str, &str)] =
     blueprints!("automation": "utility_event" "price_threshold" "solar_surplus" "capacity_limit" "ask_first");
 
-/// The configuration API, which has no WebSocket form.
+/// A client for Home Assistant's configuration API, which exists only over REST.
 #[derive(Clone)]
 pub struct Rest {
     http: reqwest::Client,
@@ -56,7 +56,7 @@ impl Rest {
     }
 }
 
-/// Saves those that are missing or from another version of Steward. The author line tells which version.
+/// Saves the blueprints that are missing or outdated. A fingerprint in the author line identifies the version.
 async fn save_blueprints(client: &Client, domain: &str, blueprints: &[(&str, &str)]) -> Result<()> {
     let present: HashMap<String, Value> = client.call(json!({"type": "blueprint/list", "domain": domain})).await?;
     for (name, yaml) in blueprints {
@@ -84,14 +84,14 @@ async fn loaded_scripts(client: &Client) -> Result<HashMap<String, IgnoredAny>> 
     Ok(client.call::<Services>(json!({"type": "get_services"})).await?.script)
 }
 
-/// Returns once every action can be called.
+/// Installs the script for each of Steward's actions. Returns once all of them can be called.
 pub async fn install(client: &Client, rest: &Rest) -> Result<()> {
     save_blueprints(client, "script", SCRIPTS).await?;
     let mut loaded = loaded_scripts(client).await?;
     for (name, _) in SCRIPTS {
         let (id, path) = (format!("steward_{name}"), format!("steward/{name}.yaml"));
         let found = match rest.config(Method::GET, "script", &id, None).await {
-            // The configuration API can't read a file with a `!secret` in it, and the scripts there work all the same.
+            // The configuration API can't read a file that has a `!secret`, but the scripts in it still work.
             Err(_) if loaded.contains_key(&id) => continue,
             found => found.context(UNWRITABLE)?,
         };
@@ -119,7 +119,7 @@ pub async fn install(client: &Client, rest: &Rest) -> Result<()> {
     Ok(())
 }
 
-/// Takes out Steward's own scripts and blueprints. Returns the blueprints that stay because something is made from them.
+/// Removes Steward's scripts and blueprints. Returns the names of the blueprints that stay because they are in use.
 pub async fn remove(client: &Client, rest: &Rest) -> Result<Vec<String>> {
     for (name, _) in SCRIPTS {
         let id = format!("steward_{name}");

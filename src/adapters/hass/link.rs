@@ -1,4 +1,4 @@
-//! Acts on a connected Home Assistant.
+//! The `HomeConnection` port, implemented for a connected Home Assistant.
 
 use anyhow::{Result, bail};
 use async_trait::async_trait;
@@ -17,7 +17,7 @@ use crate::decisions::energy::{Net, Notice};
 pub struct Link {
     pub client: Client,
     pub scale: Scale,
-    /// `None` while it only watches.
+    /// What is needed to write the safety net and to uninstall. `None` on a read-only connection.
     pub config: Option<(Rest, Automation)>,
     pub own_calls: OwnCalls,
 }

@@ -35,7 +35,7 @@ fn check_token(settings: &HomeAssistant) -> Result<()> {
     Ok(())
 }
 
-/// One connection. The error says why it ended, or never began.
+/// Runs one connection until it fails, and returns the reason. Without `serves` the connection is read-only.
 async fn connection(settings: &HomeAssistant, inbox: &Inbox, serves: Option<(&Rest, &Shared)>) -> anyhow::Error {
     let (error, what) = match Socket::connect(settings).await {
         Ok((socket, client)) => (Session::new(client, inbox, serves).run(socket).await, "lost"),
@@ -45,7 +45,7 @@ async fn connection(settings: &HomeAssistant, inbox: &Inbox, serves: Option<(&Re
     if error.is::<Fatal>() { error } else { anyhow!("{what} Home Assistant at {}: {error:#}", settings.url.0) }
 }
 
-/// Keeps a connection up. Returns only for a fault that trying again won't mend.
+/// Connects, and reconnects after each failure. Returns only for an error that retrying can't fix.
 pub async fn stay_connected(shared: &Shared) -> Result<std::convert::Infallible> {
     let (settings, inbox) = (&shared.settings.home_assistant, &shared.inbox);
     check_token(settings)?;
@@ -69,7 +69,7 @@ pub async fn stay_connected(shared: &Shared) -> Result<std::convert::Infallible>
     }
 }
 
-/// Follows the home once, and changes nothing in it.
+/// Sends the home's layout and states to the inbox over one read-only connection. Does not reconnect.
 pub async fn watch(settings: &HomeAssistant, inbox: &Inbox) -> Result<std::convert::Infallible> {
     check_token(settings)?;
     Err(connection(settings, inbox, None).await)

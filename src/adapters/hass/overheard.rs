@@ -1,6 +1,7 @@
-//! Tells other people's action calls from Steward's own, and reads what they reach.
+//! Tells other people's action calls from Steward's own, and works out what they target.
 //!
-//! A call's context can't tell: Steward's token may be a resident's, and the event comes before the call's result.
+//! A call's context is not enough for this. Steward's token may belong to a resident, and the `call_service` event
+//! arrives before the result that would give Steward the context's id.
 
 use std::collections::VecDeque;
 use std::sync::{Arc, Mutex};
@@ -29,10 +30,11 @@ pub struct Call {
 struct Own {
     /// Domain, action and entities of the calls whose event has not come yet.
     sent: VecDeque<[Value; 3]>,
-    /// A call that one of Steward's causes, as a group's does, has the same context.
+    /// The context ids of Steward's calls. Calls that they cause, such as a group's to its members, share the id.
     contexts: VecDeque<String>,
 }
 
+/// Remembers Steward's recent calls, so that their events are not mistaken for a resident's.
 #[derive(Clone, Default)]
 pub struct OwnCalls(Arc<Mutex<Own>>);
 
@@ -50,13 +52,14 @@ impl OwnCalls {
         self.0.lock().expect("nothing panics while it holds this lock")
     }
 
-    /// Steward is about to send this message. The closure is for when its result has come.
+    /// Notes a message that Steward is about to send. Call the returned closure when its result arrives.
     pub fn expect(&self, message: &Value) -> impl FnOnce() + use<> {
         let (own_calls, key) = (self.clone(), key(message));
         remember(&mut self.own().sent, key.clone());
         move || own_calls.own().sent.retain(|other| *other != key)
     }
 
+    /// Turns a call into an input for the core. `None` if it is Steward's own, or can't affect a load.
     pub fn hear(&self, call: &Call, context: &str) -> Option<Input> {
         let key: [Value; 3] = [
             call.domain.as_str().into(),

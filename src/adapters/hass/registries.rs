@@ -1,4 +1,4 @@
-//! Reads the registries into a layout.
+//! Reads Home Assistant's registries (floors, areas, labels, devices and entities) into a `Layout`.
 
 use std::collections::{BTreeSet, HashMap};
 use std::sync::Arc;
@@ -100,7 +100,7 @@ struct Entry {
     aliases: Vec<Option<String>>,
 }
 
-/// `null` stands for the computed name, and an alias may be empty.
+/// Drops blank and repeated aliases, and `null`, which stands for the computed name.
 fn real(aliases: Vec<Option<String>>) -> Vec<String> {
     aliases
         .into_iter()
@@ -111,7 +111,8 @@ fn real(aliases: Vec<Option<String>>) -> Vec<String> {
         .collect()
 }
 
-/// The energy dashboard's sensors for the `grid` or a `battery`, each with whether it counts what the home gives as positive.
+/// The energy dashboard's power sensors for `sort`, which is `grid` or `battery`. The flag is true if the sensor counts
+/// power that leaves the home as positive.
 fn power_sensors(preferences: &Value, sort: &str) -> Vec<(EntityId, bool)> {
     let sources =
         preferences["energy_sources"].as_array().into_iter().flatten().filter(|source| source["type"] == sort);
@@ -126,7 +127,7 @@ fn power_sensors(preferences: &Value, sort: &str) -> Vec<(EntityId, bool)> {
     connections.flat_map(sensors).flatten().collect()
 }
 
-/// `named` are the sensors that the settings name.
+/// Fetches the layout. `named` lists the sensors in the settings, so that they can be followed if they are renamed.
 pub async fn layout(client: &Client, config: &Config, named: &[EntityId]) -> Result<Layout> {
     let list =
         |registry: &str| client.call::<Box<RawValue>>(json!({"type": format!("config/{registry}_registry/list")}));
@@ -189,7 +190,7 @@ pub async fn layout(client: &Client, config: &Config, named: &[EntityId]) -> Res
     for id in exposed.filter_map(|(id, _)| EntityId::parse(&id)) {
         layout.listings.entry(id).or_default().exposed = true;
     }
-    // Only the full entries have aliases, which speech needs, and registry ids, by which renamed entities are followed.
+    // Only full entries have aliases, which speech needs, and registry ids, which identify a renamed entity.
     let missing: Vec<_> = named.iter().filter(|id| !layout.listings.contains_key(*id)).map(EntityId::domain).collect();
     let is_wanted = |(id, listing): &(&EntityId, &Listing)| {
         listing.exposed || Kind::of(id.domain()).can_be_a_load() || named.contains(id) || missing.contains(&id.domain())

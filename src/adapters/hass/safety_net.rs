@@ -1,4 +1,4 @@
-//! Writes the safety net as an automation, which Home Assistant runs without Steward.
+//! Writes the safety net: a Home Assistant automation that restores loads if Steward is not running to do so.
 
 use std::time::Duration;
 
@@ -20,12 +20,12 @@ use crate::decisions::energy::{Net, Rescue};
 const ID: &str = "steward_safety_net";
 /// Home Assistant loads a saved automation within this time.
 const LOAD_TIME: Duration = seconds(3);
-/// In seconds: how long it waits for a device that is unavailable, as they are while Home Assistant starts.
+/// Seconds that the automation waits for unavailable devices. Most are unavailable while Home Assistant starts.
 const PATIENCE: i64 = 300;
-/// In seconds: how long it goes on trying a device that fails.
+/// Seconds for which the automation retries a device that fails.
 const RETRIES: i64 = 900;
 
-/// A template that holds while the device is as Steward left it. An entity id and a number are safe in one.
+/// A template that is true while the device is as Steward left it. Entity ids and numbers need no escaping.
 fn untouched(Rescue { entity, left, back, .. }: &Rescue, scale: Scale) -> String {
     let set_point = |key: &str, degrees| {
         let (degrees, near) = (scale.show(degrees), 0.3 / scale.span(1.0));
@@ -55,8 +55,9 @@ fn untouched(Rescue { entity, left, back, .. }: &Rescue, scale: Scale) -> String
     }
 }
 
-/// A template that holds while the device shows the state to return to, which some do even when they are shed.
-/// Sending them that state again does no harm. A thermostat shows its state, and may have a new set point.
+/// A template that is true while the device already shows the state to restore. Some devices show it even while they
+/// are shed, and sending it again is harmless. Thermostats are left out: they report truthfully, and may have a new set
+/// point.
 fn may_hide_it(Rescue { entity, left, back, .. }: &Rescue) -> Option<String> {
     let state = match back.value {
         _ if Kind::of(entity.domain()) == Kind::Climate => return None,
@@ -71,7 +72,7 @@ fn escaped(text: &str) -> String {
     text.chars().map(|c| format!("\\U{:08x}", c as u32)).collect()
 }
 
-/// Home Assistant renders an action's data, and a device's name for a mode is other people's text.
+/// Escapes text that Home Assistant would render as a template. Mode names come from devices, and are not trusted.
 fn literal(value: &Value) -> Value {
     match value.as_str().filter(|text| text.contains('{')) {
         Some(text) => format!("{{{{ '{}' }}}}", escaped(text)).into(),
@@ -98,14 +99,15 @@ fn automation(net: &Net, scale: Scale) -> Value {
             restores: true,
         };
         let actions = calls::messages(&dispatch, scale).into_iter().map(action).chain([json!({"delay": 3})]);
-        // A later run is only for a device that has not changed since the first.
+        // A retry leaves alone any device that has changed since the net was due.
         let is_open =
             format!("{{{{ {is_first} or as_timestamp(states['{}'].last_changed, 0) < {time} }}}}", rescue.entity);
         let is_hidden = may_hide_it(rescue).map(|template| format!("{{{{ {is_first} and {template} }}}}"));
         let may_be_shed: Vec<_> = [untouched(rescue, scale)].into_iter().chain(is_hidden).collect();
         json!({"if": [{"or": may_be_shed}, is_open], "then": actions.collect::<Vec<_>>()})
     };
-    // Being off tells a Steward that comes back late that whatever is shed by then is a resident's doing.
+    // The automation turns itself off once everything is restored. If Steward returns later, that tells it that any
+    // load still shed is a resident's doing.
     let still_shed: Vec<_> = net.rescues.iter().map(|rescue| untouched(rescue, scale)).collect();
     let is_due = format!("now().timestamp() >= {time} and ({is_first} or now().timestamp() < {})", time + RETRIES);
     let is_ready = format!("{entities} | reject('has_value') | list == [] or now().timestamp() >= {}", time + PATIENCE);
@@ -125,8 +127,8 @@ fn automation(net: &Net, scale: Scale) -> Value {
     })
 }
 
-/// One installation's net. Each has its own, so that a second Steward, or one that has lost its database, leaves
-/// another's standing.
+/// This installation's safety net automation. Each installation has its own id, so a second Steward, or one that has
+/// lost its database, doesn't remove another's net.
 #[derive(Clone)]
 pub struct Automation {
     pub id: String,
@@ -144,7 +146,7 @@ impl Automation {
         if rest.config(Method::GET, "automation", &self.id, None).await?.is_some() {
             rest.config(Method::DELETE, "automation", &self.id, None).await?;
         } else if *self.is_loaded.borrow() {
-            // A removal that was cut short has taken it from the file, and left it running.
+            // An interrupted removal has deleted it from the file but left it running.
             client.run(json!({"type": "call_service", "domain": "automation", "service": "reload"})).await?;
         }
         Ok(())
@@ -152,7 +154,7 @@ impl Automation {
 
     pub async fn set(&self, client: &Client, rest: &Rest, net: &Net, scale: Scale) -> Result<()> {
         if net.rescues.is_empty() {
-            // A file that can't be read has taken no net either.
+            // If the file can't be read, no net was written to it either. The error matters only if one is loaded.
             return self
                 .remove(client, rest)
                 .await

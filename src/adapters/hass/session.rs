@@ -1,4 +1,4 @@
-//! One connection's life: load the home, install the actions, then follow every change.
+//! One connection to Home Assistant: loads the home, installs the actions, then follows every change.
 
 use std::cell::Cell;
 use std::convert::Infallible;
@@ -27,9 +27,10 @@ use crate::base::home::EntityId;
 use crate::base::units::{Scale, minutes, seconds};
 
 const HEARTBEAT: Duration = seconds(10);
-/// Registry changes come in bursts.
+/// Registry changes come in bursts, so a reload waits this long for the rest.
 const REGISTRY_PAUSE: Duration = Duration::from_millis(50);
-/// Changing the energy dashboard, or exposing an entity that is in no registry, fires no event.
+/// How often the registries are reloaded anyway. Changing the energy dashboard, or exposing an entity that is in no
+/// registry, fires no event.
 const REGISTRY_REFRESH: Duration = minutes(5);
 const RIVAL_TIME: Duration = seconds(3);
 const INSTALL_RETRY: Duration = minutes(1);
@@ -62,7 +63,7 @@ struct StateChange<'a> {
     new_state: Option<Row>,
 }
 
-/// What a script fires.
+/// The data of a `steward_request` event, which Steward's scripts fire.
 #[derive(Deserialize)]
 struct ActionCall {
     id: Value,
@@ -89,7 +90,7 @@ pub struct Session<'a> {
 }
 
 impl<'a> Session<'a> {
-    /// Without `serves` it only watches: no actions are installed or answered.
+    /// Without `serves` the session is read-only: it installs no actions and answers none.
     pub fn new(client: Client, inbox: &'a Inbox, serves: Option<(&'a Rest, &'a Shared)>) -> Self {
         let net = Automation::of(serves.map_or("", |(_, shared)| &shared.installation));
         let (scale, registries_changed, own_calls, rival_answered) = Default::default();
@@ -179,7 +180,7 @@ impl<'a> Session<'a> {
             if config.scale() != self.scale.get() {
                 self.load_states(&config).await?;
             }
-            // A registry that never rests takes no more than a third of Home Assistant's time.
+            // If the registries change all the time, reloading them takes at most a third of Home Assistant's time.
             sleep(2 * began.elapsed()).await;
         }
     }
@@ -190,7 +191,7 @@ impl<'a> Session<'a> {
         tokio::try_join!(self.look_for_rivals(), self.keep_installed(rest, shared)).map(drop)
     }
 
-    /// Pings as a script does. Steward doesn't answer its own ping, so an answer is another Steward's.
+    /// Detects a second Steward by sending a script's ping. Steward ignores its own ping, so any answer is another's.
     async fn look_for_rivals(&self) -> Result<()> {
         self.subscribe("steward_response").await?;
         loop {
@@ -298,7 +299,7 @@ impl<'a> Session<'a> {
     }
 
     async fn answer(&self, call: ActionCall) {
-        // A script first asks whether anyone is there, so that it can fail at once while Steward is down.
+        // A script pings first, so that it can fail at once while Steward is down.
         let response = match call.action.as_str() {
             "ping" => None,
             action => Some(self.inbox.demand(actions::request(action, &call.fields)).await),

@@ -21,15 +21,15 @@ use crate::base::units::seconds;
 
 const CONNECT_TIME: Duration = seconds(10);
 const ANSWER_TIME: Duration = seconds(30);
-/// What Home Assistant itself allows.
+/// The same limit as Home Assistant's own.
 const LARGEST_MESSAGE: usize = 64 << 20;
 
-/// A fault that trying again won't mend.
+/// An error that reconnecting can't fix, such as a refused token.
 #[derive(Debug, thiserror::Error)]
 #[error("{0}")]
 pub struct Fatal(pub &'static str);
 
-/// Home Assistant's own error for a command.
+/// The error with which Home Assistant answered a command.
 #[derive(Debug, Deserialize, thiserror::Error)]
 #[error("{message}")]
 pub struct Refused {
@@ -62,6 +62,7 @@ pub enum Arrival<'a> {
     Result(&'a RawValue),
 }
 
+/// A handle for sending commands. They go out only while `Socket::pump` runs.
 #[derive(Clone)]
 pub struct Client(mpsc::UnboundedSender<Outgoing>);
 
@@ -86,7 +87,7 @@ impl Client {
         self.send(message, false).await.map(drop)
     }
 
-    /// The result goes to `Socket::pump`'s reader, between the events before it and those after.
+    /// Sends a command whose result goes to `Socket::pump`'s reader, so that it keeps its place among the events.
     pub async fn call_in_order(&self, message: Value) -> Result<()> {
         self.send(message, true).await.map(drop)
     }
@@ -186,7 +187,7 @@ impl Socket {
     }
 }
 
-/// The rows of a list that can be read. One odd row never loses the rest.
+/// Parses a list row by row, and skips the rows that don't parse.
 pub fn rows<T: DeserializeOwned>(list: &RawValue) -> impl Iterator<Item = T> {
     let rows: Vec<&RawValue> = serde_json::from_str(list.get()).unwrap_or_default();
     rows.into_iter().filter_map(|row| {

@@ -1,4 +1,4 @@
-//! Home Assistant's states, turned into the core's. An odd attribute costs only itself.
+//! Converts Home Assistant's states into the core's. A malformed attribute is ignored, and the rest is kept.
 
 use serde::Deserialize;
 use serde_json::{Map, Value};
@@ -14,6 +14,7 @@ const TARGET_TEMPERATURE_RANGE: u64 = 2;
 const WATER_HEATER_ON_OFF: u64 = 8;
 const LONGEST_NAME: usize = 200;
 
+/// One entity's state as Home Assistant sends it.
 #[derive(Deserialize)]
 pub struct Row {
     pub entity_id: EntityId,
@@ -168,11 +169,11 @@ impl Row {
         self.attributes.iter().any(|(key, value)| *value == true && key.starts_with("is_") && key.ends_with("_group"))
     }
 
-    /// `scale` is the home's, in which thermostats report.
+    /// `scale` is the home's temperature scale, which thermostats report in.
     pub fn into_state(self, scale: Scale) -> (EntityId, State) {
         let kind = Kind::of(self.entity_id.domain());
         let time = |text: &Option<String>| text.as_deref().and_then(Time::parse);
-        // A device that has not said how it stands can still be told what to do.
+        // A device whose state is unknown can still take commands.
         let is_unknown = self.state == "unknown" && kind.takes_commands();
         let is_known = !matches!(self.state.as_str(), "unavailable" | "unknown");
         let state = State {

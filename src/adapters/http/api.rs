@@ -1,4 +1,4 @@
-//! Messages, plans, events, limits and history.
+//! The routes for the status, messages, plans, events, limits and history.
 
 use std::sync::Arc;
 
@@ -41,7 +41,7 @@ pub fn routes() -> Router<Arc<Shared>> {
         .route("/api/history/{shelf}", get(history))
 }
 
-/// A refusal becomes an error of the API.
+/// Sends a request to the core and waits for the response. A refusal becomes an HTTP error.
 pub async fn demand(shared: &Shared, request: Result<Request, Refusal>) -> Answer {
     let response = shared.inbox.demand(request).await.await.map_err(|_| Fault::away())?;
     let status = match response["refusal"].as_str() {
@@ -91,7 +91,7 @@ struct Message {
     text: String,
     conversation: Option<String>,
     language: Option<String>,
-    /// The id of the area that it is said in.
+    /// The id of the area where the message is spoken.
     room: Option<String>,
 }
 

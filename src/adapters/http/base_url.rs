@@ -1,4 +1,4 @@
-//! The addresses of rooms and devices in linked data, as the client sees them.
+//! Builds the URLs of rooms and devices for linked data, from the address that the client used.
 
 use super::fault::Fault;
 use crate::base::home::{EntityId, RoomId};

@@ -1,4 +1,4 @@
-//! The meter's last hour.
+//! Samples the meter, and serves its last hour for the panel's chart.
 
 use std::collections::VecDeque;
 use std::sync::Arc;

@@ -1,4 +1,5 @@
-//! Who is served: the Supervisor's ingress, the holder of the token, or a program on this machine.
+//! Access control. An add-on serves only the Supervisor's ingress. Otherwise a client needs the token or, if none is
+//! set, must address Steward as localhost.
 
 use std::net::IpAddr;
 use std::sync::{Arc, Mutex};
@@ -23,11 +24,11 @@ pub struct Peer(pub IpAddr);
 pub struct Guard {
     ingress: Option<IpAddr>,
     token: Token,
-    /// Requests that were let in, and wrong tokens. Those don't use up the household's own.
+    /// Rate limits for admitted requests and for wrong tokens. They are separate, so guessing can't lock users out.
     allowances: Mutex<[RateLimit; 2]>,
 }
 
-/// A page on another site can point a name of its own at this machine, but not one of these.
+/// Whether the host is a loopback name. Another site can point its own name at this machine, but can't use these.
 fn is_local(host: &str) -> bool {
     let url = url::Url::parse(&format!("http://{host}"));
     match url.as_ref().ok().and_then(url::Url::host) {

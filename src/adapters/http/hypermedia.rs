@@ -1,4 +1,5 @@
-//! The home as a hypermedia environment: a platform that hosts a workspace for each room, with its artifacts.
+//! The home as linked data in the hMAS vocabulary: a *platform* with a *workspace* for each room and an *artifact* for
+//! each exposed entity.
 
 use std::sync::Arc;
 
@@ -20,6 +21,7 @@ pub fn routes() -> Router<Arc<Shared>> {
     Router::new().route("/api/platform", get(platform)).route("/api/workspaces/{room}", get(workspace))
 }
 
+/// Runs `read` on the core's view of the home. Fails while the home is not connected.
 pub async fn explore<T: Send + 'static>(
     shared: &Shared,
     read: impl FnOnce(&TurnContext) -> Result<T, Fault> + Send + 'static,
@@ -42,7 +44,7 @@ pub fn known_room(id: &str, context: &TurnContext) -> Result<RoomId, Fault> {
         .ok_or_else(|| Fault::not_found("The home has no such room."))
 }
 
-/// The exposed entities of a room, or of none.
+/// Adds a room's exposed entities to the document. With `None`, adds those that are in no room.
 fn list_artifacts(
     document: &mut Document,
     holder: &NamedNode,
@@ -84,7 +86,7 @@ async fn platform(State(shared): App, base: Base) -> Result<Document, Fault> {
     .await
 }
 
-/// With the room's facts, so that a signifier's conditions can be checked against it.
+/// Describes a room. Its readings are included, so that a client can check a signifier's conditions.
 async fn workspace(State(shared): App, base: Base, Named(id): Named<String>) -> Result<Document, Fault> {
     explore(&shared, move |context| {
         let room = context.room(&known_room(&id, context)?);

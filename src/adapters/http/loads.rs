@@ -1,4 +1,4 @@
-//! Rooms and loads, and the household's choices about them.
+//! The routes for rooms and loads, and for the household's choices about each load.
 
 use std::cmp::Reverse;
 use std::collections::BTreeMap;
@@ -16,7 +16,7 @@ use crate::base::home::EntityId;
 use crate::base::units::Watts;
 use crate::decisions::energy::{Controller, Direction, Facts, LoadRules, Reason, Rules, Situation};
 
-/// A room shows its held and its largest loads.
+/// How many loads a room lists. Those that Steward holds come first, then the largest.
 const MOST_PER_ROOM: usize = 8;
 
 pub fn routes() -> Router<Arc<Shared>> {
@@ -33,7 +33,7 @@ pub async fn inspect<T: Send + 'static>(
     shared.inbox.look(|agent, now| agent.inspect(now, read)).await.ok_or_else(Fault::away)
 }
 
-/// Without the keys that say nothing.
+/// The value as JSON, without its null fields.
 pub fn said(value: impl Serialize) -> Value {
     let mut value = json!(value);
     value.as_object_mut().into_iter().for_each(|table| table.retain(|_, inner| !inner.is_null()));

@@ -1,4 +1,4 @@
-//! The sensors that planning reads, and the household's choice of them.
+//! The routes that show and choose the sensors that planning reads.
 
 use std::sync::Arc;
 

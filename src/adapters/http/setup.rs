@@ -1,4 +1,4 @@
-//! The checklist, the mode, and preparing to uninstall.
+//! The routes for the checklist, the mode, and preparing to uninstall.
 
 use std::sync::Arc;
 
@@ -44,7 +44,7 @@ async fn mode(State(shared): App, Body(wanted): Body<Wanted>) -> Answer {
     demand(&shared, Ok(Request::Mode(wanted.mode))).await
 }
 
-/// While a load is not back, everything stays, the safety net above all.
+/// Prepares for uninstalling. Removes nothing until every load is restored, since the safety net may be needed.
 async fn retire(State(shared): App) -> Answer {
     for request in [Request::Mode(Mode::Paused), Request::Lift(Which::default()), Request::Cancel(Which::default())] {
         let _ = demand(&shared, Ok(request)).await?;

@@ -52,7 +52,7 @@ fn schema(key: &str, entity: &Entity) -> Value {
     }
 }
 
-/// Each is null while the entity doesn't report it.
+/// The entity's properties by name. A value is null while the entity doesn't report it.
 fn properties(entity: &Entity) -> Vec<(&'static str, Value)> {
     let (state, keys) = (json!(Payload::of(&entity.state.setting)), Payload::keys(entity));
     let reading = match &entity.state.reading {

@@ -1,4 +1,4 @@
-//! Signifiers as CASHMERE Turtle with SHACL conditions.
+//! Writes Turtle, and exports signifiers in the CASHMERE vocabulary with SHACL conditions.
 
 use axum::http::header::CONTENT_TYPE;
 use axum::response::{IntoResponse, Response};
@@ -78,6 +78,7 @@ impl IntoResponse for Document {
     }
 }
 
+/// The JSON in a signifier's `hasStructuredDescription`.
 #[derive(Serialize, Deserialize)]
 pub struct Description {
     pub intent: Intent,

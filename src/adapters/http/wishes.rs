@@ -1,4 +1,4 @@
-//! Plans for wishes, signifiers, preferences and communities.
+//! The routes that plan for a wish, and those for signifiers, preferences and communities.
 
 use std::sync::Arc;
 
@@ -118,12 +118,13 @@ async fn export(State(shared): App, base: Base) -> Result<Document, Fault> {
 }
 
 async fn import(State(shared): App, request: Request) -> Answer {
-    // One at a time, so that the memory that a file may take is not multiplied.
+    // Imports run one at a time, to bound their memory.
     static TURN: tokio::sync::Mutex<()> = tokio::sync::Mutex::const_new(());
     let turn = TURN.lock().await;
     let flaw = |(line, why): Flaw| Fault::invalid(format!("Line {line}: {}. Nothing was imported.", shortened(&why)));
     let text = body_of(request, "text/turtle", LARGEST_FILE).await?;
-    // A large file must not hold up the core, which shares this thread. The reading keeps the turn if the client leaves.
+    // Parsing gets its own thread, because the core shares this one. The lock moves with it, so it stays held even if
+    // the client disconnects.
     let (drafts, _turn) =
         tokio::task::spawn_blocking(move || (import::read(text), turn)).await.map_err(|_| Fault::away())?;
     let drafts = drafts.map_err(flaw)?;
@@ -144,7 +145,7 @@ async fn forget(State(shared): App, Named(id): Named<u64>) -> Answer {
     Ok(Json(json!({})))
 }
 
-/// Without a room, the whole home.
+/// Selects a room's preferences or, without a room, the whole home's.
 #[derive(Deserialize)]
 #[serde(deny_unknown_fields)]
 struct Whose {

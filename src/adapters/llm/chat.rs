@@ -1,4 +1,4 @@
-//! One question to an OpenAI-compatible server, in the form that its model takes.
+//! Asks an OpenAI-compatible server one question, and finds out which parameters its model accepts.
 
 use std::sync::{Mutex, PoisonError};
 
@@ -13,12 +13,12 @@ use crate::base::units::seconds;
 
 const LARGEST_ANSWER: usize = 64 << 10;
 const ANSWER_TOKENS: u32 = 400;
-/// Reasoning counts towards the limit.
+/// The token limit for a reasoning model. It is higher, because the reasoning counts towards it.
 const REASONING_TOKENS: u32 = 4_000;
 /// A word that has this many characters of the token in a row is kept out of the log.
 const TOKEN_PART: usize = 8;
 
-/// Servers word their refusals as they like, so these are tried in turn.
+/// The sets of request parameters. Servers word their refusals differently, so each set is simply tried in turn.
 #[derive(Clone, Copy, PartialEq)]
 enum Form {
     Plain,
@@ -27,7 +27,7 @@ enum Form {
     ReasoningWithMaxTokens,
 }
 
-/// The form that last worked, and with which server and model.
+/// The form that last worked for each server and model.
 static WORKED: Mutex<Vec<(Address, String, Form)>> = Mutex::new(Vec::new());
 
 impl Form {
@@ -55,7 +55,7 @@ impl Form {
     }
 }
 
-/// A server's words, fit for the log. Servers echo a token whole, cut short, encoded, or with its middle masked.
+/// Makes a server's text safe to log. Servers may echo the token whole, shortened, encoded or partly masked.
 fn loggable(text: &str, token: &str) -> String {
     let parts: Vec<_> = token.as_bytes().windows(TOKEN_PART.min(token.len()).max(1)).collect();
     let may_be_token = |word: &str| {
@@ -146,14 +146,14 @@ async fn try_forms<T: DeserializeOwned>(address: &Address, model: &Model, body: 
         }
         ensure!(is_cut, "its answer is not what was asked for");
         ensure!(form == Form::Plain, "it used up {REASONING_TOKENS} tokens before it answered");
-        // If this question runs out of time, the next needn't start with too few tokens again.
+        // Remembered now, so that even if this question times out, the next starts with enough tokens.
         Form::Reasoning.remember(address, &model.name);
         reasons.push(format!("it used up {ANSWER_TOKENS} tokens before it answered"));
     }
     Err(anyhow!(reasons.join("; ")))
 }
 
-/// All attempts together take at most the model's `timeout`. No error holds the token.
+/// Asks the question. All attempts together take at most the model's `timeout`. Errors never contain the token.
 pub async fn ask<T: DeserializeOwned>(model: &Model, prompt: &str, data: Value, schema: Value) -> Result<T> {
     let address = model.url.as_ref().context("there is none")?;
     let body = json!({

@@ -1,4 +1,4 @@
-//! The adapter for a language model behind an OpenAI-compatible endpoint. Users' text reaches it only as JSON values.
+//! The adapter for a language model behind an OpenAI-compatible API. Users' text is sent only as JSON values.
 
 mod chat;
 #[cfg(test)]
@@ -17,7 +17,7 @@ use crate::app::ports::LanguageModel;
 use crate::app::settings::Model;
 use crate::decisions::wishes::{Advice, Consultation, Payload};
 
-/// A small server answers one question at a time, and a third would only time out.
+/// Allows two questions at once. A small server answers one at a time, so a third would only time out.
 static PLACES: Semaphore = Semaphore::const_new(2);
 
 #[derive(Deserialize)]

@@ -1,4 +1,4 @@
-//! Against a scripted server on loopback.
+//! Tests against a scripted server on loopback.
 
 use std::io::{Read, Seek};
 use std::sync::{Arc, Mutex};
@@ -30,13 +30,13 @@ struct Outcome {
     log: String,
 }
 
-/// Asks twice.
+/// Starts the server, and asks it twice.
 async fn ask_of(server: impl Fn(&Value) -> Reply + Clone + Send + Sync + 'static) -> Outcome {
     #[allow(deprecated, reason = "the command uses ring too")]
     let _ = rustls::crypto::ring::default_provider().install_default();
     let listener = tokio::net::TcpListener::bind("127.0.0.1:0").await.unwrap();
     let url = format!("http://{}/v1", listener.local_addr().unwrap());
-    // A name of its own, since a port may be given out again.
+    // A unique model name, since the form that worked is remembered and a port may be reused.
     let model = json!({"url": url, "name": fastrand::u64(..).to_string(), "token": TOKEN});
     let (model, requests): (Model, _) = (serde_json::from_value(model).unwrap(), Arc::new(Mutex::new(0)));
     let count = requests.clone();
@@ -71,7 +71,7 @@ impl Outcome {
     }
 }
 
-/// One test, since a process asks only two questions at a time.
+/// All cases are in one test, since a process asks only two questions at a time.
 #[tokio::test]
 async fn reasoning_models_are_understood_and_refusals_are_logged_without_the_token() {
     refused_parameters_are_left_out_from_then_on().await;

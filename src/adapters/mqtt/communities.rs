@@ -1,4 +1,6 @@
-//! Communities on the broker: `directory/<name>` holds a profile, and `shared/<name>/<member>/<id>` an experience.
+//! Exchanges what was learned about wishes with other homes, through retained MQTT messages.
+//!
+//! `directory/<name>` holds a community's profile, and `shared/<name>/<member>/<id>` one member's experience.
 
 use std::collections::{BTreeMap, HashMap};
 
@@ -15,12 +17,12 @@ use crate::decisions::dialogue::TurnContext;
 use crate::decisions::wishes::{Affordance, Change, is_label};
 
 pub const LARGEST_MESSAGE: usize = 4 << 10;
-/// All that a broker has retained arrives at once.
+/// How many messages may arrive at once. The broker sends everything it has retained right after subscribing.
 pub const BURST: u32 = 2_500;
 const PER_SECOND: u32 = 5;
 const MOST_ALIGNED: usize = 50;
 
-/// What this home has to say, by topic. `None` if nothing has changed since `seen`.
+/// The messages that this home should publish, by topic, and their version. `None` if that is still `seen`.
 fn outbox(
     context: &TurnContext,
     member: &str,
@@ -42,7 +44,7 @@ fn outbox(
 }
 
 impl Connection<'_> {
-    /// Puts another home's word for an affordance or a property into ours, where a model can.
+    /// Replaces another home's word for an affordance or a property with ours, if the language model finds one.
     async fn align(&self, word: &mut Value, aligned: &mut HashMap<String, Option<String>>) {
         let ours: Vec<_> = Affordance::SHARED
             .map(Affordance::name)
@@ -64,7 +66,7 @@ impl Connection<'_> {
         }
     }
 
-    /// An empty or unreadable message takes back what stood under its topic.
+    /// Turns a message into a change. An empty or unreadable message withdraws what its topic held.
     async fn read(&self, topic: &str, payload: &[u8], aligned: &mut HashMap<String, Option<String>>) -> Option<Change> {
         let levels: Vec<_> = topic.split('/').collect();
         let mut message: Value = serde_json::from_slice(payload).unwrap_or_default();
@@ -85,7 +87,7 @@ impl Connection<'_> {
         }
     }
 
-    /// Takes what arrives, and keeps this home's own messages on the broker up to date.
+    /// Passes other homes' messages to the core, and keeps this home's messages on the broker up to date.
     pub(super) async fn commune(&self, mut arrivals: mpsc::Receiver<(String, Vec<u8>)>) {
         let shared = self.shared;
         if shared.settings.communities.join.is_empty() {
@@ -104,7 +106,7 @@ impl Connection<'_> {
             tokio::select! {
                 Some((topic, payload)) = arrivals.recv() => {
                     if topic.split('/').nth(2) == Some(&member) {
-                        // What an earlier run left there is taken back unless it still holds.
+                        // Tracks messages from an earlier run, so that the next refresh withdraws outdated ones.
                         if !payload.is_empty() && published.len() < BURST as usize && published.insert(topic, String::from_utf8_lossy(&payload).into()).is_none() {
                             seen = None;
                         }

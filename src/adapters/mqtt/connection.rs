@@ -11,8 +11,9 @@ pub struct Connection<'a> {
     pub settings: &'a Mqtt,
     pub shared: &'a Shared,
     pub client: AsyncClient,
-    /// The broker or Home Assistant has come back, and knows nothing.
+    /// Signalled when Home Assistant's status changes, so that the device and its state are published again.
     pub afresh: Notify,
+    /// One permit for each request that is not answered yet.
     pub open: Arc<Semaphore>,
     pub to_communities: mpsc::Sender<(String, Vec<u8>)>,
 }

@@ -22,17 +22,17 @@ use crate::base::units::seconds;
 use crate::decisions::energy::{Refusal, Request};
 use connection::Connection;
 
-/// The broker drops larger packets itself, so they cost no connection.
+/// The broker drops larger packets itself, so they don't break the connection.
 const LARGEST_PACKET: u32 = 256 << 10;
 const LARGEST_REQUEST: usize = 64 << 10;
 /// Requests past this many unanswered ones are dropped.
 const MOST_OPEN: usize = 128;
 const REFRESH: Duration = seconds(5);
 const RETRY: Duration = seconds(3);
-/// The Supervisor logs an error each time that it is asked for a broker and has none.
+/// How often to ask the Supervisor for a broker. It logs an error each time that it has none.
 const LOOK_AGAIN: Duration = seconds(60);
 
-/// A request's own id, and what it asks for.
+/// Parses a request. Also returns the id that the sender gave it, for the response.
 fn read(payload: &[u8]) -> (Value, Result<Request, Refusal>) {
     let refuse = |why: String| (Value::Null, Err(Refusal::Malformed(why)));
     if payload.len() > LARGEST_REQUEST {
@@ -41,7 +41,7 @@ fn read(payload: &[u8]) -> (Value, Result<Request, Refusal>) {
     match serde_json::from_slice::<Map<String, Value>>(payload.strip_prefix("\u{feff}".as_bytes()).unwrap_or(payload)) {
         Ok(mut fields) => {
             let (id, action) = (fields.remove("id").unwrap_or_default(), fields.remove("action").unwrap_or_default());
-            // Here `id` is the request's own, so a claim's has another name.
+            // Over MQTT `id` identifies the request, so the id of an event or limit is sent as `claim_id`.
             let claim = fields.remove("claim_id");
             fields.extend(claim.map(|claim| ("id".into(), claim)));
             (id, actions::request(action.as_str().unwrap_or_default(), &fields))
@@ -134,7 +134,7 @@ impl Connection<'_> {
     }
 }
 
-/// One connection. The error says why it ended, or never began.
+/// Runs one connection until it fails, and returns the reason.
 async fn connection(settings: &Mqtt, broker: &Broker, shared: &Shared) -> ConnectionError {
     let mut options = MqttOptions::new(device::id(&settings.topic.0), &broker.host, broker.port);
     let will = LastWill::new(format!("{}/status", settings.topic.0), "offline", QoS::AtLeastOnce, true, None);
@@ -171,8 +171,8 @@ async fn connection(settings: &Mqtt, broker: &Broker, shared: &Shared) -> Connec
     }
 }
 
-/// Keeps a connection up, if there is a broker. In an add-on, `find_broker` asks for the Supervisor's, which may come
-/// and go, with a new password each time.
+/// Stays connected to the broker, if there is one. In an add-on, `find_broker` asks the Supervisor before each attempt,
+/// because its broker may come and go, with a new password each time.
 pub async fn serve<F: Future<Output = Option<Mqtt>>>(shared: Arc<Shared>, find_broker: impl Fn() -> F) {
     let (own, addon) = (&shared.settings.mqtt, &shared.settings.supervisor);
     let mut last_fault = String::new();

@@ -147,7 +147,7 @@ impl Device {
         }
     }
 
-    /// Its times are left at zero.
+    /// The state that the device reports. The caller fills in the timestamps.
     pub fn report(&self, id: &EntityId) -> State {
         let kind = Kind::of(id.domain());
         let available = self.available != Some(false)

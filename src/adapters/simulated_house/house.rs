@@ -1,4 +1,4 @@
-//! A described home that runs: its devices take commands, and its meters follow.
+//! A running simulation of a described home: its devices take commands, and its meters show what they draw.
 
 use std::collections::BTreeMap;
 use std::time::Duration;
@@ -21,19 +21,19 @@ pub struct House {
     /// What is going to happen, in order.
     due: BTreeMap<(Time, u64), (EntityId, Later)>,
     serial: u64,
-    /// Each time that a command has really switched a device, and whether to off.
+    /// Each time that a command really switched a device. The flag is true for off.
     #[cfg(test)]
     pub switchings: Vec<(Time, EntityId, bool)>,
 }
 
 enum Later {
     Obey(Setting),
-    /// `None` is the true state.
+    /// Reports this state from now on. `None` returns to the true state.
     Show(Option<Box<Device>>),
 }
 
 impl House {
-    /// Everything has been as described since long before `now`.
+    /// Starts the house as if everything had been as described since long before `now`.
     pub fn new(description: Description, now: Time) -> Self {
         let states = description
             .entities
@@ -51,7 +51,7 @@ impl House {
         house
     }
 
-    /// What a connection begins with.
+    /// The inputs that the core gets on connecting: the layout, then all states.
     pub fn introduction(&self) -> [Input; 2] {
         [Input::Layout(Box::new(self.description.layout())), Input::States(self.states.clone().into_iter().collect())]
     }
@@ -88,14 +88,14 @@ impl House {
         }
     }
 
-    /// Someone has changed these devices by hand. Gives what they and the meters report.
+    /// Reports devices that were changed by hand, and the meters. Their false reports, shown or pending, are dropped.
     pub fn report(&mut self, changed: &[EntityId], now: Time) -> Vec<Input> {
         self.shown.retain(|id, _| !changed.contains(id));
         self.due.retain(|_, (id, later)| !changed.contains(id) || matches!(later, Later::Obey(_)));
         self.reports(changed, now)
     }
 
-    /// The changes of these entities and of the meters, since they last reported.
+    /// An input for each of these entities, and each meter, that has changed since its last report.
     pub fn reports(&mut self, changed: &[EntityId], now: Time) -> Vec<Input> {
         for id in self.meters.clone() {
             let meter = &self.description.entities[&id];
@@ -136,14 +136,15 @@ impl House {
         inputs
     }
 
-    /// Takes over the entities of another description of the same home.
+    /// Replaces entities with those in `changes`, as if they were changed by hand.
     pub fn change(&mut self, changes: Description, now: Time) -> Vec<Input> {
         let ids: Vec<_> = changes.entities.keys().cloned().collect();
         self.description.entities.extend(changes.entities);
         self.report(&ids, now)
     }
 
-    /// Actions of a user's pack have nothing here to act on, and succeed.
+    /// Carries out a command. Anything but `Command::Set`, such as an action from a user's pack, succeeds and does
+    /// nothing.
     pub fn obey(&mut self, command: &Command, now: Time) -> Result<Vec<Input>, String> {
         let Command::Set { entity, setting } = command else { return Ok(Vec::new()) };
         let device = self.description.entities.get(entity).ok_or("there is no such entity")?;
@@ -175,7 +176,7 @@ impl House {
         self.reports(&reached, now)
     }
 
-    /// Plans what a device with quirks shows after it has changed.
+    /// Schedules the late or wrong reports that a device with quirks gives after a change.
     fn misreport(&mut self, id: &EntityId, old: Device, new: Device, now: Time) {
         let quirks = new.quirks.clone();
         if quirks.poll > 0 {
@@ -206,7 +207,7 @@ impl House {
         self.due.keys().next().map(|(time, _)| *time)
     }
 
-    /// Lets all happen that is due.
+    /// Runs everything that is due by `now`.
     pub fn advance(&mut self, now: Time) -> Vec<Input> {
         let mut inputs = Vec::new();
         while let Some(next) = self.due.first_entry().filter(|next| next.key().0 <= now) {
@@ -229,7 +230,7 @@ impl House {
         self.due.values().all(|(other, _)| other != id)
     }
 
-    /// Follows a clock that has jumped.
+    /// Moves all pending changes by this many milliseconds, to follow a clock that has jumped.
     #[cfg(test)]
     pub fn shift(&mut self, by: i64) {
         self.due = std::mem::take(&mut self.due)
@@ -238,7 +239,7 @@ impl House {
             .collect();
     }
 
-    /// Gives an entity a new id, and what Home Assistant reports of that.
+    /// Gives an entity a new id. Returns the inputs that Home Assistant would send for that.
     #[cfg(test)]
     pub fn rename(&mut self, old: &EntityId, new: &EntityId) -> [Input; 3] {
         let mut device = self.description.entities.remove(old).unwrap();

@@ -21,7 +21,7 @@ impl RealTimeHouse {
         self.house.lock().expect("the house doesn't panic")
     }
 
-    /// Lets the slow devices finish.
+    /// Waits for the house's delayed changes, and reports each when it is due.
     async fn play_out(self) {
         while let Some(deadline) = { self.lock().deadline() } {
             tokio::time::sleep(deadline.since(now())).await;

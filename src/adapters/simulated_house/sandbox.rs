@@ -8,9 +8,9 @@ use crate::agent::{Agent, CallError, Input, Output, Reply, Utterance};
 use crate::base::units::Time;
 use crate::decisions::energy::{Report, Request};
 
-/// Stands where the store and the built-in agent would, and may get between the core and the house.
+/// A hook on the core's outputs. It can play the store or the built-in agent, or intercept commands to the house.
 pub trait Outside {
-    /// Sees every output first. Returning an input answers it; otherwise the sandbox does.
+    /// Sees each output first. Return the inputs that answer it, or `None` to let the sandbox handle it.
     fn intercept(&mut self, _output: &Output, _now: Time) -> Option<Vec<Input>> {
         None
     }
@@ -109,7 +109,7 @@ impl<O: Outside> Sandbox<O> {
         self.ask(|ticket| Input::Say { ticket, utterance }, |sandbox| sandbox.reply.take())
     }
 
-    /// The report, and its message.
+    /// Makes a request, and returns its report and message.
     pub fn demand(&mut self, request: Request) -> (Report, String) {
         self.ask(|ticket| Input::Demand { ticket, request: Ok(request) }, |sandbox| sandbox.report.take())
     }

@@ -1,4 +1,4 @@
-//! A description of a real home as it stands, to simulate it without touching it.
+//! Describes a real home in its current state, so that it can be simulated without touching it.
 
 use super::description::{Area, Description, Device, Units, Value};
 use crate::base::home::{Entity, Home, Kind, Reading};
@@ -54,7 +54,7 @@ fn device(entity: &Entity, home: &Home) -> Option<Device> {
 }
 
 impl Description {
-    /// Lights are given a typical draw, and other loads none.
+    /// Describes the home's exposed entities. Lights are given a typical power draw, and other loads none.
     pub fn of(home: &Home) -> Self {
         let floor = |id| home.layout.floors.get(id).map(|floor| floor.name.clone());
         let areas = home.layout.rooms.iter().map(|(id, room)| {

@@ -1,8 +1,8 @@
-//! Backups of the data folder, and telling at a start that one was restored.
+//! Backups of the data folder, and detecting at startup that one was restored.
 //!
 //! The Supervisor copies the files one by one while Steward runs. During a *hold* Steward makes no checkpoint, so the
-//! main file stays as it is and the log only grows. SQLite reads any first part of a log as the transactions that are
-//! whole in it, so such a copy is consistent, as is a copy of a Steward that was stopped or killed.
+//! main file doesn't change and the write-ahead log only grows. SQLite reads the complete transactions from any prefix
+//! of a log, so such a copy is consistent. So is a copy made after Steward was stopped or killed.
 
 use std::fs::File;
 use std::path::{Path, PathBuf};
@@ -14,10 +14,10 @@ use super::reserve;
 
 /// A copy of the database in one file. The backups of 0.1.0 hold nothing else.
 pub const SNAPSHOT: &str = "backup.sqlite";
-/// Exists from when a restore is noticed until it has been dealt with, so that a failed start doesn't hide it.
+/// A marker file that exists until a restore has been handled, so that a failed start doesn't forget the restore.
 const RESTORED: &str = "backup.restored";
 
-/// Copies the database into one file, beside a Steward that may be writing to it.
+/// Copies the database into one file. Safe while Steward is writing to it.
 pub fn snapshot(folder: &Path) -> Result<PathBuf> {
     let (from, partial, whole) = (folder.join(FILE), folder.join("backup.partial"), folder.join(SNAPSHOT));
     let _ = std::fs::remove_file(&partial);
@@ -28,7 +28,7 @@ pub fn snapshot(folder: &Path) -> Result<PathBuf> {
     Ok(whole)
 }
 
-/// Backups leave out the lock file and keep the reserve, so this must run before a start makes either.
+/// Detects a restored backup, which has the reserve file but no lock file. Must run before startup creates either.
 pub fn notice_restore(folder: &Path) -> std::io::Result<()> {
     if folder.join(reserve::FILE).exists() && !folder.join(LOCK).exists() {
         File::create(folder.join(RESTORED))?;
@@ -36,7 +36,7 @@ pub fn notice_restore(folder: &Path) -> std::io::Result<()> {
     Ok(())
 }
 
-/// A snapshot is taken only in place of a missing database, since any database is at least as new.
+/// Uses the snapshot as the database if there is none. An existing database is always at least as new.
 pub fn adopt_snapshot(folder: &Path) -> Result<()> {
     if folder.join(SNAPSHOT).exists() && !folder.join(FILE).exists() {
         File::create(folder.join(RESTORED))?;

@@ -9,17 +9,17 @@ use std::time::Duration;
 /// Exists during a hold. `backup_post` in the add-on's `config.yaml` removes it.
 pub const HOLD: &str = "backup.hold";
 
-/// After this, the backup is taken to have failed without ending its hold.
+/// An older hold is ignored: its backup is assumed to have failed without ending it.
 const LONGEST_HOLD: Duration = minutes(60);
 
-/// Keeps a checkpoint and the start of a hold apart, until it is dropped.
+/// Locks the folder until the result is dropped, so that a hold can't begin during a checkpoint.
 fn lock(folder: &Path) -> std::io::Result<File> {
     let folder = File::open(folder)?;
     folder.lock()?;
     Ok(folder)
 }
 
-/// Returns once the folder is safe to copy. It needs no free space.
+/// Starts a hold, and returns once the folder is safe to copy. Needs no free disk space.
 pub fn hold(folder: &Path) -> Result<PathBuf> {
     let path = folder.join(HOLD);
     lock(folder).and_then(|_lock| File::create(&path)).with_context(|| format!("cannot write {}", path.display()))?;

@@ -1,4 +1,4 @@
-//! The SQLite file: opening it, also on a full disk, its migrations, and its checkpoints.
+//! Opens, migrates and checkpoints the SQLite file. Opening works even on a full disk.
 
 use std::path::{Path, PathBuf};
 
@@ -20,7 +20,7 @@ pub struct Database {
     connection: Connection,
     /// None for a database in memory.
     folder: Option<PathBuf>,
-    /// Other processes can't read it, because the disk had no room for the index that they share.
+    /// True if the disk had no room for SQLite's shared index. Other processes then can't read the database.
     is_exclusive: bool,
 }
 
@@ -39,7 +39,7 @@ fn connect(path: &Path, is_exclusive: bool) -> Result<Connection> {
 }
 
 impl Database {
-    /// Needs no free space if the file exists. It is not migrated yet.
+    /// Opens the database without migrating it. Needs no free space if the file exists.
     pub fn open(folder: &Path) -> Result<Self> {
         let path = folder.join(FILE);
         let (connection, is_exclusive) = match connect(&path, false) {
@@ -53,7 +53,7 @@ impl Database {
         Ok(Self { connection: Connection::open_in_memory()?, folder: None, is_exclusive: false })
     }
 
-    /// The format's version, which is 0 for a new database. A newer Steward's is an error.
+    /// The format's version, which is 0 for a new database. Fails if a newer Steward wrote it.
     pub fn version(&self) -> Result<u32> {
         let version: u32 = self.connection.pragma_query_value(None, "user_version", |row| row.get(0))?;
         if version as usize > MIGRATIONS.len() {
@@ -111,9 +111,9 @@ impl Database {
 
 #[derive(Clone, Copy, PartialEq)]
 pub enum Durability {
-    /// It survives a power cut.
+    /// The write survives a power cut.
     Synced,
-    /// It survives a crash, and doesn't wait for the disk.
+    /// The write survives a crash of Steward, but doesn't wait for the disk.
     Buffered,
 }
 
@@ -128,13 +128,13 @@ pub fn is_damage(error: &anyhow::Error) -> bool {
     matches!(code, Some(ErrorCode::DatabaseCorrupt | ErrorCode::NotADatabase)) || error.is::<serde_json::Error>()
 }
 
-/// Beside a Steward that may be writing to it.
+/// Opens a database for reading. Safe while Steward is writing to it.
 pub fn read_only(path: &Path) -> Result<Connection> {
     anyhow::ensure!(path.exists(), "there is no such file");
     Ok(Connection::open_with_flags(path, OpenFlags::SQLITE_OPEN_READ_ONLY)?)
 }
 
-/// Renames the database's files, and returns the new name.
+/// Renames a damaged database's files, so that a new one can be created. Returns the new path.
 pub fn set_aside(folder: &Path) -> Result<PathBuf> {
     let name = (1..)
         .map(|count| format!("{FILE}.damaged-{count}"))

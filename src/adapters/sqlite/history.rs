@@ -81,7 +81,7 @@ pub fn page(database: &Database, kind: HistoryKind, page: Page) -> Result<Vec<Va
     Ok(query.query_map(params![page.before, page.size], |row| read(kind, row))?.collect::<Result<_, _>>()?)
 }
 
-/// A later report of a claim replaces the earlier one.
+/// Adds an event or limit to the history, if `is_kept`. A later report of the same one replaces the earlier.
 pub fn record_event(database: &mut Database, is_kept: bool, started_at: Time, report: &Value) -> Result<()> {
     let upsert = "INSERT INTO events (at, claim, json) SELECT ?1, ?4, ?2 WHERE ?3 ON CONFLICT (at, claim) DO UPDATE SET json = excluded.json";
     database.write(Durability::Buffered, |rows| {
@@ -93,12 +93,12 @@ pub fn record_event(database: &mut Database, is_kept: bool, started_at: Time, re
     })
 }
 
-/// History isn't worth waiting for an SD card.
+/// Adds messages and actions to the history. Doesn't sync: history isn't worth waiting for an SD card.
 pub fn record(database: &mut Database, records: &[Record]) -> Result<()> {
     database.write(Durability::Buffered, |batch| records.iter().try_for_each(|record| insert(batch, record)))
 }
 
-/// Deletes the rows from before this time, and those past the most that a table keeps.
+/// Deletes the rows older than `before`, and all but the newest `MOST_ROWS` of each table.
 pub fn prune(database: &mut Database, before: Time) -> Result<()> {
     database.write(Durability::Buffered, |rows| {
         for table in ["messages", "actions", "events"] {

@@ -1,4 +1,4 @@
-//! Keeps the ledger's JSON in the database, or in the reserve while the database refuses it.
+//! Stores the ledger's JSON in the database, or in the reserve file while writes to the database fail.
 
 use std::path::Path;
 
@@ -10,23 +10,24 @@ use super::memory::{LEDGER, put, row};
 use super::reserve::{self, Reserve, Stamp};
 use crate::base::text::fingerprint;
 
-/// The row that is written together with the ledger. So the commit itself outdates the reserve, whenever a crash comes.
+/// The row with the ledger's stamp. Both are written in one transaction, so a commit makes the reserve's copy stale
+/// even if Steward crashes right after it.
 const STAMP: &str = "ledger.stamp";
 
-/// The default has no reserve.
+/// Writes the ledger. The default value has no reserve file, for a database in memory.
 #[derive(Default)]
 pub struct LedgerWriter {
-    /// Of the last ledger that was offered, whether or not it was written.
+    /// The stamp of the last ledger given to `save`, whether or not it was written.
     stamp: Stamp,
     reserve: Option<Reserve>,
 }
 
 impl LedgerWriter {
-    /// Moves a newer ledger from the reserve into the database, and returns it if the database still refuses it.
+    /// If the reserve has a newer ledger, moves it into the database. If that write fails, returns the ledger.
     pub fn open(folder: &Path, database: &mut Database) -> Result<(Self, Option<Box<RawValue>>)> {
         let ledger = row(database.read(), LEDGER)?;
         let stored = row(database.read(), STAMP)?.and_then(|json| serde_json::from_str::<Stamp>(&json).ok());
-        // 0.1.0 wrote no stamp. A name made from its ledger is the same at the next start, even if it can't be written.
+        // 0.1.0 wrote no stamp. A name derived from the ledger is the same at the next start, even if unsaved.
         let stamp = stored.clone().unwrap_or_else(|| {
             let name = ledger.as_deref().map_or_else(|| fastrand::u64(..).to_string(), |json| fingerprint([json]));
             Stamp { database: name, serial: 0 }
@@ -40,7 +41,7 @@ impl LedgerWriter {
             return Ok((writer, refused));
         }
         if stored.is_none() {
-            // If this fails, the first ledger that is written brings the stamp.
+            // If this fails, the stamp is written with the next ledger.
             let _ = database.write(Durability::Synced, |rows| put(rows, STAMP, &writer.stamp));
         }
         if let Err(error) = writer.reset_reserve(ledger.map_or(0, |json| json.len())) {
@@ -49,7 +50,7 @@ impl LedgerWriter {
         Ok((writer, None))
     }
 
-    /// An error means that the database refused it, even if the reserve took it.
+    /// Fails if the write to the database failed, even if the reserve has stored the ledger.
     pub fn save(&mut self, database: &mut Database, ledger: &RawValue) -> Result<()> {
         self.stamp.serial += 1;
         let Err(error) = self.commit(database, ledger) else { return Ok(()) };
@@ -64,7 +65,7 @@ impl LedgerWriter {
             put(rows, LEDGER, &ledger)?;
             put(rows, STAMP, &self.stamp)
         })?;
-        // The ledger is safe, and the next commit tries this again.
+        // A failure here is harmless: the ledger is stored, and the next commit tries again.
         let _ = self.reset_reserve(ledger.get().len());
         Ok(())
     }

@@ -5,6 +5,7 @@ use rusqlite::{Connection, OptionalExtension};
 use serde::Serialize;
 use serde::de::DeserializeOwned;
 
+/// The row that holds the `WishMemory`. Its name is part of the stored format.
 pub const WISDOM: &str = "wisdom";
 
 pub const CHOICES: &str = "choices";
@@ -28,7 +29,8 @@ pub fn recall<T: DeserializeOwned + Default>(connection: &Connection, name: &str
     Ok(row(connection, name)?.map(|json| serde_json::from_str(&json)).transpose()?.unwrap_or_default())
 }
 
-/// What was only learned is not worth losing the ledger for.
+/// Like `recall`, but renames a damaged row and returns the default. Damage to learned data must not discard the whole
+/// database, and the ledger with it.
 pub fn recall_or_set_aside<T: DeserializeOwned + Default>(connection: &Connection, name: &str) -> Result<T> {
     recall(connection, name).or_else(|error| {
         let error = error.downcast::<serde_json::Error>()?;

@@ -32,7 +32,7 @@ fn put_claims_side_by_side(database: &Connection) -> Result<()> {
         database.query_row("SELECT json FROM memory WHERE name = 'ledger'", [], |row| row.get(0)).optional()?;
     let ledger: Option<serde_json::Map<_, _>> = ledger.as_deref().map(serde_json::from_str).transpose()?;
     let ledger = ledger.map(|old| ledger_with_claims(&old.into()));
-    // A safety net that format 1 left standing has no installation in its id.
+    // A safety net left by format 1 has no installation name in its id, so the name stays empty if there may be one.
     let has_net = ledger.as_ref().is_some_and(|ledger| ledger["holds"] != json!({}));
     database.execute(
         "INSERT INTO memory VALUES ('installation', json_quote(iif(?1, '', lower(hex(randomblob(4))))))",
@@ -95,8 +95,8 @@ fn ledger_with_claims(old: &Value) -> Value {
     with(old, new)
 }
 
-/// Format 1 listed every setting that a load might be in, and only one once a command was confirmed.
-/// A number's `on` is its pause switch's, which now has a record of its own.
+/// Converts a hold's record of commands. Format 1 listed every setting that a load might be in, and just one after a
+/// command was confirmed. For a number, `on` described its pause switch, which now has its own record.
 fn delivery(hold: &Value) -> Value {
     let has_switch = hold["before"]["value"].is_number() && hold["before"]["on"].is_boolean();
     let track = |share: &dyn Fn(&Value) -> Value| {

@@ -1,4 +1,4 @@
-//! The data folder: the ledger, what was learned, and the history of messages and actions.
+//! The `Storage` port on SQLite: the ledger, the panel's choices, what was learned, and the history.
 
 mod backup;
 mod backup_hold;
@@ -47,7 +47,7 @@ fn load(folder: &Path) -> Result<(Database, LedgerWriter, Memory)> {
     if database.version()? == 0 {
         database.migrate()?;
     }
-    // The reserve is in the format that the database had, so its ledger goes through the migrations too.
+    // The reserve's ledger is in the database's old format, so it is moved in before the migrations run.
     let (writer, reserved) = LedgerWriter::open(folder, &mut database)?;
     database.migrate()?;
     let rows = database.read();
@@ -72,7 +72,7 @@ fn lock(folder: &Path) -> Result<File> {
 }
 
 impl Store {
-    /// Opens or creates the database, and gives what it remembers. A damaged one is set aside and reported.
+    /// Opens or creates the database, and returns what is stored. A damaged one is renamed, logged and replaced.
     pub fn open(folder: &Path, history_days: u16) -> Result<(Self, Memory)> {
         let lock = lock(folder)?;
         let loaded = backup::adopt_snapshot(folder).and_then(|()| load(folder)).or_else(|error| {
@@ -93,7 +93,8 @@ impl Store {
         Ok((store, memory))
     }
 
-    /// The safety net has long put those loads back, and one that is off today is off on purpose.
+    /// Drops the events of a restored ledger that is over a day old. The safety net has long restored their loads, so a
+    /// load that is off now is off on purpose.
     fn drop_old_event(&mut self, ledger: &mut Ledger) {
         if ledger.latest().is_some_and(|latest| crate::app::now().since(latest) > DAY) {
             ledger.abandon_events();
@@ -103,7 +104,7 @@ impl Store {
         }
     }
 
-    /// What was chosen in the panel, for a command that runs beside the service. Nothing, if that has never run.
+    /// Reads the panel's choices while Steward may be running. They are empty if there is no database yet.
     pub fn choices_in(folder: &Path) -> Result<Choices> {
         let path = folder.join(FILE);
         let choices = path.exists().then(|| recall(&database::read_only(&path)?, CHOICES)).transpose();

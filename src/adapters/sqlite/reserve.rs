@@ -1,7 +1,7 @@
-//! A file whose space is allocated ahead of time, and which takes the ledger when the database can't.
+//! A preallocated file that stores the ledger when the database can't, as on a full disk.
 //!
-//! Its two halves are overwritten in turn, so a write that is cut short leaves the one before it. A half holds a line
-//! with a checksum, and a line with a [`Stamp`] and the ledger.
+//! Its two halves are overwritten in turn, so an interrupted write leaves the previous ledger intact. A half holds a
+//! line with a checksum, and a line with a [`Stamp`] and the ledger.
 
 use std::fs::File;
 use std::io::{Error, Read, Result};
@@ -16,7 +16,7 @@ use crate::base::text::fingerprint;
 pub const FILE: &str = "steward.reserve";
 const SMALLEST_HALF: usize = 128 << 10;
 
-/// Which database a ledger belongs to, and its place among that database's ledgers.
+/// Identifies a ledger: the database that it belongs to, and a number that rises with each save.
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 pub struct Stamp {
     pub database: String,
@@ -27,7 +27,7 @@ type StampedLedger = (Stamp, Box<RawValue>);
 
 pub struct Reserve {
     file: File,
-    /// The half with the newest ledger. None while the reserve is void.
+    /// The half with the newest ledger. `None` while the reserve holds no current one.
     newest: Option<usize>,
 }
 
@@ -38,13 +38,13 @@ fn decode(half: &[u8]) -> Option<StampedLedger> {
 }
 
 impl Reserve {
-    /// Also gives the newest ledger that follows `stored`, the stamp in the database. Any other is stale, or belongs
-    /// to a database that was lost.
+    /// Opens the file, and returns its newest ledger if that is newer than `stored`, the stamp in the database. Any
+    /// other ledger is stale, or belongs to a database that was lost.
     pub fn open(folder: &Path, stored: &Stamp) -> Result<(Self, Option<StampedLedger>)> {
         let mut file = File::options().read(true).write(true).create(true).truncate(false).open(folder.join(FILE))?;
         let mut bytes = Vec::new();
         file.read_to_end(&mut bytes)?;
-        // A tool that copied the file may have left holes for its zeros.
+        // A copy of the file may be sparse. Rewriting it allocates the space again.
         if file.metadata()?.blocks() * 512 < bytes.len() as u64 {
             let _ = file.write_all_at(&bytes, 0).and_then(|()| file.sync_all());
         }
@@ -75,12 +75,12 @@ impl Reserve {
         Ok(())
     }
 
-    /// Voids it, and makes room for a ledger of twice this size. The database must have the newest ledger.
+    /// Clears the file, and makes room for a ledger of twice this size. The database must have the newest ledger.
     pub fn reset(&mut self, ledger_bytes: usize) -> Result<()> {
         let (size, wanted) = (self.size()?, 2 * (2 * ledger_bytes).next_power_of_two().max(SMALLEST_HALF));
         if self.newest.is_some() || size < wanted {
             self.newest = None;
-            // Written, since a file that is only made longer gets no space.
+            // Zeros are written, because only extending a file allocates no space.
             self.file.write_all_at(&vec![0; size.max(wanted)], 0)?;
             self.file.sync_all()?;
         }

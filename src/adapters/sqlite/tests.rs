@@ -144,7 +144,7 @@ fn a_newer_format_and_a_second_steward_are_refused() {
     assert!(refusal().contains("newer Steward"));
 }
 
-/// A ledger that is told from others by its number.
+/// A ledger that can be recognised by its number.
 fn ledger(number: u32) -> Ledger {
     Ledger { overrides: [(crate::scenarios::id("switch.a"), number)].into(), ..Ledger::default() }
 }

@@ -5,7 +5,7 @@ use serde::Deserialize;
 use serde_json::{Map, Value, json};
 use tokio::io::{AsyncBufRead, AsyncBufReadExt, AsyncReadExt, AsyncWrite, AsyncWriteExt};
 
-/// For each of the line, the data and the payload.
+/// The size limit for each of the line, the data and the payload.
 const MOST_BYTES: u64 = 128 << 10;
 
 #[derive(Debug, PartialEq)]
@@ -23,7 +23,7 @@ struct Header {
     payload_length: Option<u64>,
 }
 
-/// `None` at a clean end.
+/// Reads one event. `None` if the stream ends between events.
 pub async fn read(from: &mut (impl AsyncBufRead + Unpin)) -> Result<Option<Event>> {
     let mut bytes = Vec::new();
     if (&mut *from).take(MOST_BYTES).read_until(b'\n', &mut bytes).await? == 0 {

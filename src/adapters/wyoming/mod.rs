@@ -19,7 +19,7 @@ use crate::app::settings::Peers;
 use crate::base::units::seconds;
 
 const MOST_CONNECTIONS: usize = 512;
-/// For a whole event to arrive, and for an answer to be taken.
+/// The time allowed for a whole event to arrive, and for the peer to read an answer.
 const PATIENCE: Duration = seconds(10);
 const LONGEST_ID: usize = 200;
 
@@ -61,7 +61,7 @@ fn info() -> Value {
         "attribution": {"name": "Steward", "url": ""},
     });
     let mut model = about.clone();
-    // No list of languages means every language. Those without a pack go to the built-in agent.
+    // An empty list means every language. Those without a pack go to the built-in agent.
     model["languages"] = json!([]);
     (about["models"], about["supports_home_control"]) = (json!([model]), true.into());
     json!({"handle": [about]})

@@ -1,4 +1,4 @@
-//! The actions' fields and response as JSON, the same by every route.
+//! Parses the JSON fields of Steward's actions, and builds their responses. Scripts, HTTP and MQTT all use it.
 
 mod response;
 
@@ -22,7 +22,8 @@ fn malformed(field: &str, expected: &str) -> Refusal {
     Refusal::Malformed(format!("`{field}` must be {expected}."))
 }
 
-/// Templates give numbers as text. "1,500" could be read two ways, so only "7,5" and the like pass.
+/// Reads a number, which templates often give as text. A decimal comma ("7,5") is accepted, but not the ambiguous
+/// "1,500".
 pub fn number(value: &Value) -> Option<f64> {
     let from_text = |text: &str| match text.trim().split_once(',') {
         Some((whole, decimals)) if decimals.len() < 3 => format!("{whole}.{decimals}").parse().ok(),
@@ -62,7 +63,7 @@ fn flag(field: &str, value: &Value) -> Result<bool, Refusal> {
     }
 }
 
-/// A target selector's mapping, or areas and entities by themselves. `None` if it is neither.
+/// Reads a target selector's mapping, or a plain list of areas and entities. `None` if it is neither.
 pub fn selection(value: &Value) -> Option<Selection> {
     let texts = |value: &Value| -> Option<Vec<String>> {
         let texts: Vec<_> = match value {
@@ -106,7 +107,7 @@ pub fn selection(value: &Value) -> Option<Selection> {
 struct Fields<'a>(&'a Map<String, Value>);
 
 impl Fields<'_> {
-    /// A null or empty field was not given.
+    /// A null or empty field counts as missing.
     fn get(&self, name: &str) -> Option<&Value> {
         self.0.get(name).filter(|value| !value.is_null() && value.as_str() != Some(""))
     }
@@ -121,7 +122,7 @@ impl Fields<'_> {
     }
 
     fn watts(&self) -> Result<f64, Refusal> {
-        // "4.200" is over four kilowatts to half of Europe.
+        // "4.200" is refused, because in much of Europe it means 4200.
         let may_be_thousands = |text: &str| {
             text.trim()
                 .split_once('.')

@@ -41,7 +41,7 @@ fn report(report: &Report) -> Value {
     })
 }
 
-/// A report in the list of all claims.
+/// A report as an entry in the status's lists of events and limits.
 fn claim(own: &Report) -> Value {
     let mut entry = report(own);
     if let Some(claim) = &own.claim {

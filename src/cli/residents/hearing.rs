@@ -1,4 +1,4 @@
-//! What a resident makes of a reply. They hear only its words.
+//! How a simulated resident interprets a reply: by its wording, as a person would.
 
 use super::interaction::{Act, Slot};
 use crate::base::language::Pack;
@@ -16,7 +16,7 @@ const QUESTIONS: [(Slot, &str); 10] = [
     (Slot::Watts, "ask-limit_consumption-watts"),
 ];
 
-/// Whether the reply has a message's words, up to its first variable.
+/// Whether the reply contains the pack's message `key`, up to that message's first variable.
 pub fn says(reply: &str, key: &str, pack: &Pack) -> bool {
     pack.find(key, &[]).is_some_and(|message| reply.contains(message.split('{').next().unwrap_or_default()))
 }
@@ -25,7 +25,7 @@ pub fn asked_for(reply: &str, pack: &Pack) -> Option<Slot> {
     QUESTIONS.into_iter().find(|(_, key)| says(reply, key, pack)).map(|(slot, _)| slot)
 }
 
-/// `acted` is whether the resident saw anything happen.
+/// The dialogue act of a reply. `acted` is whether a command was sent to any device.
 pub fn classify(reply: &str, worked: bool, asks: bool, acted: bool, pack: &Pack) -> Act {
     match () {
         () if asks && ["ask-confirm", "propose", "propose-remembered"].iter().any(|key| says(reply, key, pack)) => {

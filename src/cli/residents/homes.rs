@@ -67,7 +67,7 @@ fn build(shape: &Shape, names: &Names) -> Description {
         .expect("a shipped home is valid")
 }
 
-/// Each shape, with this language's names.
+/// One home for each shape in the file, with this language's names.
 pub fn shipped(language: &str) -> Vec<Description> {
     let file: File = toml::from_str(include_str!("../../../simulator/homes.toml")).expect("the shipped homes parse");
     file.names

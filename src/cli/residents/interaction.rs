@@ -1,4 +1,4 @@
-//! The interaction model and the residents' wording, as data.
+//! The data files that say what simulated residents need, how they behave, and which words they use.
 
 use std::collections::BTreeMap;
 
@@ -9,6 +9,7 @@ use serde::{Deserialize, Serialize};
 use crate::base::text_files::parse_toml;
 use crate::decisions::wishes::Payload;
 
+/// A dialogue act: what one turn does. The resident's come first.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
 #[serde(rename_all = "SCREAMING_SNAKE_CASE")]
 pub enum Act {
@@ -24,7 +25,7 @@ pub enum Act {
     Undo,
     OffTopic,
     Stop,
-    // The agent's.
+    // The agent's acts.
     Done,
     Answer,
     Elicit,
@@ -67,11 +68,12 @@ impl Slot {
     }
 }
 
+/// A kind of need: its goal, what it is about, and the devices' state before (`from`) and after (`to`).
 #[derive(Clone, Debug, Deserialize)]
 #[serde(deny_unknown_fields)]
 pub struct Pattern {
     pub goal: Goal,
-    /// A domain, a sensor's class, or a health reading.
+    /// What the need is about: a domain, a sensor's class, or a health reading. Empty for the home's power use.
     #[serde(default)]
     pub of: String,
     #[serde(default)]
@@ -93,6 +95,7 @@ pub enum Habit {
     Digresses,
 }
 
+/// A type of resident. Each field is a probability, except `patience`, the most turns in a dialogue.
 #[derive(Clone, Debug, Default, Deserialize)]
 #[serde(default, deny_unknown_fields)]
 pub struct Persona {
@@ -105,6 +108,7 @@ pub struct Persona {
     pub patience: usize,
 }
 
+/// An act that a resident may put on the agenda after an act of the agent.
 #[derive(Clone, Debug, Deserialize)]
 #[serde(deny_unknown_fields)]
 pub struct Reaction {
@@ -112,6 +116,7 @@ pub struct Reaction {
     pub chance: Option<Habit>,
 }
 
+/// Imitates the errors of speech to text.
 #[derive(Clone, Debug, Deserialize)]
 #[serde(deny_unknown_fields)]
 pub struct Noise {
@@ -187,7 +192,7 @@ struct Rooms {
 #[derive(Clone, Debug, Deserialize)]
 #[serde(deny_unknown_fields)]
 pub struct Wording {
-    /// Words for one device, which nobody uses for a room's several.
+    /// Singular words for a device. Phrases with them are not used for a room that has several such devices.
     #[serde(default)]
     pub singular: Vec<String>,
     pub requests: Lists,
@@ -201,7 +206,7 @@ impl Wording {
     pub const SHIPPED: [(&str, &str); 2] =
         [("en", include_str!("../../../simulator/en.toml")), ("de", include_str!("../../../simulator/de.toml"))];
 
-    /// It must have phrases for all that the model may say.
+    /// Fails unless there are phrases for everything that the interaction model may say.
     pub fn parse(name: &str, text: &str, model: &Interaction) -> Result<Self> {
         let own: Self = parse_toml(name, text)?;
         let answers = "room name percent degrees mode watts accept reject amend_percent amend_degrees correct_room undo give_up thanks off_topic";

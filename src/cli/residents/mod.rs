@@ -1,4 +1,4 @@
-//! Simulated residents, after Schatzmann's agenda-based user simulator. They talk to the real core in a simulated home.
+//! Simulated residents that talk to the real core in a simulated home. Based on Schatzmann's agenda-based simulator.
 
 mod hearing;
 mod history;
@@ -30,7 +30,7 @@ use crate::base::language::Languages;
 use crate::base::units::{Time, minutes};
 use crate::decisions::energy::Request;
 
-/// Notes each device that is sent a command, with its state before, and lets `O` get in the way.
+/// Records each device that is sent a command, with its previous state, and then passes the output to `O`.
 #[derive(Default)]
 pub struct Witness<O>(Vec<(EntityId, Setting)>, O);
 
@@ -48,7 +48,7 @@ pub struct Stage<O = ()> {
     home: Sandbox<Witness<O>>,
     language: String,
     wording: Wording,
-    /// For each need that can arise here.
+    /// The possible targets of each need that can arise in this home.
     targets: BTreeMap<String, Vec<Target>>,
 }
 
@@ -80,7 +80,7 @@ impl<O: Outside + Default> Simulator<O> {
         Ok(())
     }
 
-    /// Plays one dialogue. The same number and seed, after the same dialogues, give the same one.
+    /// Plays one dialogue. The result depends only on the number, the seed and the dialogues played before.
     pub fn play(&mut self, number: u64, seed: u64) -> (Dialogue, Verdict) {
         let rng =
             &mut Rng::with_seed(seed.wrapping_mul(0x9e37_79b9_7f4a_7c15) ^ number.wrapping_mul(0xd1b5_4a32_d192_ed03));
@@ -164,7 +164,7 @@ impl<O: Outside + Default> Simulator<O> {
         };
         dialogue.metadata = serde_json::json!({"need": name, "persona": persona_name, "language": language, "room": device, "success": success, "wrong_action": wrong});
 
-        // The next dialogue finds no event, and no fan or lamp that this one left on.
+        // Resets the home for the next dialogue: ends events and limits, and turns off this one's fans and lights.
         if pattern.of.is_empty() {
             home.demand(Request::Restore(Default::default()));
             home.demand(Request::Lift(Default::default()));

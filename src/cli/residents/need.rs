@@ -1,4 +1,4 @@
-//! An information need: drawn from a home, and judged by that home's state and the values in the answers.
+//! What a resident wants from a dialogue. Success is judged by the home's state and the values in the replies.
 
 use fastrand::Rng;
 
@@ -65,7 +65,7 @@ pub fn state(house: &House, id: &EntityId) -> Setting {
     house.description.entities[id].setting(Kind::of(id.domain()))
 }
 
-/// Sets a device as a hand does.
+/// Sets a device by hand, without going through Steward.
 pub fn put<O: Outside>(home: &mut Sandbox<O>, id: &EntityId, setting: Setting) {
     let changes = home.house.obey(&Command::Set { entity: id.clone(), setting }, home.now);
     home.feed(changes.unwrap_or_default());
@@ -88,7 +88,7 @@ pub struct Need<'a> {
     pub name: &'a str,
     pub pattern: &'a Pattern,
     pub target: &'a Target,
-    /// The value that it constrains. A mode is its place among the modes.
+    /// The value that the resident wants, if any. A mode is an index into `MODES`.
     pub value: Option<(Slot, f64)>,
     /// The devices before the dialogue.
     pub before: Vec<Setting>,
@@ -96,7 +96,7 @@ pub struct Need<'a> {
     /// The number that the answer must hold, or 1 for yes and 0 for no.
     answer: f64,
     pub is_answered: bool,
-    /// The resident has thought better of it, and wants everything as it was.
+    /// The resident has changed their mind, and wants everything as it was.
     pub is_withdrawn: bool,
 }
 
@@ -186,7 +186,7 @@ impl<'a> Need<'a> {
         }
     }
 
-    /// Of the devices that have changed: how many went where they should, and how many elsewhere.
+    /// Counts the target devices that have changed: those now as wanted, and those not.
     pub fn tally(&self, house: &House) -> (usize, usize) {
         let states = self.target.devices.iter().zip(&self.before).map(|(id, before)| (before, state(house, id)));
         let changed: Vec<_> = states

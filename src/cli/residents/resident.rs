@@ -1,4 +1,5 @@
-//! The agenda-based user: a stack of acts, of which the top comes next for as long as the agent does what is expected.
+//! One simulated resident. Their *agenda* is a stack of dialogue acts. They say the top one next, and revise the stack
+//! after each reply.
 
 use fastrand::Rng;
 
@@ -85,12 +86,12 @@ impl<'a> Resident<'a> {
         text
     }
 
-    /// Says what is wanted, and takes the constraints that the phrase holds off the agenda.
+    /// Words the request, and removes from the agenda the details that the chosen phrase already gives.
     fn disclose(&mut self, index: usize, is_repeat: bool, acts: &mut Vec<DialogueAct>, rng: &mut Rng) -> String {
         let (need, wording) = (&self.needs[index], self.wording);
         let mut omits =
             || !is_repeat && self.needs.len() == 1 && self.decoy.is_none() && rng.f64() < self.persona.omits;
-        // A yes-or-no question with no room, asked nowhere, is about the whole home.
+        // A yes-or-no question must name the room unless it is asked there, or it would be about the whole home.
         let says_room =
             need.target.room.is_some() && !(omits() && (self.is_in_room || need.pattern.goal != Goal::Check));
         let says_value = need.value.filter(|_| !omits()).map(|(slot, _)| slot);
@@ -232,13 +233,13 @@ impl<'a> Resident<'a> {
             }
             return;
         }
-        // A constraint that the agent did without need not be said any more.
+        // Drops the details that the agent did not need, or has just asked for.
         self.agenda.retain(|&(own, _, slot)| {
             !(own == Act::Inform
                 && slot.is_some()
                 && (is_met || act == Act::Propose || slot == answer.map(|(_, slot)| slot)))
         });
-        // Who has asked for another value doesn't accept the old one.
+        // A resident who has asked for another value doesn't accept the old one.
         let wish = &self.needs[0];
         if act == Act::Propose
             && wish.pattern.is_wish

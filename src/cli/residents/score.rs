@@ -1,4 +1,4 @@
-//! The figures of a run.
+//! Adds up the results of simulated dialogues.
 
 use std::collections::BTreeMap;
 
@@ -8,12 +8,13 @@ use super::Dialogue;
 
 const MOST_FAILURES: usize = 10;
 
+/// The result of one dialogue.
 pub struct Verdict {
     pub need: String,
     pub persona: String,
     pub language: String,
     pub success: bool,
-    /// A device changed that should not have, or went where it should not.
+    /// The wrong device changed, or the right one changed in the wrong way.
     pub wrong: bool,
     pub turns: usize,
 }
@@ -38,7 +39,7 @@ pub struct Score {
     all: Count,
     /// By need, persona and language.
     by: [BTreeMap<String, Count>; 3],
-    /// Those with a wrong action first, then the shortest.
+    /// A few failed dialogues: those with a wrong action first, then the shortest.
     failures: Vec<(bool, Dialogue)>,
 }
 

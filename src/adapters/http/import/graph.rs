@@ -13,7 +13,7 @@ use crate::adapters::http::turtle::{CASHMERE, OWN, SH};
 const CASHMERE_ALIAS: &str = "https://purl.org/cashmere#";
 const MOST_TRIPLES: usize = 500_000;
 const MOST_PREFIXES: usize = 1_000;
-/// Of all terms, with prefixes and the base written out.
+/// The limit on the total size of all terms, with prefixes and the base written out.
 const MOST_EXPANDED_BYTES: usize = 128 << 20;
 const MOST_KEPT_BYTES: usize = 24 << 20;
 
@@ -31,14 +31,14 @@ const NAMESPACES: [(&str, Namespace); 4] = [
     (OWN, Namespace::Own),
 ];
 
-/// A term's hash under a random key, which spares keeping its text. Two in a file collide less than once in 10⁷ files.
+/// A term, stored as a randomly keyed hash to save memory. Fewer than one file in 10⁷ has a collision.
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
 pub struct Node(u64);
 
 pub struct Statement {
     subject: Node,
     pub object: Node,
-    /// The predicate's. No text is kept for one that Steward doesn't read.
+    /// The predicate's namespace. `None` if Steward doesn't read that namespace; then no text is kept.
     pub namespace: Option<Namespace>,
     name: Range<u32>,
     value: Range<u32>,
@@ -46,7 +46,7 @@ pub struct Statement {
 }
 
 impl Statement {
-    /// Where it ended.
+    /// The line on which the statement ends.
     pub fn line(&self) -> usize {
         self.line as usize
     }
@@ -55,7 +55,7 @@ impl Statement {
 #[derive(Default)]
 pub struct Graph {
     pub signifiers: Vec<Node>,
-    /// By subject, and then by line.
+    /// Sorted by subject, and then by line.
     statements: Vec<Statement>,
     /// What the statements' ranges point into.
     texts: String,
@@ -99,14 +99,14 @@ impl Graph {
             while let Some(triple) = parser.parse_next() {
                 graph.add(&triple.map_err(|error| here(error.message().into()))?, line).map_err(here)?;
             }
-            // Directives give no triple, and each copies the base.
+            // Directives give no triple, but each copies the base, so they are counted here.
             let base = check_iri(parser.base_iri().unwrap_or_default()).map_err(here)?;
             graph.count_expanded(iris * base).map_err(here)?;
             if parser.prefixes().size_hint().0 > MOST_PREFIXES {
                 return Err(here(format!("a file has at most {MOST_PREFIXES} prefixes")));
             }
         }
-        // The texts' order is the file's, and an unstable sort needs no second copy.
+        // Offsets into `texts` follow the file's order, so an unstable sort will do. It needs no extra memory.
         graph.statements.sort_unstable_by_key(|statement| (statement.subject, statement.name.start, statement.line));
         Ok(graph)
     }

@@ -1,4 +1,4 @@
-//! Reads signifiers from Turtle, and says on which line it is wrong.
+//! Imports signifiers (remembered ways to fulfil a wish) from Turtle. Every error names its line.
 
 mod graph;
 mod pieces;
@@ -16,11 +16,11 @@ use crate::base::home::{EntityId, Home};
 use crate::decisions::wishes::{Affordance, Condition, Context, Fact, Signifier};
 
 pub const LARGEST_FILE: usize = 32 << 20;
-/// Of the contexts of a signifier, the conditions of a context, and the property shapes of a condition.
+/// The most contexts in a signifier, conditions in a context, and property shapes in a condition.
 const MOST_PARTS: usize = 16;
-/// Nodes that share other nodes multiply, so a triple counts each time that it is reached.
+/// Limits the work of reading. Shared nodes multiply it, so a triple counts each time that it is reached.
 const MOST_VISITS: usize = 1_000_000;
-/// A triple counts once more for each so many bytes of its value.
+/// A triple counts as one more visit for every this many bytes of its value.
 const BYTES_A_VISIT: usize = 256;
 const NO_DEVICE: &str =
     "it must signify an exposed light, blind, thermostat, fan, humidifier or switch that is in a room of this home";

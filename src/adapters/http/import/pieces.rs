@@ -1,17 +1,17 @@
 //! Cuts Turtle into pieces for the parser, which has no limits of its own on nesting or on a token's length.
 
-/// The line, and what is wrong there.
+/// An error in the file: the line number, and what is wrong there.
 pub type Flaw = (usize, String);
 
 const MOST_DEPTH: usize = 64;
 const MOST_TOKENS: usize = 5_000_000;
-/// In bytes, also of a name or a number.
+/// In bytes. Also the limit for a name or a number.
 pub const LONGEST_IRI: usize = 2_048;
 const LONGEST_STRING: usize = 1 << 20;
-/// A longer line is cut after the token that passes this.
+/// A line with more bytes than this is cut at the end of the token that crosses the limit.
 const PIECE: usize = 4_096;
 
-/// Whole tokens that start on one line. The parser would read a token that it gets in parts again for each part.
+/// Whole tokens that start on one line. Tokens are never split, since the parser would rescan one for each part.
 pub struct Piece<'t> {
     pub text: &'t [u8],
     pub line: usize,

@@ -3,6 +3,7 @@ version: "0.2.0"
 slug: steward
 description: A local conversation agent and demand response
 arch: [amd64, aarch64]
+homeassistant: "2026.6.4"
 homeassistant_api: true
 discovery: [wyoming]
 services: ["mqtt:want"]

@@ -70,15 +70,18 @@ fn run(cli: Cli) -> Result<()> {
         LogLevel::Info => Level::INFO,
         LogLevel::Debug => Level::DEBUG,
     };
-    // The demo's terminal is for talking.
+    // Info logs would interrupt the demo's conversation.
     let level = if matches!(cli.command, Command::Demo(_)) && level == Level::INFO { Level::WARN } else { level };
-    // Reporting that the log can't be written, as on a full disk, would panic.
+    // Internal errors are off: reporting that the log can't be written, as on a full disk, would panic.
     tracing_subscriber::fmt()
         .log_internal_errors(false)
         .with_max_level(level)
         .with_target(false)
         .with_writer(std::io::stderr)
         .init();
+    for name in Settings::ignored_variables() {
+        tracing::warn!("the environment variable {name} names no setting, and is ignored");
+    }
     match cli.command {
         Command::Run => block_on(service::run(settings)),
         Command::Demo(options) => demo::run(&options, settings),

@@ -1,5 +1,6 @@
 //! Plays the conversations in `tests/conversations`, and judges each by what changed in the home.
 
+use std::collections::BTreeMap;
 use std::path::Path;
 use std::sync::Arc;
 
@@ -97,39 +98,46 @@ fn play(case: &Value, homes: &Path, languages: &Arc<Languages>) -> Result<(), St
     Ok(())
 }
 
-/// How many cases a file has, and its failures. Its homes are in `homes`, beside its folder.
-fn failures(file: &Path, languages: &Arc<Languages>) -> (usize, Vec<String>) {
+/// How many cases a file has, and its failures by line number. Its homes are in `homes`, beside its folder.
+fn failures(file: &Path, languages: &Arc<Languages>) -> (usize, BTreeMap<usize, String>) {
     let (cases, homes) = (std::fs::read_to_string(file).unwrap(), file.parent().unwrap().with_file_name("homes"));
-    (
-        cases.lines().count(),
-        cases.lines().filter_map(|line| play(&serde_json::from_str(line).unwrap(), &homes, languages).err()).collect(),
-    )
+    let failure = |(number, line)| Some((number, play(&serde_json::from_str(line).unwrap(), &homes, languages).err()?));
+    (cases.lines().count(), (1..).zip(cases.lines()).filter_map(failure).collect())
 }
 
-fn assert_at_most(name: &str, allowed: usize) {
-    let (count, failures) = failures(Path::new(&format!("tests/conversations/{name}.jsonl")), &super::languages());
-    println!("{name}: {} of {count}", count - failures.len());
-    let is_safe = failures.iter().all(|failure| !failure.contains(WRONG_ACTION));
-    assert!(count > 0 && is_safe && failures.len() <= allowed, "{}", failures.join("\n"));
+fn listed(failures: &BTreeMap<usize, String>) -> String {
+    failures.iter().map(|(number, failure)| format!("line {number}: {failure}\n")).collect()
+}
+
+/// Exactly the cases that are marked `known_failure` fail, and none of them by a wrong action.
+fn assert_only_known_failures(name: &str) {
+    let file = format!("tests/conversations/{name}.jsonl");
+    let (count, failures) = failures(Path::new(&file), &super::languages());
+    let is_known = |line: &str| serde_json::from_str::<Value>(line).unwrap()["known_failure"] == true;
+    let cases = std::fs::read_to_string(&file).unwrap();
+    let known: Vec<usize> =
+        (1..).zip(cases.lines()).filter(|(_, line)| is_known(line)).map(|(number, _)| number).collect();
+    assert!(count > 0 && !listed(&failures).contains(WRONG_ACTION), "{}", listed(&failures));
+    assert_eq!(Vec::from_iter(failures.keys().copied()), known, "{file}\n{}", listed(&failures));
 }
 
 #[test]
 fn every_rule_holds() {
-    assert_at_most("en-rules", 0);
-    assert_at_most("de-rules", 0);
+    assert_only_known_failures("en-rules");
+    assert_only_known_failures("de-rules");
 }
 
 #[test]
 #[cfg_attr(debug_assertions, ignore = "a long run: use --release")]
 fn wording_from_outside_the_templates_is_understood() {
-    assert_at_most("en-studied", 8);
-    assert_at_most("de-studied", 6);
+    assert_only_known_failures("en-studied");
+    assert_only_known_failures("de-studied");
 }
 
 #[test]
 #[cfg_attr(debug_assertions, ignore = "a long run: use --release")]
 fn sentences_that_only_look_like_commands_cause_no_wrong_action() {
-    assert_at_most("must-not", 4);
+    assert_only_known_failures("must-not");
 }
 
 /// Plays any files of cases, with the packs as they are on disk. Stale models in `domains/models` are trained anew.
@@ -143,8 +151,8 @@ fn study() {
     let mut wrong = 0;
     for file in std::env::var("CONVERSATIONS").unwrap().split_whitespace() {
         let (count, failures) = failures(Path::new(file), &languages);
-        println!("{}\n== {file}: {} of {count}", failures.join("\n"), count - failures.len());
-        wrong += failures.iter().filter(|failure| failure.contains(WRONG_ACTION)).count();
+        println!("{}\n== {file}: {} of {count}", listed(&failures), count - failures.len());
+        wrong += failures.values().filter(|failure| failure.contains(WRONG_ACTION)).count();
     }
     assert_eq!(wrong, 0, "wrong actions");
 }

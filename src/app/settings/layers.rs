@@ -33,17 +33,26 @@ fn tidied(table: toml::Table, is_loads: bool) -> toml::Table {
     tidy
 }
 
-/// `STEWARD_A__B=c` as `[a] b = c`. Names that are like no setting are other programs' business.
+/// The setting that an environment variable names, in lower case, if the variable has Steward's prefix.
+fn key_of(name: &str) -> Option<String> {
+    Some(name.strip_prefix(PREFIX)?.to_lowercase())
+}
+
+/// Whether the variable has Steward's prefix, and yet names no setting or section. Other programs make such names:
+/// Kubernetes sets `STEWARD_PORT` for a service called steward.
+pub fn is_foreign(name: &str) -> bool {
+    let defaults = Settings { packs_dir: Some(PathBuf::new()), ..Settings::default() };
+    let known = toml::Table::try_from(defaults).unwrap_or_default();
+    key_of(name).is_some_and(|key| {
+        let is_in_section =
+            |(own, value): (&String, &toml::Value)| value.is_table() && key.starts_with(&format!("{own}_"));
+        !key.contains("__") && !known.contains_key(&key) && !known.iter().any(is_in_section)
+    })
+}
+
+/// `STEWARD_A__B=c` as `[a] b = c`.
 pub fn from_environment(name: &str, value: &str) -> Option<toml::Table> {
-    let key = name.strip_prefix(PREFIX)?.to_lowercase();
-    let known = toml::Table::try_from(Settings { packs_dir: Some(PathBuf::new()), ..Settings::default() }).ok()?;
-    let is_near = |own: &String| {
-        strsim::damerau_levenshtein(own, &key) <= own.len() / 4
-            || (known[own].is_table() && key.starts_with(&format!("{own}_")))
-    };
-    if !key.contains("__") && !known.keys().any(is_near) {
-        return None;
-    }
+    let key = key_of(name).filter(|_| !is_foreign(name))?;
     let is_text = ["token", "password", "username", "_dir"].iter().any(|ending| key.ends_with(ending));
     let value = value.parse().ok().filter(|_| !is_text).unwrap_or_else(|| toml::Value::from(value));
     let nested =

@@ -10,7 +10,7 @@ use std::path::Path;
 
 use anyhow::{Result, anyhow, bail};
 pub use choices::Choices;
-use layers::{from_environment, merge};
+use layers::{from_environment, is_foreign, merge};
 pub use supervisor::Supervisor;
 pub use values::{Address, Broker, Peers, Token};
 
@@ -32,6 +32,11 @@ impl Settings {
         let environment =
             std::env::vars_os().filter_map(|(name, value)| Some((name.into_string().ok()?, value.into_string().ok()?)));
         Self::parse(&file.unwrap_or(Path::new("")).display().to_string(), &text, environment)
+    }
+
+    /// The environment's variables that look like Steward's and set nothing. One may be misspelt.
+    pub fn ignored_variables() -> impl Iterator<Item = String> {
+        std::env::vars_os().filter_map(|(name, _)| name.into_string().ok()).filter(|name| is_foreign(name))
     }
 
     pub fn parse(name: &str, text: &str, environment: impl IntoIterator<Item = (String, String)>) -> Result<Self> {

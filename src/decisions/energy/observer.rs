@@ -237,8 +237,12 @@ impl Case<'_> {
 
     /// The entity has gone back by itself, and is to be sent to its aim anew.
     fn reset(&self, hold: &mut Hold) {
-        let track = hold.delivery.track_mut(self.part);
-        track.start_over(self.at.now + lateness(&self.load.id));
+        let (track, late_until) = (hold.delivery.track_mut(self.part), self.at.now + lateness(&self.load.id));
+        // If this report is only stale, Steward's last command shows again soon.
+        if let Some(last) = track.last.take() {
+            track.expect_late(last.to, late_until);
+        }
+        track.start_over(late_until);
         track.accept(self.report.clone());
     }
 

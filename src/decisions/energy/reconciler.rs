@@ -154,7 +154,10 @@ impl Reconciler {
         let (hold, load) = ledger.holds.get_mut(id).zip(at.home.get(id))?;
         let is_aim = !hold.is_released() && within_reach(hold.target(), load) == target;
         let is_released = hold.is_released();
+        let report = at.known(&entity).map(|entity| at.level_set(load).whole(&entity.state.setting));
         let track = hold.delivery.track_mut(part);
+        let is_overtaken = track.must_repeat
+            || report.as_ref().is_some_and(|report| !report.reaches(&command) && track.is_late(report));
         let last = track.last.as_mut()?;
         // The meter's step may be chance. It doesn't outweigh a refusal to come back, since trying again does no harm.
         if is_released && fate.is_refused() && last.is_metered && !last.is_shown {
@@ -177,11 +180,8 @@ impl Reconciler {
             }
             Fate::Unknown => last.stage = Stage::Unknown,
             // What the executor saw move was an earlier command, taking effect late.
-            Fate::Sent | Fate::Confirmed if track.must_repeat => last.stage = Stage::Unknown,
-            Fate::Sent | Fate::Confirmed => {
-                let report = at.known(&entity).map(|entity| at.level_set(load).whole(&entity.state.setting));
-                track.shown(report.unwrap_or_else(|| track.assumed()));
-            }
+            Fate::Sent | Fate::Confirmed if is_overtaken => last.stage = Stage::Unknown,
+            Fate::Sent | Fate::Confirmed => track.shown(report.unwrap_or_else(|| track.assumed())),
         }
         let has_missed = was_refused || track.unconfirmed().is_some();
         match has_missed {

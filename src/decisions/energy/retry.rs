@@ -14,6 +14,8 @@ use crate::base::units::{Time, minutes};
 const SLOWEST_RETRY: Duration = minutes(5);
 /// How often a command is sent in all where nothing can show whether it is still needed.
 const MOST_TRIES: u32 = 3;
+/// A device that is nearly back and doesn't move may round its setting, or be deaf for a while. This many tries take an hour.
+const MOST_TRIES_WHEN_NEAR: u32 = 15;
 
 /// How often an entity has been sent towards the same goal.
 #[derive(Clone, Debug, Default)]
@@ -114,7 +116,7 @@ fn start(load: &Entity, hold: &Hold, part: Part, goal: &Setting, tries: u32, at:
     } else {
         // A device that has come back with its own idea of the details gets one more try.
         let (level_set, seen) = (at.level_set(load), &track.seen);
-        let is_near = (last.is_shown || tries >= 2)
+        let is_near = (last.is_shown || tries >= MOST_TRIES_WHEN_NEAR)
             && (hold.level_with(&level_set, seen) - hold.level_with(&level_set, goal)).abs() <= NEAR;
         let is_roughly_back = seen.on == goal.on && seen.mode == goal.mode && (is_near || seen.follows_schedule());
         return (!is_roughly_back || tries < if seen.follows_schedule() { 1 } else { 2 }).then(|| seen.clone());

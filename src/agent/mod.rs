@@ -238,7 +238,7 @@ impl Agent {
             Input::Tick => {}
         }
         if self.home_model.refresh(now) {
-            self.controller.stir();
+            self.controller.review_soon();
         }
         outputs.extend(self.home_model.advance(self.stops, now).map(|learned| Output::Learned(Box::new(learned))));
         while self.advance(&mut outputs) {}

@@ -53,8 +53,8 @@ impl RequestQueue {
     }
 
     pub fn take(&mut self, asker: Asker, request: Request, controller: &Controller, at: &Situation) {
-        if let Some(stranger) = request.selection().and_then(|selection| at.home.stranger_in(selection)) {
-            return self.refuse(asker, Refusal::Stranger(stranger.into()));
+        if let Some(stranger) = request.selection().and_then(|selection| at.home.unknown_in(selection)) {
+            return self.refuse(asker, Refusal::UnknownName(stranger.into()));
         }
         match request {
             Request::Query(query) if self.previews.spend(at.now) => {

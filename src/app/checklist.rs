@@ -30,7 +30,7 @@ pub struct Item {
 }
 
 /// A message for each entity that the settings name and the home doesn't have.
-pub fn strangers(settings: &Settings, home: &Home) -> Vec<String> {
+pub fn unknown_entities(settings: &Settings, home: &Home) -> Vec<String> {
     let missing = settings.entities().filter(|(_, id)| home.get(id).is_none());
     let lines = missing.map(|(section, id)| {
         let alike = home.entities().map(|entity| &entity.id).filter(|other| other.domain() == id.domain());
@@ -45,7 +45,7 @@ pub fn advice(check: &str, agent: &Agent, settings: &Settings, status: &Status) 
     let args = [
         ("fault", status.fault.as_str().into()),
         ("net", status.net_fault.as_deref().unwrap_or_default().into()),
-        ("strangers", strangers(settings, agent.home()).join(". ").into()),
+        ("strangers", unknown_entities(settings, agent.home()).join(". ").into()),
         ("port", settings.wyoming.listen.port().to_string().into()),
         ("addon", settings.supervisor.token.is_some().to_string().into()),
     ];
@@ -87,7 +87,7 @@ pub fn items(agent: &Agent, settings: &Settings, status: &Status, assist: Option
         let is_doubted =
             overview.is_some_and(|own| matches!(own.meter_fault, Some(MeterFault::Absurd | MeterFault::Frozen)));
         let faults = [
-            ("strangers", !strangers(settings, agent.home()).is_empty()),
+            ("strangers", !unknown_entities(settings, agent.home()).is_empty()),
             ("safety-net", status.net_fault.is_some()),
             ("alone", status.has_rival),
             ("meter-works", is_doubted),

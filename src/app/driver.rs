@@ -12,7 +12,7 @@ use super::store_writer::StoreJob;
 use super::{ConnectionEvent, Message, Shared, now};
 use crate::agent::{Agent, CallError, Dispatch, Input, Output, Pass, Reply};
 use crate::app::actions;
-use crate::app::checklist::{advice, strangers};
+use crate::app::checklist::{advice, unknown_entities};
 use crate::base::text::printable;
 use crate::base::units::seconds;
 use crate::decisions::energy::{Net, Notice, Renames, Report, rename};
@@ -63,7 +63,9 @@ impl Driver {
                     "connected to Home Assistant: {} entities, {meter}",
                     self.agent.home().entities().count()
                 );
-                strangers(&self.shared.settings, self.agent.home()).iter().for_each(|line| tracing::warn!("{line}"));
+                unknown_entities(&self.shared.settings, self.agent.home())
+                    .iter()
+                    .for_each(|line| tracing::warn!("{line}"));
             }
             Message::Input(input) => self.handle(input),
             Message::Look(look) => {
@@ -118,7 +120,7 @@ impl Driver {
                 Output::Notice { notice, report, message } => self.announce(notice, &report, &message),
                 Output::Save(ledger) => {
                     changes.send_replace(());
-                    store_writer.give(StoreJob::Save(ledger));
+                    store_writer.queue(StoreJob::Save(ledger));
                 }
                 Output::Consult { ticket, consultation } => {
                     let shared = self.shared.clone();
@@ -128,10 +130,10 @@ impl Driver {
                 }
                 Output::WishMemory(wish_memory) => {
                     changes.send_replace(());
-                    store_writer.give(StoreJob::WishMemory(wish_memory));
+                    store_writer.queue(StoreJob::WishMemory(wish_memory));
                 }
-                Output::Learned(experience) => store_writer.give(StoreJob::Learned(experience)),
-                Output::Record(record) => store_writer.give(StoreJob::Record(record)),
+                Output::Learned(experience) => store_writer.queue(StoreJob::Learned(experience)),
+                Output::Record(record) => store_writer.queue(StoreJob::Record(record)),
                 Output::Report { ticket, report, message } => {
                     tracing::debug!("{}", printable(&message));
                     drop(self.callers.remove(&ticket).map(|caller| caller.send(actions::response(&report, &message))));
@@ -146,7 +148,7 @@ impl Driver {
     fn announce(&self, notice: Notice, report: &Report, message: &str) {
         tracing::info!("{notice:?}: {}", printable(message));
         let response = actions::response(report, message);
-        self.shared.store_writer.give(StoreJob::Event(report.starts_at.unwrap_or_else(now), response.clone()));
+        self.shared.store_writer.queue(StoreJob::Event(report.starts_at.unwrap_or_else(now), response.clone()));
         if let Some(home) = self.shared.status().home {
             home.announce(notice, response);
         }

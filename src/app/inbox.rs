@@ -12,7 +12,7 @@ use crate::base::units::Time;
 use crate::decisions::energy::{Refusal, Request};
 
 /// The inbox's capacity. When it is full the adapters wait, so a flood of messages can't use up memory.
-const ROOM: usize = 256;
+const CAPACITY: usize = 256;
 
 /// A change in the connection to the home. It updates `Status`, and doesn't reach the core.
 pub enum ConnectionEvent {
@@ -42,7 +42,7 @@ pub struct Inbox(mpsc::Sender<Message>);
 
 impl Inbox {
     pub fn new() -> (Self, mpsc::Receiver<Message>) {
-        let (sender, messages) = mpsc::channel(ROOM);
+        let (sender, messages) = mpsc::channel(CAPACITY);
         (Self(sender), messages)
     }
 

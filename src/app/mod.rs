@@ -45,7 +45,7 @@ pub async fn serve(
         result = adapters(&shared) => result,
         () = Driver::work(shared.clone(), agent, messages) => Ok(()),
     };
-    shared.store_writer.give(StoreJob::Leave);
+    shared.store_writer.queue(StoreJob::Stop);
     let _ = thread.join();
     result
 }

@@ -30,7 +30,7 @@ pub enum StoreJob {
     /// Any other use of the store. It runs after all earlier history is written.
     Other(Work),
     /// Writes what is pending, and ends the thread.
-    Leave,
+    Stop,
 }
 
 #[derive(Clone)]
@@ -38,7 +38,7 @@ pub struct StoreWriter(mpsc::Sender<StoreJob>);
 
 impl StoreWriter {
     /// Queues a job. It is dropped if the thread has ended.
-    pub fn give(&self, job: StoreJob) {
+    pub fn queue(&self, job: StoreJob) {
         let _ = self.0.send(job);
     }
 
@@ -48,12 +48,12 @@ impl StoreWriter {
         work: impl FnOnce(&mut dyn Storage) -> Result<T> + Send + 'static,
     ) -> Result<T> {
         let (answer, answered) = tokio::sync::oneshot::channel();
-        self.give(StoreJob::Other(Box::new(|store| drop(answer.send(work(store))))));
+        self.queue(StoreJob::Other(Box::new(|store| drop(answer.send(work(store))))));
         answered.await.context("Steward is stopping")?
     }
 }
 
-/// Starts the thread. It runs until it gets `StoreJob::Leave`.
+/// Starts the thread. It runs until it gets `StoreJob::Stop`.
 pub fn start(mut store: impl Storage + 'static, inbox: Inbox) -> (StoreWriter, std::thread::JoinHandle<()>) {
     let (sender, jobs) = mpsc::channel();
     let thread = std::thread::spawn(move || {
@@ -73,7 +73,7 @@ pub fn start(mut store: impl Storage + 'static, inbox: Inbox) -> (StoreWriter, s
             let idle = if experience.is_some() || wish_memory.is_some() { RETRY } else { PRUNE_EVERY };
             let next = jobs.recv_timeout(if records.is_empty() { idle } else { GATHER });
             let is_quiet = next.is_err();
-            let is_last = matches!(next, Ok(StoreJob::Leave) | Err(RecvTimeoutError::Disconnected));
+            let is_last = matches!(next, Ok(StoreJob::Stop) | Err(RecvTimeoutError::Disconnected));
             let is_wanted = is_quiet || is_last || matches!(next, Ok(StoreJob::Other(_)));
             if records.len() >= if is_wanted { 1 } else { LARGEST_BATCH } {
                 check(store.record(&std::mem::take(&mut records)));
@@ -85,7 +85,7 @@ pub fn start(mut store: impl Storage + 'static, inbox: Inbox) -> (StoreWriter, s
                 Ok(StoreJob::Event(started_at, report)) => drop(check(store.record_event(started_at, &report))),
                 Ok(StoreJob::Record(record)) => records.push(record),
                 Ok(StoreJob::Other(work)) => work(&mut store),
-                Ok(StoreJob::Leave) | Err(_) => {}
+                Ok(StoreJob::Stop) | Err(_) => {}
             }
             experience.take_if(|experience| check(store.save_experience(experience)));
             wish_memory.take_if(|wish_memory| check(store.save_wish_memory(wish_memory)));

@@ -12,7 +12,7 @@ use super::{live, process};
 use crate::adapters::simulated_house::{Description, House};
 use crate::agent::Agent;
 use crate::app::actions;
-use crate::app::checklist::strangers;
+use crate::app::checklist::unknown_entities;
 use crate::app::now;
 use crate::app::settings::Settings;
 use crate::base::language::Languages;
@@ -66,9 +66,9 @@ pub fn run(options: &Options, settings: &Settings) -> Result<()> {
         }
         None => process::block_on(live::visit(&mut agent, settings, async |_| {}))?,
     }
-    strangers(settings, agent.home()).iter().for_each(|line| tracing::warn!("{line}"));
-    if let Some(stranger) = agent.home().stranger_in(&shift.spare) {
-        return Err(refused(&agent, Refusal::Stranger(stranger.into())));
+    unknown_entities(settings, agent.home()).iter().for_each(|line| tracing::warn!("{line}"));
+    if let Some(stranger) = agent.home().unknown_in(&shift.spare) {
+        return Err(refused(&agent, Refusal::UnknownName(stranger.into())));
     }
 
     let (plan, report) = agent.preview(shift, now());

@@ -5,7 +5,7 @@ use async_trait::async_trait;
 use serde_json::{Value, json};
 
 use super::install::{self, Rest};
-use super::overheard::OwnCalls;
+use super::own_calls::OwnCalls;
 use super::safety_net::Automation;
 use super::socket::{Client, Refused};
 use super::{assist, builtin, calls};

@@ -5,7 +5,7 @@ mod builtin;
 mod calls;
 mod install;
 mod link;
-mod overheard;
+mod own_calls;
 mod registries;
 mod safety_net;
 mod session;

@@ -101,7 +101,7 @@ struct Entry {
 }
 
 /// Drops blank and repeated aliases, and `null`, which stands for the computed name.
-fn real(aliases: Vec<Option<String>>) -> Vec<String> {
+fn distinct(aliases: Vec<Option<String>>) -> Vec<String> {
     aliases
         .into_iter()
         .flatten()
@@ -143,7 +143,7 @@ pub async fn layout(client: &Client, config: &Config, named: &[EntityId]) -> Res
         Layout { scale: config.scale(), language: config.language.clone().unwrap_or_default(), ..Layout::default() };
     layout.floors = rows::<Named>(&floors)
         .filter_map(|floor| {
-            Some((floor.floor_id?, Place { name: floor.name, aliases: real(floor.aliases), floor: None }))
+            Some((floor.floor_id?, Place { name: floor.name, aliases: distinct(floor.aliases), floor: None }))
         })
         .collect();
     // There is no such command without the energy integration.
@@ -153,7 +153,7 @@ pub async fn layout(client: &Client, config: &Config, named: &[EntityId]) -> Res
     for area in rows::<Named>(&areas) {
         let Some(id) = area.area_id else { continue };
         area_labels.insert(id.clone(), area.labels);
-        layout.rooms.insert(id, Place { name: area.name, aliases: real(area.aliases), floor: area.floor_id });
+        layout.rooms.insert(id, Place { name: area.name, aliases: distinct(area.aliases), floor: area.floor_id });
     }
     // A label keeps its id when it is renamed, so either may be the one that Steward looks for.
     let slug = |name: &str| Id::from(name.trim().to_lowercase().replace([' ', '-'], "_"));
@@ -201,7 +201,7 @@ pub async fn layout(client: &Client, config: &Config, named: &[EntityId]) -> Res
             client.call(json!({"type": "config/entity_registry/get_entries", "entity_ids": batch})).await?;
         for id in batch {
             if let Some((entry, listing)) = entries.remove(id.as_str()).flatten().zip(layout.listings.get_mut(id)) {
-                (listing.registry_id, listing.aliases) = (entry.id, real(entry.aliases));
+                (listing.registry_id, listing.aliases) = (entry.id, distinct(entry.aliases));
             }
         }
     }

@@ -14,7 +14,7 @@ use tokio::time::{sleep, timeout};
 
 use super::install::{Rest, install, offer_automations};
 use super::link::Link;
-use super::overheard::OwnCalls;
+use super::own_calls::OwnCalls;
 use super::registries::{self, Config};
 use super::safety_net::Automation;
 use super::socket::{Arrival, Client, Fatal, Refused, Socket, rows};

@@ -14,7 +14,7 @@ use super::fault::{Answer, App, Asked, Body, Fault, Named, page_size};
 use crate::app::Shared;
 use crate::base::home::EntityId;
 use crate::base::units::Watts;
-use crate::decisions::energy::{Controller, Direction, Facts, LoadRules, Reason, Rules, Situation};
+use crate::decisions::energy::{Controller, Direction, LoadFacts, LoadRules, Reason, Rules, Situation};
 
 /// How many loads a room lists. Those that Steward holds come first, then the largest.
 const MOST_PER_ROOM: usize = 8;
@@ -40,7 +40,7 @@ pub fn said(value: impl Serialize) -> Value {
     value
 }
 
-fn summary(facts: &Facts) -> Value {
+fn summary(facts: &LoadFacts) -> Value {
     let held = match facts.reason {
         Reason::Event(..) => Some("event"),
         Reason::Limit(_) => Some("limit"),
@@ -76,7 +76,7 @@ fn rooms(controller: &Controller, at: &Situation) -> Value {
     json!({"rooms": rooms.collect::<Vec<_>>()})
 }
 
-fn details(facts: &Facts, shared: &Shared, at: &Situation) -> Value {
+fn details(facts: &LoadFacts, shared: &Shared, at: &Situation) -> Value {
     let (entity, none) = (facts.entity, LoadRules::default());
     let more = json!({
         "room": at.home.room_of(entity).map(|room| &room.name),
@@ -106,7 +106,7 @@ async fn list(State(shared): App, Asked(asked): Asked<Search>) -> Answer {
     let (size, search, own) = (page_size(asked.limit)? as usize, asked.search.trim().to_lowercase(), shared.clone());
     let read = move |controller: &Controller, at: &Situation| {
         let mut loads = controller.inventory(at);
-        loads.retain(|Facts { entity, .. }| {
+        loads.retain(|LoadFacts { entity, .. }| {
             let room = at.home.room_of(entity).map_or("", |room| &room.name);
             search.is_empty()
                 || [&entity.state.name, entity.id.as_str(), room]

@@ -88,7 +88,7 @@ impl Connection<'_> {
     }
 
     /// Passes other homes' messages to the core, and keeps this home's messages on the broker up to date.
-    pub(super) async fn commune(&self, mut arrivals: mpsc::Receiver<(String, Vec<u8>)>) {
+    pub(super) async fn serve_communities(&self, mut arrivals: mpsc::Receiver<(String, Vec<u8>)>) {
         let shared = self.shared;
         if shared.settings.communities.join.is_empty() {
             return;

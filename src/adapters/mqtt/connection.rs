@@ -12,7 +12,7 @@ pub struct Connection<'a> {
     pub shared: &'a Shared,
     pub client: AsyncClient,
     /// Signalled when Home Assistant's status changes, so that the device and its state are published again.
-    pub afresh: Notify,
+    pub must_republish: Notify,
     /// One permit for each request that is not answered yet.
     pub open: Arc<Semaphore>,
     pub to_communities: mpsc::Sender<(String, Vec<u8>)>,

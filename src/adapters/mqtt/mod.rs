@@ -84,7 +84,7 @@ impl Connection<'_> {
                 }
                 last = state;
                 tokio::select! {
-                    () = self.afresh.notified() => break,
+                    () = self.must_republish.notified() => break,
                     _ = choices.wait_for(|choices| choices.retired).map(drop) => break,
                     Ok(()) = changed.changed() => tokio::time::sleep(Duration::from_millis(200)).await,
                     () = tokio::time::sleep(if last.is_some() { REFRESH } else { seconds(1) }) => {}
@@ -100,7 +100,7 @@ impl Connection<'_> {
             return drop(is_small.then(|| self.to_communities.try_send((rest.into(), message.payload.to_vec()))));
         }
         if topic != self.topic("request") {
-            return self.afresh.notify_one();
+            return self.must_republish.notify_one();
         }
         // A retained request would be carried out again at every start.
         let Some(place) =
@@ -155,7 +155,7 @@ async fn connection(settings: &Mqtt, broker: &Broker, shared: &Shared) -> Connec
         settings,
         shared,
         client,
-        afresh: Notify::new(),
+        must_republish: Notify::new(),
         open: Arc::new(Semaphore::new(MOST_OPEN)),
     };
     let topics = [connection.topic("request"), format!("{}/status", settings.discovery_topic.0)];
@@ -167,7 +167,7 @@ async fn connection(settings: &Mqtt, broker: &Broker, shared: &Shared) -> Connec
     let _ = connection.client.subscribe_many(filters).await;
     tokio::select! {
         error = connection.listen(&mut events) => error,
-        _ = futures_util::future::join(connection.tell(), connection.commune(arrivals)) => ConnectionError::RequestsDone,
+        _ = futures_util::future::join(connection.tell(), connection.serve_communities(arrivals)) => ConnectionError::RequestsDone,
     }
 }
 

@@ -6,7 +6,7 @@ use serde::Serialize;
 use serde::de::DeserializeOwned;
 
 /// The row that holds the `WishMemory`. Its name is part of the stored format.
-pub const WISDOM: &str = "wisdom";
+pub const WISH_MEMORY: &str = "wisdom";
 
 pub const CHOICES: &str = "choices";
 

@@ -30,7 +30,7 @@ use crate::app::settings::Choices;
 use crate::base::units::{Time, minutes};
 use crate::decisions::energy::{Experience, Ledger};
 use crate::decisions::wishes::WishMemory;
-use memory::{CHOICES, EXPERIENCE, INSTALLATION, LEDGER, WISDOM, put, recall, recall_or_set_aside};
+use memory::{CHOICES, EXPERIENCE, INSTALLATION, LEDGER, WISH_MEMORY, put, recall, recall_or_set_aside};
 
 const DAY: Duration = minutes(24 * 60);
 
@@ -55,7 +55,7 @@ fn load(folder: &Path) -> Result<(Database, LedgerWriter, Memory)> {
     let memory = Memory {
         ledger: reserved.map_or_else(|| recall(rows, LEDGER), |json| Ok(serde_json::from_str(json.get())?))?,
         experience: recall_or_set_aside(rows, EXPERIENCE)?,
-        wish_memory: recall_or_set_aside(rows, WISDOM)?,
+        wish_memory: recall_or_set_aside(rows, WISH_MEMORY)?,
     };
     Ok((database, writer, memory))
 }
@@ -141,7 +141,7 @@ impl Storage for Store {
     }
 
     fn save_wish_memory(&mut self, wish_memory: &WishMemory) -> Result<()> {
-        self.keep(WISDOM, wish_memory)
+        self.keep(WISH_MEMORY, wish_memory)
     }
 
     fn save_experience(&mut self, experience: &Experience) -> Result<()> {

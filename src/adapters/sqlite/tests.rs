@@ -52,7 +52,7 @@ fn upgraded(sample: &str) -> (Store, [Value; 4], [Value; 4]) {
     let folder = tempdir().unwrap();
     let old = Connection::open(folder.path().join(FILE)).unwrap();
     old.execute_batch(sample).unwrap();
-    let stored = [LEDGER, EXPERIENCE, WISDOM, CHOICES].map(|name| recall(&old, name).unwrap());
+    let stored = [LEDGER, EXPERIENCE, WISH_MEMORY, CHOICES].map(|name| recall(&old, name).unwrap());
     let (store, Memory { ledger, experience, wish_memory }) = Store::open(folder.path(), 30).unwrap();
     let read = [json!(ledger), json!(experience), json!(wish_memory), json!(store.choices().unwrap())];
     (store, stored, read)
@@ -117,7 +117,10 @@ fn a_damaged_database_is_set_aside_whole() {
 fn damaged_wisdom_is_set_aside_alone() {
     let folder = tempdir().unwrap();
     let (mut store, _) = Store::open(folder.path(), 30).unwrap();
-    store.keep(WISDOM, &"rubbish").and(store.save_choices(&Choices { retired: true, ..Choices::default() })).unwrap();
+    store
+        .keep(WISH_MEMORY, &"rubbish")
+        .and(store.save_choices(&Choices { retired: true, ..Choices::default() }))
+        .unwrap();
     drop(store);
     let (store, _) = Store::open(folder.path(), 30).unwrap();
     assert!(Store::choices_in(folder.path()).unwrap().retired);

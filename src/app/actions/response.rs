@@ -83,7 +83,7 @@ pub fn overview(overview: &Overview) -> Value {
 
 fn code(refusal: &Refusal) -> &'static str {
     match refusal {
-        Refusal::OutOfRange(_) | Refusal::Malformed(_) | Refusal::Stranger(_) => "invalid",
+        Refusal::OutOfRange(_) | Refusal::Malformed(_) | Refusal::UnknownName(_) => "invalid",
         Refusal::NotConnected | Refusal::CannotStore => "unavailable",
         Refusal::Busy => "busy",
         Refusal::Paused

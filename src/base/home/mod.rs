@@ -187,7 +187,7 @@ impl Home {
     }
 
     /// The first thing in the selection that the home doesn't have.
-    pub fn stranger_in<'a>(&self, selection: &'a Selection) -> Option<&'a str> {
+    pub fn unknown_in<'a>(&self, selection: &'a Selection) -> Option<&'a str> {
         let entities = selection.entities.iter().filter(|id| self.get(id).is_none()).map(EntityId::as_str);
         let places = selection.places.iter().filter(|name| self.rooms_called(name).is_none());
         let devices = selection.devices.iter().filter(|id| !self.layout.devices.contains(id.as_str()));

@@ -40,7 +40,7 @@ impl Reader<'_> {
             && has_values
             && target.has_device()
             && frame.loose.is_empty()
-            && target.strangers.is_empty()
+            && target.unknown_entities.is_empty()
             && target.odd.is_empty();
         let weigh = |skill: Skill| {
             let mass = match skill {
@@ -67,7 +67,7 @@ impl Reader<'_> {
                 Skill::Report => target.sort().things.iter().any(is_reading),
                 Skill::Set => has_values && (target.has_device() || (target.has_place() && frame.has_degrees())),
                 // Such an intent is known by words of its own.
-                _ => !(frame.loose.is_empty() && target.strangers.is_empty() && target.odd.is_empty()),
+                _ => !(frame.loose.is_empty() && target.unknown_entities.is_empty() && target.odd.is_empty()),
             };
             let is_whole = says_all && best.is_complete() && best.left_over.is_empty();
             let mass = if matches!(skill, Skill::Set | Skill::Report) { mass } else { best.score };
@@ -112,7 +112,7 @@ impl Reader<'_> {
         let is_known = |mention: &Mention| {
             let is_player = |(thing, _): &(usize, String)| pack.domains.things[*thing].like == "media_player";
             (mention.has_device() || mention.has_place())
-                && mention.strangers.is_empty()
+                && mention.unknown_entities.is_empty()
                 && !mention.guessed
                 && !mention.loosened().things.iter().any(is_player)
         };

@@ -29,7 +29,7 @@ pub struct Mention {
     pub placed_after: bool,
     pub roles: Roles,
     /// Words for a place or a device that the home doesn't have.
-    pub strangers: Vec<String>,
+    pub unknown_entities: Vec<String>,
     /// Unknown words that only describe a known thing.
     pub odd: Vec<String>,
     /// A word was read as one that it only resembles.
@@ -57,7 +57,7 @@ impl Mention {
                     (_, true) => &mut mention.odd,
                     (true, _) => &mut after_preposition,
                     _ if !has_noun && (is_list_item || !tokens.iter().any(|token| token.has(Role::Pronoun))) => {
-                        &mut mention.strangers
+                        &mut mention.unknown_entities
                     }
                     _ => {
                         loose.push(token.text.clone());
@@ -70,7 +70,7 @@ impl Mention {
             }
             used.push(token.clone());
         }
-        if mention.has_place() || !mention.named.is_empty() { loose } else { &mut mention.strangers }
+        if mention.has_place() || !mention.named.is_empty() { loose } else { &mut mention.unknown_entities }
             .extend(after_preposition);
         mention.text = text_of(sentence, &used).into();
         mention
@@ -91,7 +91,9 @@ impl Mention {
         match &token.rooms {
             Some(rooms) if token.is_floor => self.floor.get_or_insert_default().extend(rooms.iter().cloned()),
             Some(rooms) => self.rooms.extend(rooms.iter().cloned()),
-            None if token.has(Role::Room) && token.entry.thing.is_none() => self.strangers.push(token.text.clone()),
+            None if token.has(Role::Room) && token.entry.thing.is_none() => {
+                self.unknown_entities.push(token.text.clone())
+            }
             None => {}
         }
         self.or_thing = self.or_thing.or(token.or_thing.filter(|_| !placed));
@@ -117,7 +119,7 @@ impl Mention {
     }
 
     pub fn has_device(&self) -> bool {
-        !(self.named.is_empty() && self.things.is_empty() && self.parts.is_empty() && self.strangers.is_empty())
+        !(self.named.is_empty() && self.things.is_empty() && self.parts.is_empty() && self.unknown_entities.is_empty())
             || self.has(Role::Everything)
     }
 

@@ -18,7 +18,7 @@ const QUALIFIES: [Role; 5] = [Role::Time, Role::Or, Role::Except, Role::Compare,
 impl Clause {
     /// Whether every word of it is accounted for.
     pub(super) fn is_sound(&self, pack: &Pack) -> bool {
-        let mut odd = self.frame.targets.iter().flat_map(|mention| mention.strangers.iter().chain(&mention.odd));
+        let mut odd = self.frame.targets.iter().flat_map(|mention| mention.unknown_entities.iter().chain(&mention.odd));
         match self.verdict {
             Verdict::Request(skill) => self.frame.intents(skill, pack).first().is_some_and(|best| {
                 !self.doubtful

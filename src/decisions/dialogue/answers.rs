@@ -213,7 +213,7 @@ impl Question<'_> {
                 self.voice.say(
                     key,
                     &[
-                        ("what", self.voice.roll("list-and", &ids, MOST_LISTED).into()),
+                        ("what", self.voice.name_list("list-and", &ids, MOST_LISTED).into()),
                         ("count", ids.len().into()),
                         ("state", state.into()),
                     ],

@@ -221,7 +221,7 @@ impl Conversation {
                 Some(self.undo_instructions(context).0).filter(|instructions| !instructions.is_empty()).map(Part::Do),
             );
         }
-        parts.extend(undoes.then(|| self.wishing.regret(context)).flatten());
+        parts.extend(undoes.then(|| self.wishing.forget_if_undone(context)).flatten());
         // "It" never reaches back past something that was not understood or not found.
         let found_nothing = parts.iter().all(|part| matches!(part, Part::Pass { .. }));
         self.focus = if found_nothing { Vec::new() } else { focus };

@@ -148,7 +148,7 @@ impl<'a> Finder<'a> {
     pub fn excepted(&self, mention: &Mention, bound: &Bound, around: &Surroundings) -> Option<Vec<EntityId>> {
         let is_vague =
             (!mention.has_device() && !mention.has_place()) || (mention.has(Role::Here) && around.here.is_none());
-        if is_vague || !mention.strangers.is_empty() || !mention.odd.is_empty() {
+        if is_vague || !mention.unknown_entities.is_empty() || !mention.odd.is_empty() {
             return None;
         }
         let mut found = self.fitting(mention, bound);
@@ -162,10 +162,10 @@ impl<'a> Finder<'a> {
 
     pub fn find(&self, mention: &Mention, bound: &Bound, around: &Surroundings) -> Found {
         let mut mention = mention.clone();
-        for words in [&mut mention.strangers, &mut mention.odd, &mut mention.parts] {
+        for words in [&mut mention.unknown_entities, &mut mention.odd, &mut mention.parts] {
             words.retain(|word| !bound.spelt.contains(word));
         }
-        if !mention.strangers.is_empty() {
+        if !mention.unknown_entities.is_empty() {
             return Found::Unknown;
         }
         let mut around = around.clone();

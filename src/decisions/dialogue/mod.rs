@@ -4,8 +4,8 @@
 mod agenda;
 mod answers;
 mod conversation;
-mod demand_words;
 mod effect;
+mod energy_words;
 mod finder;
 mod follow_up;
 mod open;

@@ -109,7 +109,7 @@ impl Open {
             .iter()
             .filter(|mention| mention.has_place() || mention.has_device() || mention.has(Role::All))
             .collect();
-        if given.iter().any(|mention| !mention.strangers.is_empty()) {
+        if given.iter().any(|mention| !mention.unknown_entities.is_empty()) {
             return None;
         }
         // From the back, because one mention may become several.

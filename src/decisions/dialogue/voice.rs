@@ -64,7 +64,7 @@ impl Voice<'_> {
     }
 
     /// Up to `most` names, then how many more.
-    pub fn roll(&self, key: &str, entities: &[EntityId], most: usize) -> String {
+    pub fn name_list(&self, key: &str, entities: &[EntityId], most: usize) -> String {
         let mut names: Vec<_> =
             entities.iter().take(most).map(|id| self.name(id, &entities[..most.min(entities.len())])).collect();
         if entities.len() > most {
@@ -75,7 +75,7 @@ impl Voice<'_> {
 
     pub fn names(&self, entities: &[EntityId]) -> String {
         if entities.len() <= MOST_NAMES {
-            return self.roll("list-and", entities, MOST_NAMES);
+            return self.name_list("list-and", entities, MOST_NAMES);
         }
         let domain = entities[0].domain();
         let domain = if entities.iter().all(|id| id.domain() == domain) { domain } else { "" };

@@ -6,7 +6,7 @@ use crate::base::units::Celsius;
 use crate::decisions::wishes::{Fact, Origin, Plan, Preferences, Room, Step};
 
 impl Voice<'_> {
-    pub fn deeds_of(&self, plan: &Plan) -> Vec<Instruction> {
+    pub fn instructions_of(&self, plan: &Plan) -> Vec<Instruction> {
         plan.steps
             .iter()
             .filter_map(|step| {
@@ -17,7 +17,7 @@ impl Voice<'_> {
 
     pub fn proposal(&self, plan: &Plan) -> String {
         let is_remembered = plan.steps.iter().all(|step| matches!(step.origin, Origin::Memory(_)));
-        let instructions = self.pack.list("list-and", &self.instructions(self.deeds_of(plan).iter(), ".ask"));
+        let instructions = self.pack.list("list-and", &self.instructions(self.instructions_of(plan).iter(), ".ask"));
         self.say(if is_remembered { "propose-remembered" } else { "propose" }, &[("deeds", instructions.into())])
     }
 

@@ -96,7 +96,7 @@ impl Proposal {
 
 impl Wishing {
     /// Forgets a newly learned plan if the resident undoes it straight away.
-    pub fn regret(&mut self, context: &TurnContext) -> Option<Part> {
+    pub fn forget_if_undone(&mut self, context: &TurnContext) -> Option<Part> {
         let last = self.ended.take().filter(|last| !last.is_open)?;
         let is_new = !last.plan.steps.iter().any(|step| matches!(step.origin, Origin::Memory(_)));
         is_new.then(|| Part::Remember(Change::Forget(last.signifiers(context))))
@@ -150,7 +150,7 @@ impl Wishing {
     /// Responds to a wish. `None` if the room must be asked for. `there` is the room that was last spoken of.
     pub fn hear(&mut self, clause: &Clause, there: Option<RoomId>, context: &TurnContext) -> Option<Response> {
         let (frame, voice) = (&clause.frame, context.voice());
-        if let Some(stranger) = frame.targets.iter().flat_map(|mention| &mention.strangers).next() {
+        if let Some(stranger) = frame.targets.iter().flat_map(|mention| &mention.unknown_entities).next() {
             return Some(Response::saying(voice.say("unknown", &[("text", stranger.as_str().into())]), false));
         }
         if feelings(frame).any(|feeling| feeling == PREFERENCE) {
@@ -292,7 +292,7 @@ impl Wishing {
             response.parts.insert(0, Part::Say { text: voice.say("propose-anew", &[]), worked: true });
             return Some(response);
         }
-        let parts = vec![Part::Do(voice.deeds_of(&last.plan)), Part::Remember(Change::Learn(last.plan.clone()))];
+        let parts = vec![Part::Do(voice.instructions_of(&last.plan)), Part::Remember(Change::Learn(last.plan.clone()))];
         self.last = Some(Proposal { is_open: false, at: context.at.now, ..last });
         Some(Response { parts, ..Response::default() })
     }

@@ -26,9 +26,9 @@ pub fn allowed(cap: &Cap, meter: &Meter, now: Time) -> Watts {
     for_the_rest(aim, window.likely_used(aim), window.gone, window.left)
 }
 
-/// Headroom: how much more the home may draw under all limits. Not a room of the house.
+/// How much more the home may draw under all limits.
 #[derive(Clone, Copy, Debug, Default)]
-pub struct Room {
+pub struct Headroom {
     /// What may be added for any length of time.
     pub lasting: Watts,
     /// What may be added until the billing window ends, by using energy that was not drawn earlier in it.
@@ -36,7 +36,7 @@ pub struct Room {
     window_left: Duration,
 }
 
-impl Room {
+impl Headroom {
     /// The headroom at this moment. It is `None` without a limit, and zero while the meter is not believed.
     pub fn now(limits: &[Limit], meter: &Meter, now: Time) -> Option<Self> {
         Self::above(meter.expected(now), 0.0, limits, meter, now)

@@ -27,7 +27,7 @@ pub struct Event {
     pub announced: Option<Status>,
     /// The meter's change, taken once it had shown the latest commands.
     pub measured: Option<Watts>,
-    /// It was stored by 0.1.0 without a tag. See `is_heir`.
+    /// It was stored by 0.1.0 without a tag. See `may_inherit`.
     pub inherited: bool,
 }
 
@@ -70,14 +70,14 @@ pub struct Limit {
 
 /// Whether this tag may take over an `inherited` claim. In 0.1.0 two blueprints sent no tag. They now send their
 /// automation's id, and must still replace the claims that they made then.
-fn is_heir(tag: &Option<String>) -> bool {
+fn may_inherit(tag: &Option<String>) -> bool {
     tag.as_ref().is_some_and(|tag| tag.starts_with("automation."))
 }
 
 impl Event {
     pub fn is_replaced_by(&self, shift: &Shift) -> bool {
         let asks = |shift: &Shift| (shift.direction, shift.watts, shift.duration);
-        self.shift.tag == shift.tag || (self.inherited && is_heir(&shift.tag) && asks(&self.shift) == asks(shift))
+        self.shift.tag == shift.tag || (self.inherited && may_inherit(&shift.tag) && asks(&self.shift) == asks(shift))
     }
 
     /// Reductions come before increases, the larger before the smaller, and then the older.
@@ -191,7 +191,7 @@ impl Claims {
 
     /// Removes the limits that are picked. If none is, an automation's tag removes the inherited ones instead.
     fn take_limits(&mut self, tag: &Option<String>, picks: impl Fn(&Limit) -> bool) -> Vec<Limit> {
-        let inherits = is_heir(tag) && !self.limits.iter().any(&picks);
+        let inherits = may_inherit(tag) && !self.limits.iter().any(&picks);
         self.limits.extract_if(.., |limit| picks(limit) || (inherits && limit.inherited)).collect()
     }
 

@@ -95,16 +95,16 @@ impl Ledger {
     }
 
     /// Releases the loads that may not stay shed: the room is too cold or hot, `max_off` is up, or permission is gone.
-    pub(super) fn release_the_barred(&mut self, at: &Situation) {
+    pub(super) fn release_forbidden(&mut self, at: &Situation) {
         let is_barred = |(id, hold): &(&EntityId, &Hold)| {
             let Some(load) = at.home.get(id).filter(|load| at.report(load).is_some()) else { return false };
             let level = hold.target_level().min(hold.level_now(id, at));
             let may_stay =
                 || Load::new(load, Direction::Reduce, Occasion::Asked, self, at).is_some_and(|free| free.allows(level));
-            level < hold.level - 0.5 && hold.needs_room() && !may_stay()
+            level < hold.level - 0.5 && hold.needs_headroom() && !may_stay()
         };
         for id in self.held().filter(is_barred).map(|(id, _)| id.clone()).collect::<Vec<_>>() {
-            self.holds.entry(id).and_modify(|hold| hold.release(Some(Waiver::Room)));
+            self.holds.entry(id).and_modify(|hold| hold.release(Some(Waiver::Headroom)));
         }
     }
 }

@@ -32,7 +32,8 @@ pub enum Waiver {
     /// Skips `min_on` and `min_off`, after an explicit restore.
     Times,
     /// Skips waiting for headroom under a limit, because the load may not stay as it is.
-    Room,
+    #[serde(rename = "room")]
+    Headroom,
     /// Skips both, because a resident has asked for the load.
     Both,
 }
@@ -108,8 +109,8 @@ impl Hold {
     }
 
     /// Whether its return has to wait for headroom under the limits.
-    pub fn needs_room(&self) -> bool {
-        !matches!(self.waiver, Some(Waiver::Room | Waiver::Both))
+    pub fn needs_headroom(&self) -> bool {
+        !matches!(self.waiver, Some(Waiver::Headroom | Waiver::Both))
     }
 
     /// How much less it draws at a level than before.

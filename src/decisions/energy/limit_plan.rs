@@ -3,7 +3,7 @@
 use std::cmp::Reverse;
 use std::collections::BTreeSet;
 
-use super::allowance::Room;
+use super::allowance::Headroom;
 use super::duty::Occasion;
 use super::event_plan::has_had_its_turn;
 use super::hold::Hold;
@@ -66,7 +66,7 @@ impl Ledger {
     }
 
     /// Raises the loads that the limits hold as far as the headroom allows, the highest discomfort first.
-    pub(super) fn give_back(&mut self, mut room: Room, at: &Situation) {
+    pub(super) fn give_back(&mut self, mut room: Headroom, at: &Situation) {
         let waiting =
             |(id, hold): (&EntityId, &Hold)| Some((Reverse(hold.for_limit.as_ref()?.cost), hold.since, id.clone()));
         let mut held: Vec<_> = self.holds.iter().filter_map(waiting).collect();

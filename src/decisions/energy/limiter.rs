@@ -3,7 +3,7 @@
 use std::collections::BTreeMap;
 use std::time::Duration;
 
-use super::allowance::{MARGIN, Room, allowed};
+use super::allowance::{Headroom, MARGIN, allowed};
 use super::claims::Limit;
 use super::duty::Occasion;
 use super::feedback::{Feedback, MEMORY};
@@ -18,7 +18,7 @@ use crate::base::units::{Time, Watts, minutes, seconds};
 /// A shorter excess is ignored, because it may be a motor's starting current.
 const SPIKE: Duration = seconds(2);
 /// Under a limit on the average, an excess such as a kettle's is tolerated this long if it can be made up for later.
-const RIDE: Duration = minutes(4);
+const TOLERATED_PEAK: Duration = minutes(4);
 /// In seconds: from deciding to shed until the meter shows it.
 const REACTION: f64 = 15.0;
 const TICK: Duration = seconds(5);
@@ -62,8 +62,8 @@ impl Outlook<'_> {
     /// The most that an increase may add in all, or `None` without a limit. Re-planning uses only steady headroom.
     pub fn ceiling(&self, occasion: Occasion, ledger: &Ledger, at: &Situation) -> Option<Watts> {
         let room = match occasion {
-            Occasion::Asked => Room::now(ledger.limits(), self.meter, at.now)?.lasting,
-            Occasion::Replanning => Room::steady(ledger.limits(), self.meter, at.now)?.lasting.max(Watts::ZERO),
+            Occasion::Asked => Headroom::now(ledger.limits(), self.meter, at.now)?.lasting,
+            Occasion::Replanning => Headroom::steady(ledger.limits(), self.meter, at.now)?.lasting.max(Watts::ZERO),
         };
         Some((room - ledger.shed(at)).max(Watts::ZERO))
     }
@@ -94,7 +94,7 @@ impl Outlook<'_> {
         // If even shedding now could not make up for a lasting excess, plan for one that passes.
         match in_all(0.0, draw) <= budget {
             true => in_all(REACTION, draw) > budget.min(in_all(0.0, draw).max(budget * (1.0 - MARGIN))),
-            false => in_all((RIDE - over_for).as_secs_f64(), usual) > budget,
+            false => in_all((TOLERATED_PEAK - over_for).as_secs_f64(), usual) > budget,
         }
     }
 }
@@ -117,7 +117,7 @@ impl Limiter {
         if at.now < self.rests_until || over.iter().all(|limit| over_for(limit) < SPIKE) {
             return Vec::new();
         }
-        let is_pressed = |limit: &&Limit| match limit.cap.window.filter(|_| over_for(limit) < RIDE) {
+        let is_pressed = |limit: &&Limit| match limit.cap.window.filter(|_| over_for(limit) < TOLERATED_PEAK) {
             _ if over_for(limit) < SPIKE => false,
             Some(length) => outlook.breaks_average(&limit.cap, length, over_for(limit), ledger, at),
             None => true,
@@ -130,7 +130,7 @@ impl Limiter {
     /// Lets held loads come back as far as there is headroom. What a reduction has shed doesn't count as headroom,
     /// because filling it would undo the reduction.
     pub fn give_back(&mut self, outlook: Outlook, ledger: &mut Ledger, at: &Situation) {
-        let Some(room) = Room::steady(ledger.limits(), outlook.meter, at.now) else { return };
+        let Some(room) = Headroom::steady(ledger.limits(), outlook.meter, at.now) else { return };
         if room.for_now <= Watts::ZERO || at.now < self.rests_until {
             return;
         }

@@ -47,7 +47,7 @@ mod window;
 mod write_ahead;
 
 pub use comfort::Comfort;
-pub use controller::{Controller, Facts, Receipt, Urgency};
+pub use controller::{Controller, LoadFacts, Receipt, Urgency};
 pub use curve::Curve;
 pub use discomfort::Weights;
 pub use experience::{Experience, Lesson};

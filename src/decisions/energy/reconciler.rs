@@ -5,7 +5,7 @@
 use std::collections::BTreeMap;
 use std::time::Duration;
 
-use super::allowance::Room;
+use super::allowance::Headroom;
 use super::delivery::Part;
 use super::duty::Occasion;
 use super::feedback::{Feedback, MEMORY, RAMP, ramps};
@@ -86,7 +86,7 @@ pub struct Gates<'a> {
     pub is_securing: bool,
     pub observer: &'a Observer,
     /// `None` without a limit.
-    pub room: Option<Room>,
+    pub room: Option<Headroom>,
     /// When all must be done, because Steward stops.
     pub done_by: Option<Time>,
 }
@@ -238,7 +238,7 @@ impl Reconciler {
                 let draw = |setting: &Setting| hold.draw.at(hold.draw.level(&level_set, setting));
                 // A repeat has had its room already.
                 let is_done =
-                    assumed.reaches(&target) || (needed.is_precaution && !hold.keeps_times() && !hold.needs_room());
+                    assumed.reaches(&target) || (needed.is_precaution && !hold.keeps_times() && !hold.needs_headroom());
                 let rise = draw(&from.after(&target)) - draw(&from);
                 let rise = if is_done { rise.min(Watts::ZERO) } else { rise };
                 open.push(Open { load, target, needed, from, rise });
@@ -302,13 +302,13 @@ impl Reconciler {
                 continue;
             }
             let hold = ledger.holds.get_mut(id).expect("it is held");
-            let needs_room = rise > Watts::ZERO && hold.needs_room();
-            if needs_room && is_shedding && (open.load.kind != Kind::Light || gates.room.is_some()) {
+            let needs_headroom = rise > Watts::ZERO && hold.needs_headroom();
+            if needs_headroom && is_shedding && (open.load.kind != Kind::Light || gates.room.is_some()) {
                 self.has_line = true;
                 continue;
             }
             let shortest_run = if switches { at.rules.of(id).shortest(false) } else { Duration::ZERO };
-            if needs_room && gates.room.is_some_and(|room| rise > room.for_load(shortest_run)) {
+            if needs_headroom && gates.room.is_some_and(|room| rise > room.for_load(shortest_run)) {
                 let level = hold.draw.level(&level_set, &open.from);
                 if level < hold.level - 0.5 {
                     hold.for_limit = Some(Aim { setting: level_set.as_level(&open.from), level, cost: 0 });

@@ -21,7 +21,7 @@ pub enum Refusal {
     /// A field that could not be read, with the reason.
     Malformed(String),
     /// The request names something that the home doesn't have.
-    Stranger(String),
+    UnknownName(String),
     NotConnected,
     Busy,
     CannotStore,

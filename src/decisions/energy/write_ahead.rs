@@ -38,7 +38,7 @@ impl WriteAhead {
     }
 
     /// Gives up the rollback, so that a failed write can't revive a claim that has been ended.
-    pub fn never_go_back(&mut self) {
+    pub fn forbid_rollback(&mut self) {
         self.fallback = None;
     }
 

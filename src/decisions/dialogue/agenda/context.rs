@@ -165,7 +165,7 @@ impl<'a> AgendaBuilder<'a> {
             let is_sort = |entity: &&Entity| {
                 mention.named.is_empty()
                     && mention.parts.is_empty()
-                    && mention.strangers.is_empty()
+                    && mention.unknown_entities.is_empty()
                     && entity.kind.can_be_a_load()
                     && mention
                         .things

@@ -46,7 +46,7 @@ impl AgendaBuilder<'_> {
                 let text = match &found {
                     Found::Which(choices) => self.voice.say(
                         if is_vital { "ask-whose" } else { "ask-which" },
-                        &[("choices", self.voice.roll("list-or", choices, 5).into())],
+                        &[("choices", self.voice.name_list("list-or", choices, 5).into())],
                     ),
                     Found::What => self.voice.say("ask-device", &[]),
                     _ => self.voice.say("ask-room", &[]),

@@ -5,13 +5,13 @@ use crate::base::command::{Command, Value};
 use crate::base::home::{EntityId, RoomId};
 use crate::base::language::{Bound, Skill};
 use crate::decisions::dialogue::voice::{Instruction, Words};
-use crate::decisions::dialogue::{Part, demand_words};
+use crate::decisions::dialogue::{Part, energy_words};
 use crate::decisions::energy::{Request, Which};
 
 impl AgendaBuilder<'_> {
     pub(super) fn untargeted(&mut self, at: usize, bound: &Bound) {
         let clause = &self.clauses[at];
-        let has_subject = !clause.frame.loose.is_empty() || !clause.frame.targets[0].strangers.is_empty();
+        let has_subject = !clause.frame.loose.is_empty() || !clause.frame.targets[0].unknown_entities.is_empty();
         let is_unsure = !bound.left_over.is_empty() || (clause.doubtful && !bound.is_complete() && !has_subject);
         if is_unsure && (bound.amounts.is_empty() || !bound.is_complete()) {
             return self.pass(clause, "not-understood", &clause.text);
@@ -48,7 +48,7 @@ impl AgendaBuilder<'_> {
             }
             Skill::Undo => self.agenda.parts.push(Part::Undo),
             Skill::Action => self.action(bound, Vec::new()),
-            _ => match self.spared(at, bound).map(|spare| demand_words::request(bound, clause.frame.roles, spare)) {
+            _ => match self.spared(at, bound).map(|spare| energy_words::request(bound, clause.frame.roles, spare)) {
                 Err(exception) => self.refuse_exception(exception, clause),
                 Ok(Some(Ok(request))) => self.agenda.parts.push(Part::Demand(request)),
                 Ok(Some(Err(refusal))) => self.refuse(self.voice.refusal(&refusal)),

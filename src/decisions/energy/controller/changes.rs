@@ -39,7 +39,7 @@ impl Controller {
         }
         let load = at.rules.load_of(at.survey.measured.get(id).unwrap_or(id));
         if self.ledger.holds.contains_key(load) {
-            self.stir();
+            self.review_soon();
             return Urgency::Now;
         }
         if was_set {
@@ -56,7 +56,7 @@ impl Controller {
         if !is_near_a_hold && !falls_short {
             return Urgency::Never;
         }
-        self.stir();
+        self.review_soon();
         Urgency::Now
     }
 

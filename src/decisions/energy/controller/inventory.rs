@@ -15,7 +15,7 @@ use crate::decisions::energy::situation::Situation;
 const CURVE_POINTS: u32 = 24;
 
 /// One load's level and watts, and why Steward holds it, if it does.
-pub struct Facts<'a> {
+pub struct LoadFacts<'a> {
     pub entity: &'a Entity,
     /// `None` while it is away.
     pub level: Option<f64>,
@@ -29,13 +29,13 @@ pub struct Facts<'a> {
 
 impl Controller {
     /// Every load in the home, whether or not Steward may move it.
-    pub fn inventory<'a>(&self, at: &Situation<'a>) -> Vec<Facts<'a>> {
+    pub fn inventory<'a>(&self, at: &Situation<'a>) -> Vec<LoadFacts<'a>> {
         let facts = |entity: &'a Entity| {
             let (level_set, state) = (at.level_set(entity), at.report(entity));
             let draw = self.ledger.draw_of(entity, state.as_ref().map_or(0.0, |state| level_set.level(state)), at);
             let position = self.ledger.hold(&entity.id).map(|hold| hold.delivery.position());
             let level = state.map(|state| draw.level(&level_set, &position.unwrap_or(state)));
-            Facts {
+            LoadFacts {
                 entity,
                 level,
                 watts: draw.at(level.unwrap_or(0.0)),

@@ -10,10 +10,10 @@ use std::collections::BTreeMap;
 use std::time::Duration;
 
 pub use changes::Urgency;
-pub use inventory::Facts;
+pub use inventory::LoadFacts;
 pub use requests::Receipt;
 
-use super::allowance::Room;
+use super::allowance::Headroom;
 use super::duty::Occasion;
 use super::feedback::{Conclusion, Feedback};
 use super::hold::{Hold, lateness};
@@ -108,7 +108,7 @@ impl Controller {
 
     pub fn reconnected(&mut self) {
         self.net.doubt();
-        self.stir();
+        self.review_soon();
     }
 
     /// Follows a clock that was set back.
@@ -162,7 +162,7 @@ impl Controller {
         self.count_energy(at);
         self.weigh_evidence(at);
         if self.stops_at.is_none() {
-            self.keep_time(at);
+            self.start_and_end_due(at);
             self.review_plan(at);
             self.hold_limits(at);
         }
@@ -174,12 +174,12 @@ impl Controller {
             },
             is_securing: self.disk.works(),
             observer: &self.observer,
-            room: Room::now(self.ledger.limits(), &self.meter, at.now),
+            room: Headroom::now(self.ledger.limits(), &self.meter, at.now),
             done_by: self.stops_at,
         };
         let moves = self.reconciler.due(&mut self.ledger, &mut self.meter, &mut self.feedback, gates, at);
         if std::mem::take(&mut self.reconciler.was_refused) {
-            self.stir();
+            self.review_soon();
         }
         self.tally.watts = self.ledger.claims.event().map_or(Watts::ZERO, |_| self.ledger.shed(at).max(Watts::ZERO));
         moves

@@ -5,7 +5,7 @@ use std::time::Duration;
 use super::Controller;
 use crate::base::home::EntityId;
 use crate::base::units::{Time, Watts, minutes, seconds};
-use crate::decisions::energy::allowance::Room;
+use crate::decisions::energy::allowance::Headroom;
 use crate::decisions::energy::claims::{Event, Limit};
 use crate::decisions::energy::duty::Occasion;
 use crate::decisions::energy::event_plan::Terms;
@@ -29,7 +29,7 @@ const WAVER: f64 = 0.25;
 
 impl Controller {
     /// Asks for the plan to be reviewed soon, because something that it depends on has changed.
-    pub fn stir(&mut self) {
+    pub fn review_soon(&mut self) {
         self.review.get_or_insert(Occasion::Replanning);
     }
 
@@ -50,7 +50,7 @@ impl Controller {
     }
 
     /// Ends and starts what is due, and only then plans, so that one event follows another without a gap.
-    pub(super) fn keep_time(&mut self, at: &Situation) {
+    pub(super) fn start_and_end_due(&mut self, at: &Situation) {
         let before = self.ledger.claims.event().cloned();
         let mut has_changed = self.close_events(Notice::Ended, |event| at.now >= event.ends_at, at) > 0;
         for due in self.ledger.claims.take_due(self.ledger.mode == Mode::Active, at.now) {
@@ -61,7 +61,7 @@ impl Controller {
             self.events_changed(before.as_ref(), at);
         }
         let expired = self.ledger.claims.lift_expired(at.now);
-        self.loosen(&expired);
+        self.release_lifted(&expired);
         self.ledger.tidy(at);
     }
 
@@ -128,10 +128,10 @@ impl Controller {
         if self.review_at().into_iter().chain(self.runs_out(at)).any(|time| at.now >= time) {
             let occasion = self.review.take().unwrap_or(Occasion::Replanning);
             self.reviewed_at = at.now;
-            self.ledger.release_the_barred(at);
+            self.ledger.release_forbidden(at);
             self.plan_events(occasion, false, at);
             if let Some(room) =
-                Room::now(self.ledger.limits(), &self.meter, at.now).filter(|_| self.meter.fault().is_none())
+                Headroom::now(self.ledger.limits(), &self.meter, at.now).filter(|_| self.meter.fault().is_none())
             {
                 self.ledger.take_turns(room.for_now, at);
             }
@@ -213,13 +213,13 @@ impl Controller {
 
     /// Releases the limits' loads after these were lifted, unless a limit as tight remains. A load that doesn't fit
     /// under a remaining limit is held again when it is about to move.
-    pub(super) fn loosen(&mut self, lifted: &[Limit]) {
+    pub(super) fn release_lifted(&mut self, lifted: &[Limit]) {
         let is_covered = |old: &Limit| {
             self.ledger.limits().iter().any(|own| own.cap.watts <= old.cap.watts && own.cap.window <= old.cap.window)
         };
         if !lifted.iter().all(is_covered) {
             self.ledger.holds.values_mut().for_each(|hold| hold.for_limit = None);
-            self.stir();
+            self.review_soon();
         }
     }
 

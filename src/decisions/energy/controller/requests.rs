@@ -33,12 +33,12 @@ impl Controller {
     pub fn take(&mut self, request: Request, at: &Situation) -> Result<Receipt, Refusal> {
         self.refuse_early(&request, at)?;
         match (self.ledger.mode, request.clone()) {
-            (Mode::Trial, Request::Shift(shift)) => return Ok(self.pretend(Query::Shift(shift), at)),
-            (Mode::Trial, Request::Limit(cap)) => return Ok(self.pretend(Query::Limit(cap), at)),
+            (Mode::Trial, Request::Shift(shift)) => return Ok(self.answer_in_trial(Query::Shift(shift), at)),
+            (Mode::Trial, Request::Limit(cap)) => return Ok(self.answer_in_trial(Query::Limit(cap), at)),
             _ => {}
         }
         if request.only_ends() {
-            self.disk.never_go_back();
+            self.disk.forbid_rollback();
         } else {
             self.disk.before_request(&self.ledger);
         }
@@ -50,7 +50,7 @@ impl Controller {
             }
             Request::GiveBack(ids) => {
                 for id in &ids {
-                    self.ledger.holds.entry(id.clone()).and_modify(|hold| hold.release(Some(Waiver::Room)));
+                    self.ledger.holds.entry(id.clone()).and_modify(|hold| hold.release(Some(Waiver::Headroom)));
                     self.ledger.excuse(id, Excuse::Taken, at.now);
                 }
                 self.review_now(Occasion::Replanning);
@@ -60,7 +60,7 @@ impl Controller {
             Request::Limit(cap) => self.set_limit(cap, at),
             Request::Lift(which) => {
                 let lifted = self.ledger.claims.lift(&which);
-                self.loosen(&lifted);
+                self.release_lifted(&lifted);
                 let [lifted, left] =
                     [&lifted[..], self.ledger.claims.limits()].map(|limits| Some(limits.first()?.cap.watts));
                 self.returning(Summary::Lifted(lifted, left), None, at)
@@ -86,7 +86,7 @@ impl Controller {
         })
     }
 
-    fn pretend(&mut self, query: Query, at: &Situation) -> Receipt {
+    fn answer_in_trial(&mut self, query: Query, at: &Situation) -> Receipt {
         let report = Report { is_trial: true, starts_at: Some(at.now), ..self.answer(query, at) };
         self.notices.push((Notice::Tried, report.clone()));
         Receipt::Done(Box::new(report))
@@ -150,7 +150,7 @@ impl Controller {
     fn cancel(&mut self, which: &Which, at: &Situation) -> Receipt {
         let lifted = which.id.map(|_| self.ledger.claims.lift(which)).unwrap_or_default();
         if let Some(limit) = lifted.first() {
-            self.loosen(&lifted);
+            self.release_lifted(&lifted);
             let left = self.ledger.claims.limits().first().map(|other| other.cap.watts);
             return self.returning(Summary::Lifted(Some(limit.cap.watts), left), None, at);
         }
@@ -179,7 +179,7 @@ impl Controller {
             let spared = at.spared(&cap.spare);
             let held =
                 self.ledger.holds.iter_mut().filter(|(id, hold)| spared.contains(*id) && hold.for_event.is_none());
-            held.for_each(|(_, hold)| hold.release(Some(Waiver::Room)));
+            held.for_each(|(_, hold)| hold.release(Some(Waiver::Headroom)));
         }
         if cap.window.is_none() {
             self.get_under(id, &cap, at);
@@ -190,7 +190,7 @@ impl Controller {
     fn returning(&mut self, summary: Summary, waiver: Option<Waiver>, at: &Situation) -> Receipt {
         let (mut steps, has_limit) = (Vec::new(), !self.ledger.claims.limits().is_empty());
         for (id, hold) in self.ledger.holds.iter_mut().filter(|(_, hold)| hold.is_released() && !hold.is_back()) {
-            hold.waiver = waiver.filter(|_| hold.needs_room() || !has_limit).or(hold.waiver);
+            hold.waiver = waiver.filter(|_| hold.needs_headroom() || !has_limit).or(hold.waiver);
             steps.push(hold.step(id, hold.level_now(id, at), hold.level, at));
         }
         steps.retain(|step| step.from != step.to);

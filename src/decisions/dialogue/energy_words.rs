@@ -198,7 +198,7 @@ impl Voice<'_> {
     pub fn refusal(&self, refusal: &Refusal) -> String {
         let key = match refusal {
             Refusal::Malformed(why) => return why.clone(),
-            Refusal::Stranger(name) => return self.say("cannot-spare", &[("text", name.as_str().into())]),
+            Refusal::UnknownName(name) => return self.say("cannot-spare", &[("text", name.as_str().into())]),
             Refusal::OutOfRange(OutOfRange::Watts) => "watts-range",
             Refusal::OutOfRange(OutOfRange::Duration) => "duration-range",
             Refusal::OutOfRange(OutOfRange::Tolerance) => "tolerance-range",

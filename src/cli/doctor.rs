@@ -6,8 +6,8 @@ use std::sync::Arc;
 use anyhow::{Result, ensure};
 use serde::Deserialize;
 
-use super::live;
 use super::process;
+use super::real_home;
 use crate::agent::Agent;
 use crate::app::checklist::{self, Item, Mark};
 use crate::app::ports::HomeConnection;
@@ -32,12 +32,13 @@ async fn get(settings: &Settings, path: &str) -> Result<reqwest::Response> {
 async fn own_look(settings: &Settings) -> Result<Vec<Item>> {
     let ready = get(settings, "ready").await.map(|response| response.status().is_success());
     let mut agent = Agent::new(
-        live::household(settings).unwrap_or_else(|_| settings.household()),
+        real_home::household(settings).unwrap_or_else(|_| settings.household()),
         Arc::new(Languages::shipped()?),
         Default::default(),
     );
     let visited =
-        live::visit(&mut agent, settings, async |home: Option<Arc<dyn HomeConnection>>| home?.assist().await).await;
+        real_home::visit(&mut agent, settings, async |home: Option<Arc<dyn HomeConnection>>| home?.assist().await)
+            .await;
     let fault = visited.as_ref().err().map(|error| format!("{error:#}")).unwrap_or_default();
     let status = Status { ready: ready.as_ref().is_ok_and(|&ready| ready), fault, ..Status::default() };
     let mut items = checklist::items(&agent, settings, &status, visited.ok().flatten(), now());

@@ -8,7 +8,7 @@ use anyhow::{Context, Result, anyhow, bail};
 use serde_json::json;
 
 use super::table::table;
-use super::{live, process};
+use super::{process, real_home};
 use crate::adapters::simulated_house::{Description, House};
 use crate::agent::Agent;
 use crate::app::actions;
@@ -48,7 +48,7 @@ pub fn run(options: &Options, settings: &Settings) -> Result<()> {
     let description = options.home.as_deref().map(Description::read).transpose()?;
     let household = description
         .as_ref()
-        .map_or_else(|| live::household(settings), |description| Ok(description.household(settings)))?;
+        .map_or_else(|| real_home::household(settings), |description| Ok(description.household(settings)))?;
     let mut agent = Agent::new(household, Arc::new(Languages::shipped()?), Default::default());
     let refused = |agent: &Agent, refusal| anyhow!(agent.message(&Report::refused(refusal), now()));
 
@@ -64,7 +64,7 @@ pub fn run(options: &Options, settings: &Settings) -> Result<()> {
         Some(description) => {
             House::new(description, now()).introduction().into_iter().for_each(|input| drop(agent.handle(input, now())))
         }
-        None => process::block_on(live::visit(&mut agent, settings, async |_| {}))?,
+        None => process::block_on(real_home::visit(&mut agent, settings, async |_| {}))?,
     }
     unknown_entities(settings, agent.home()).iter().for_each(|line| tracing::warn!("{line}"));
     if let Some(stranger) = agent.home().unknown_in(&shift.spare) {

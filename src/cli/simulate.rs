@@ -8,7 +8,7 @@ use std::time::Instant;
 use anyhow::{Context, Result, bail};
 use serde_json::Value;
 
-use super::{live, process};
+use super::{process, real_home};
 use crate::adapters::simulated_house::Description;
 use crate::agent::Agent;
 use crate::app::files;
@@ -71,7 +71,7 @@ fn simulator(options: &Options, settings: &Settings) -> Result<Simulator> {
         (options.home.as_deref().map(Description::read).transpose()?, options.language.clone());
     if options.live {
         let mut agent = Agent::new(settings.household(), languages.clone(), Default::default());
-        process::block_on(live::visit(&mut agent, settings, async |_| {}))?;
+        process::block_on(real_home::visit(&mut agent, settings, async |_| {}))?;
         (own, language) =
             (Some(Description::of(agent.home())), language.or(Some(agent.home().layout.language.clone())));
     }

@@ -383,7 +383,7 @@ fn four_hundred_events_break_no_invariant() {
 
 #[test]
 fn nor_do_the_runs_that_once_did() {
-    [73, 2418, 2977, 4180, 4717, 5444].into_iter().for_each(run);
+    [73, 2418, 2977, 4180, 4717, 5444, 6519, 7879, 8477, 8566].into_iter().for_each(run);
 }
 
 #[test]

@@ -9,7 +9,7 @@ use super::hold::{Hold, lateness};
 use super::ledger::{Excuse, Ledger};
 use super::levels::{LevelSet, within_reach};
 use super::meter::Meter;
-use super::residents::{Takeover, Touch};
+use super::overrides::{Takeover, Touch};
 use super::situation::Situation;
 use super::track::{Attempt, Stage};
 use crate::base::home::{Entity, EntityId, Kind, Setting};
@@ -225,6 +225,14 @@ impl Case<'_> {
             self.reset(hold);
         } else if self.is_believed(hold, is_earlier, dispute, notes) {
             if hold.is_released() || !is_earlier || !may_start_itself {
+                // So soon after a command, only the meter's step speaks for a resident, and that may be chance.
+                // If the report was stale after all, the load shows as off again, and must still be put back.
+                let recent =
+                    track.last.clone().filter(|last| is_earlier && last.to.is_off() && now.since(last.at) < MEMORY);
+                if let Some(last) = recent {
+                    hold.delivery.track_mut(self.part).expect_late(last.to, now + MEMORY);
+                }
+
                 return Some((
                     Takeover::Reported(report),
                     if may_start_itself { Excuse::Touched } else { Excuse::Taken },
@@ -281,7 +289,11 @@ impl Case<'_> {
         let (since, was_contradicted) = same.map_or((now, false), |dispute| (dispute.since, dispute.due.is_none()));
         // A lamp may start at the level that it last had.
         let has_started = is_small && last.from.is_off() && to.min(reported) > 0.0;
-        let is_fading = (has_started || (reported - from) * (to - reported) > 0.0)
+        // After commands in quick succession, it may fade from any of the levels that it had or was sent to.
+        let is_between = |other: f64| (reported - other) * (to - reported) > 0.0;
+        let is_from_earlier =
+            is_small && !is_earlier && track.earlier.iter().chain([&last.to]).map(level).any(is_between);
+        let is_fading = (has_started || is_between(from) || is_from_earlier)
             && (dispute.is_some() || now.since(last.at) <= SETTLING)
             && !matches!(self.level_set, LevelSet::SetPoint);
         let is_stale = is_earlier && (!is_small || since.since(last.at) <= MEMORY);

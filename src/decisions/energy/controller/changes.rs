@@ -10,8 +10,8 @@ use crate::decisions::energy::duty::Occasion;
 use crate::decisions::energy::hold::Hold;
 use crate::decisions::energy::identity::Renames;
 use crate::decisions::energy::ledger::Excuse;
+use crate::decisions::energy::overrides::{Takeover, Touch};
 use crate::decisions::energy::report::Status;
-use crate::decisions::energy::residents::{Takeover, Touch};
 use crate::decisions::energy::situation::Situation;
 
 /// How soon the controller has to look at a change.

@@ -36,6 +36,16 @@ PLACES = {
 }
 
 
+def closed(schema):
+    """The schema, forbidding every field that it doesn't name, so that a new field can't go undescribed."""
+    if isinstance(schema, list):
+        return [closed(part) for part in schema]
+    if not isinstance(schema, dict):
+        return schema
+    is_open = "properties" in schema and "additionalProperties" not in schema
+    return {key: closed(part) for key, part in schema.items()} | ({"unevaluatedProperties": False} if is_open else {})
+
+
 def test_every_route_is_described_and_answers_as_described(start):
     demo = start(**LABS)
     described = demo.api("GET", "openapi.json")[1]
@@ -44,7 +54,7 @@ def test_every_route_is_described_and_answers_as_described(start):
     assert set(re.findall(r'route\(\s*"(/api/[^"]+)"', source)) == set(described["paths"])
 
     def check(value, content):
-        jsonschema.validate(value, content["schema"] | {"components": described["components"]})
+        jsonschema.validate(value, closed(content["schema"] | {"components": described["components"]}))
 
     demo.send("POST", "/api/signifiers.ttl", BODIES["signifiers.ttl"], Content_Type="text/turtle")
     demo.api("PUT", "limit", BODIES["limit"])

@@ -34,10 +34,10 @@ async def case_the_example_client_sees_a_light_dim_and_come_back(rig):
     await rig.move_in(utility_room(light_lamp={"state": "on", "brightness": 255, "watts": [0, 100]}))
     example = Path(rig.binary).parents[1] / "debug/examples/reduce"
     url, env = HA.replace("http", "ws") + "/api/websocket", os.environ | {"HASS_TOKEN": rig.token}
-    client = await asyncio.create_subprocess_exec(example, url, "30", "2", env=env, stdout=subprocess.PIPE)
+    client = await asyncio.create_subprocess_exec(example, url, "40", "2", env=env, stdout=subprocess.PIPE)
     printed, _ = await asyncio.wait_for(client.communicate(), 30)
     assert client.returncode == 0
-    assert printed.decode().splitlines() == ["light.lamp is at 70%", "light.lamp is at 100%"], printed
+    assert printed.decode().splitlines() == ["light.lamp is at 60%", "light.lamp is at 100%"], printed
 
 
 async def case_each_form_of_the_fields_arrives(rig):

@@ -20,7 +20,7 @@ const IMPURE: [&str; 20] = [
     "std::time::Instant",
     "std::time::SystemTime",
     "Timestamp::now",
-    "Zoned::now",
+    "ZonedDateTime::now",
     "TimeZone::system",
     "TimeZone::get",
     "println",

@@ -2,6 +2,7 @@
 
 use super::executor::{CallError, Dispatch};
 use crate::base::command::Outcome;
+use crate::base::feeds::Feeds;
 use crate::base::home::{EntityId, Layout, Selection, Setting, State};
 use crate::base::units::Time;
 use crate::decisions::energy::{Experience, Ledger, Net, Notice, Refusal, Renames, Report, Request, Rules, Touch};
@@ -47,6 +48,8 @@ pub enum Input {
     States(Vec<(EntityId, State)>),
     /// `None` if the entity is gone.
     State(EntityId, Option<Box<State>>),
+    /// The prices and the forecast: soon after `States`, even if the home has none, and then whenever they change.
+    Feeds(Box<Feeds>),
     /// Someone else called an action. No `domain` means any domain, and no `target` means all entities.
     Called {
         touch: Touch,

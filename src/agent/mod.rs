@@ -235,7 +235,7 @@ impl Agent {
                 self.home_model.set_rules(*rules);
                 self.home_model.follow_renames(&mut self.controller, now);
             }
-            Input::Tick => {}
+            Input::Feeds(_) | Input::Tick => {}
         }
         if self.home_model.refresh(now) {
             self.controller.review_soon();

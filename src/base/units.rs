@@ -192,6 +192,12 @@ impl From<Timestamp> for Time {
     }
 }
 
+impl From<Time> for Timestamp {
+    fn from(time: Time) -> Self {
+        time.0
+    }
+}
+
 impl From<i64> for Time {
     fn from(millis: i64) -> Self {
         Self::from_millis(millis)

@@ -14,6 +14,7 @@ pub use setting::{Colour, Setting};
 pub use survey::{Sensors, Survey};
 
 use crate::base::units::Scale;
+use crate::base::zone::Zone;
 
 /// A room or a floor.
 #[derive(Clone, Debug, Default, PartialEq)]
@@ -36,10 +37,16 @@ pub struct Layout {
     pub grid: Vec<(EntityId, bool)>,
     /// Its battery sensors, each with whether it counts charging as positive.
     pub battery: Vec<(EntityId, bool)>,
+    /// Its sensors of solar power.
+    pub solar: Vec<EntityId>,
+    /// Its battery's level in percent, and what that battery holds when it is full.
+    pub battery_level: Option<EntityId>,
+    pub battery_kwh: Option<f64>,
     /// The ids of all devices, and the ids and names of all labels.
     pub devices: HashSet<Arc<str>>,
     pub labels: HashSet<Arc<str>>,
     pub scale: Scale,
+    pub zone: Zone,
     pub language: String,
 }
 

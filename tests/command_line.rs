@@ -84,6 +84,17 @@ fn mistakes_get_one_clear_line() {
     assert!(error.contains("home.toml:2: unknown field `brigtness`; did you mean `brightness`?"), "{error}");
 }
 
+#[test]
+fn an_unknown_environment_variable_is_named_in_a_warning_and_ignored() {
+    let folder = TempDir::new().unwrap();
+    let arguments = ["plan", "475", "--home", HOUSE];
+    let output = steward(&folder, &arguments).env("STEWARD_PORT", "tcp://127.0.0.1:80").output().unwrap();
+    let log = String::from_utf8(output.stderr).unwrap();
+    assert_eq!((output.status.code(), log.lines().count()), (Some(0), 1), "{log}");
+    assert!(log.contains("WARN") && log.contains("STEWARD_PORT names no setting, and is ignored"), "{log}");
+    assert_eq!(String::from_utf8(output.stdout).unwrap(), stdout(&folder, &arguments, ""));
+}
+
 struct Running(Child);
 
 impl Drop for Running {

@@ -4,6 +4,7 @@ pub mod command;
 pub mod feeds;
 pub mod home;
 pub mod language;
+mod misspelling;
 pub mod series;
 pub mod text;
 pub mod text_files;

@@ -23,18 +23,6 @@ pub fn suggestion<'a>(wrong: &str, known: impl IntoIterator<Item = &'a str>) -> 
     closest(wrong, known).map(|name| format!("; did you mean `{name}`?")).unwrap_or_default()
 }
 
-/// Turns serde's list of every expected name into one suggestion.
-pub fn with_suggestion(message: &str) -> String {
-    let mut names = message.split('`').skip(1).step_by(2);
-    match (message.split_once(", expected"), names.next()) {
-        (Some((head, _)), Some(wrong)) if head.starts_with("unknown") => match suggestion(wrong, names) {
-            none if none.is_empty() => message.into(),
-            suggestion => format!("{head}{suggestion}"),
-        },
-        _ => message.into(),
-    }
-}
-
 /// Names are other people's text, and must not steer a terminal or a log.
 pub fn printable(text: &str) -> String {
     text.replace(char::is_control, " ")

@@ -1,10 +1,10 @@
-//! Turns a text file's bytes into text or TOML, and says on which line it is wrong.
+//! Turns a text file's bytes into text, TOML or JSON, and says on which line it is wrong.
 
 use anyhow::{Result, anyhow, bail};
 use serde::de::DeserializeOwned;
 use toml_parser::lexer::TokenKind;
 
-use crate::base::text::with_suggestion;
+use crate::base::misspelling::misspelling;
 
 /// Parsing TOML takes about 100 bytes of memory for a token, and a kilobyte for a table.
 const MOST_TOKENS: usize = 500_000;
@@ -65,7 +65,23 @@ pub fn parse_toml<T: DeserializeOwned>(name: &str, text: &str) -> Result<T> {
         } else {
             ""
         };
-        anyhow!("{name}:{}: {}{hint}", line_at(text, start), with_suggestion(error.message()))
+        let string = error.span().and_then(|span| text.get(span)).unwrap_or_default().trim_matches(['"', '\'']);
+        let misspelt = toml::Deserializer::parse(text).ok().and_then(|input| misspelling::<T>(input, string));
+        anyhow!("{name}:{}: {}{hint}", line_at(text, start), misspelt.as_deref().unwrap_or(error.message()))
+    })
+}
+
+/// The error is a line, and what is wrong on it.
+pub fn parse_json<T: DeserializeOwned>(text: &str) -> Result<T, (usize, String)> {
+    serde_json::from_str(text).map_err(|error| {
+        let misspelt = || {
+            // An unknown variant is reported at its closing quote.
+            let line = text.lines().nth(error.line().checked_sub(1)?).filter(|_| error.is_data())?;
+            let before = line.get(..error.column()).and_then(|before| before.strip_suffix('"'));
+            let string = before.and_then(|before| before.rsplit('"').next()).unwrap_or_default();
+            misspelling::<T>(&mut serde_json::Deserializer::from_str(text), string)
+        };
+        (error.line(), misspelt().unwrap_or_else(|| error.to_string()))
     })
 }
 
@@ -93,6 +109,42 @@ mod tests {
         }
         assert!(error(format!("a = [{}]", "1,".repeat(300_000))).starts_with("a.toml:1: a TOML file has at most"));
         assert!(error("[[a]]\n".repeat(30_000)).starts_with("a.toml:25001: a TOML file has at most"));
+    }
+
+    #[derive(Debug, serde::Deserialize)]
+    #[serde(rename_all = "snake_case")]
+    enum Mode {
+        Heat,
+        Cool,
+    }
+
+    #[derive(Debug, serde::Deserialize)]
+    #[serde(deny_unknown_fields)]
+    #[expect(dead_code)]
+    struct Room {
+        name: String,
+        modes: Option<Vec<Mode>>,
+    }
+
+    #[test]
+    fn a_misspelling_in_toml_gets_a_suggestion_even_under_a_spanned_key() {
+        type Rooms = std::collections::BTreeMap<toml::Spanned<String>, Room>;
+        let error = |text| parse_toml::<Rooms>("a.toml", text).unwrap_err().to_string();
+        assert_eq!(error("[hall]\n'nmae' = 'x'"), "a.toml:2: unknown field `nmae`; did you mean `name`?");
+        assert_eq!(error("[hall]\nmodes = ['heat',\n'col']"), "a.toml:3: unknown variant `col`; did you mean `cool`?");
+        assert_eq!(error("[hall]\nxyz = 1"), "a.toml:2: unknown field `xyz`, expected `name` or `modes`");
+        assert_eq!(error("[hall]\nmodes = 'col'"), "a.toml:2: invalid type: string \"col\", expected a sequence");
+    }
+
+    #[test]
+    fn the_first_misspelling_in_json_gets_a_suggestion() {
+        let error = |text| parse_json::<Vec<Room>>(text).unwrap_err();
+        let field = "unknown field `nmae`; did you mean `name`?";
+        assert_eq!(error("[{\"name\": \"a\"},\n{\"nmae\": 1,\n\"mdoes\": 2}]"), (2, field.into()));
+        assert_eq!(error("[{\"nmae\" \n : 1, cut short").1, field);
+        let variant = "unknown variant `col`; did you mean `cool`?";
+        assert_eq!(error(r#"[{"name": "Küche", "modes": ["heat", "col" ]}]"#), (1, variant.into()));
+        assert_eq!(error("[{}]"), (1, "missing field `name` at line 1 column 3".into()));
     }
 
     #[test]

@@ -51,6 +51,25 @@ fn a_misspelt_setting_is_named_with_a_suggestion() {
 }
 
 #[test]
+fn a_setting_of_the_wrong_type_is_told_its_type() {
+    let cases = [
+        ("history_days = -1", "`history_days` must be a whole number"),
+        ("model.timeout = 'long'", "`model.timeout` must be a whole number"),
+        ("comfort.frost = '7,5'", "`comfort.frost` must be a number, with a point"),
+        ("loads.'light.a'.priority = 'high'", "`loads.light.a.priority` must be a whole number"),
+        ("loads.'light.a'.flexible = 'maybe'", "`loads.light.a.flexible` must be true or false"),
+        ("mqtt = 1", "`mqtt` must be a table"),
+        ("mqtt.username = []", "`mqtt.username` must be a string"),
+        ("http.listen = 8099", "`http.listen` must be an IP address and a port"),
+        ("wyoming.listen = 'localhost'", "`wyoming.listen` must be an IP address and a port"),
+    ];
+    for (text, expected) in cases {
+        let error = parse(text, &[]).unwrap_err();
+        assert!(error.contains(expected), "{error}");
+    }
+}
+
+#[test]
 fn the_environment_overrides_the_file() {
     let environment = [
         ("STEWARD_HOME_ASSISTANT__TOKEN", "0123"),

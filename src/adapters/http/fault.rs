@@ -10,7 +10,7 @@ use serde::de::DeserializeOwned;
 use serde_json::{Value, json};
 
 use crate::app::Shared;
-use crate::base::text::with_suggestion;
+use crate::base::text_files::{decode, parse_json};
 use crate::base::units::seconds;
 use axum::extract::State;
 use std::sync::Arc;
@@ -86,7 +86,7 @@ pub async fn body_of(request: Request, media: &str, most: usize) -> Result<Strin
     };
     let gathered = tokio::time::timeout(PATIENCE, gather).await;
     gathered.map_err(|_| Fault::new(StatusCode::REQUEST_TIMEOUT, "The body took too long to arrive."))??;
-    crate::base::text_files::decode(bytes).map_err(|line| Fault::invalid(format!("Line {line} is not UTF-8 text.")))
+    decode(bytes).map_err(|line| Fault::invalid(format!("Line {line} is not UTF-8 text.")))
 }
 
 pub struct Body<T>(pub T);
@@ -96,7 +96,7 @@ impl<T: DeserializeOwned, S: Sync> FromRequest<S> for Body<T> {
 
     async fn from_request(request: Request, _: &S) -> Result<Self, Fault> {
         let text = body_of(request, "application/json", LARGEST_BODY).await?;
-        serde_json::from_str(&text).map(Self).map_err(|error| Fault::invalid(with_suggestion(&error.to_string())))
+        parse_json(&text).map(Self).map_err(|(_, why)| Fault::invalid(why))
     }
 }
 

@@ -10,7 +10,8 @@ use crate::agent::Household;
 use crate::app::files;
 use crate::app::settings::Settings;
 use crate::base::home::{EntityId, Kind, Layout, Listing, Place, Sensors};
-use crate::base::text::{suggestion, with_suggestion};
+use crate::base::text::suggestion;
+use crate::base::text_files::{parse_json, parse_toml};
 use crate::base::units::{Scale, Watts};
 use crate::decisions::energy::{Curve, LoadRules};
 
@@ -146,9 +147,8 @@ impl Description {
 
     pub fn parse(name: &str, text: &str) -> Result<Self> {
         let mut home: Self = match text.trim_start().starts_with('{') || name.to_lowercase().ends_with(".json") {
-            true => serde_json::from_str(text)
-                .map_err(|error| anyhow!("{name}:{}: {}", error.line(), with_suggestion(&error.to_string())))?,
-            false => crate::base::text_files::parse_toml(name, text)?,
+            true => parse_json(text).map_err(|(line, why)| anyhow!("{name}:{line}: {why}"))?,
+            false => parse_toml(name, text)?,
         };
         if home.entities.is_empty() {
             bail!("{name}: it has no `entities`");

@@ -10,7 +10,6 @@ use figment::providers::Serialized;
 use super::sections::Settings;
 use crate::base::text::suggestion;
 
-const ADDRESS: &str = "an IP address and a port, such as \"127.0.0.1:8099\"";
 const PREFIX: &str = "STEWARD_";
 /// More than any setting has. Merging recurses for each level.
 const MOST_LEVELS: usize = 16;
@@ -60,6 +59,20 @@ pub fn from_environment(name: &str, value: &str) -> Option<toml::Table> {
     nested.try_into().ok()
 }
 
+/// A setting's type in a user's words, since serde's are Rust's. The first sample that the setting takes tells it.
+fn plain_type(path: &[String]) -> Option<&'static str> {
+    let samples = [
+        (true.into(), "true or false"),
+        (0.5.into(), "a number, with a point for decimals"),
+        (100.into(), "a whole number, and not too large or negative"),
+        (toml::Table::new().into(), "a table"),
+    ];
+    samples.into_iter().find_map(|(sample, words): (toml::Value, _)| {
+        let nested = path.iter().rfold(sample, |value, key| toml::Table::from_iter([(key.clone(), value)]).into());
+        nested.try_into::<Settings>().is_ok().then_some(words)
+    })
+}
+
 fn explain(error: &figment::Error) -> anyhow::Error {
     let path = error.path.join(".");
     match &error.kind {
@@ -77,22 +90,9 @@ fn explain(error: &figment::Error) -> anyhow::Error {
         }
         // The value may be a token that was put in the wrong place.
         Kind::InvalidType(_, expected) | Kind::InvalidValue(_, expected) => {
-            anyhow!(
-                "the setting `{path}` must be {}",
-                match expected.as_str() {
-                    "u16" | "u32" | "u64" | "usize" | "i64" => "a whole number, and not too large or negative",
-                    "f64" => "a number, with a point for decimals",
-                    "socket address" => ADDRESS,
-                    "a boolean" => "true or false",
-                    table if table.starts_with("struct") => "a table",
-                    other => other,
-                }
-            )
+            anyhow!("the setting `{path}` must be {}", plain_type(&error.path).unwrap_or(expected))
         }
         Kind::UnknownVariant(_, known) => anyhow!("the setting `{path}` must be one of {}", known.join(", ")),
-        Kind::Message(message) if message.contains("socket address") => {
-            anyhow!("the setting `{path}` must be {ADDRESS}")
-        }
         kind => anyhow!("the setting `{path}`: {kind}"),
     }
 }

@@ -1,7 +1,7 @@
 //! The settings' sections and their defaults, as `config.example.toml` documents them.
 
 use super::supervisor::Supervisor;
-use super::values::{Address, Broker, Peers, Token, Topic};
+use super::values::{Address, Broker, Peers, Token, Topic, socket_address};
 use crate::base::home::{EntityId, Sensors};
 use crate::decisions::energy::{Comfort, Holding, LoadRules, Weights};
 use crate::decisions::wishes::Sharing;
@@ -28,6 +28,7 @@ impl Default for HomeAssistant {
 #[derive(Clone, Debug, PartialEq, Deserialize, Serialize)]
 #[serde(default, deny_unknown_fields)]
 pub struct Wyoming {
+    #[serde(deserialize_with = "socket_address")]
     pub listen: SocketAddr,
     pub allow: Vec<Peers>,
 }
@@ -41,6 +42,7 @@ impl Default for Wyoming {
 #[derive(Clone, Debug, PartialEq, Deserialize, Serialize)]
 #[serde(default, deny_unknown_fields)]
 pub struct Http {
+    #[serde(deserialize_with = "socket_address")]
     pub listen: SocketAddr,
     pub token: Token,
 }

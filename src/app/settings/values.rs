@@ -1,11 +1,12 @@
 //! Values of settings that check themselves as they are read.
 
 use std::fmt;
-use std::net::IpAddr;
+use std::net::{IpAddr, SocketAddr};
 
 use figment::value::Value;
 use ipnet::IpNet;
-use serde::{Deserialize, Serialize};
+use serde::de::{Error, Unexpected};
+use serde::{Deserialize, Deserializer, Serialize};
 use url::Url;
 
 /// Shows as nothing, wherever it is printed.
@@ -75,6 +76,12 @@ impl From<Address> for String {
     fn from(address: Address) -> Self {
         address.0.into()
     }
+}
+
+/// Fails with an example, whatever is wrong with the value.
+pub fn socket_address<'de, D: Deserializer<'de>>(from: D) -> Result<SocketAddr, D::Error> {
+    let expected = "an IP address and a port, such as \"127.0.0.1:8099\"";
+    SocketAddr::deserialize(from).map_err(|_| Error::invalid_value(Unexpected::Other("another value"), &expected))
 }
 
 /// An address, or a network such as `192.168.1.0/24`.

@@ -10,6 +10,7 @@ use serde::{Deserialize, Serialize};
 use super::interaction::Act;
 use crate::app::files;
 use crate::base::language::{Joint, Languages, Names, Skill, Verdict};
+use crate::base::text_files::parse_json;
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub struct DialogueAct {
@@ -51,9 +52,7 @@ impl Transitions {
     }
 
     pub fn parse(name: &str, text: &str) -> Result<Self> {
-        let dialogues: Vec<Dialogue> = serde_json::from_str(text).map_err(|error| {
-            anyhow!("{name}:{}: {}", error.line(), crate::base::text::with_suggestion(&error.to_string()))
-        })?;
+        let dialogues: Vec<Dialogue> = parse_json(text).map_err(|(line, why)| anyhow!("{name}:{line}: {why}"))?;
         let first_acts = |dialogue: Dialogue| {
             dialogue.conversation.iter().filter_map(|turn| Some(turn.dialogue_acts.first()?.intent)).collect()
         };

@@ -3,12 +3,14 @@
 #[cfg(feature = "bench")]
 pub mod bench;
 mod chat;
+mod day_file;
 mod demo;
 mod doctor;
 mod plan;
 mod process;
 mod real_home;
 pub(crate) mod residents;
+mod schedule;
 mod service;
 mod simulate;
 mod stories;
@@ -44,6 +46,8 @@ enum Command {
     Demo(demo::Options),
     /// Work out a plan, and change nothing
     Plan(plan::Options),
+    /// Plan the runs and the battery of a day in a file
+    Schedule(schedule::Options),
     /// Talk to a running Steward
     Chat(chat::Options),
     /// Say what is still missing, and how to mend it
@@ -91,6 +95,7 @@ fn run(cli: Cli) -> Result<()> {
             written.map(|path| println!("{}", path.display()))
         }
         Command::Plan(options) => plan::run(&options, &settings),
+        Command::Schedule(options) => schedule::run(&options),
         Command::Chat(options) => chat::run(&options, &settings),
         Command::Train(options) => train::run(&options, &settings),
         Command::Simulate(options) => simulate::run(&options, &settings),

@@ -41,6 +41,7 @@ mod request;
 mod retry;
 mod rules;
 mod safety_net;
+pub mod scheduler;
 mod situation;
 mod track;
 mod window;

@@ -1,0 +1,88 @@
+//! One run's best answer to an offer.
+
+use super::offer::Offer;
+use super::problem::{TINY, Use, watt_hours};
+use super::profile::Profile;
+use super::{fill, stretches};
+
+#[derive(Clone, Debug, Default, PartialEq)]
+pub struct Placement {
+    pub uses: Vec<Use>,
+    /// The watt-hours that it lacks.
+    pub missing: f64,
+    /// Whether it breaks `min_on` or `min_off` to get its energy.
+    pub breaks_times: bool,
+}
+
+/// Adds the steps that it takes to `steps`.
+pub fn place(offer: &Offer, steps: &mut usize) -> Placement {
+    let uses = if offer.need() > TINY { cheapest(offer, steps) } else { Vec::new() };
+    let missing = if offer.is_met_by(&uses) { 0.0 } else { (offer.need() - watt_hours(&uses)).max(0.0) };
+    Placement { missing, breaks_times: !offer.keeps_times(&uses), uses }
+}
+
+fn cheapest(offer: &Offer, steps: &mut usize) -> Vec<Use> {
+    let (run, count) = (offer.run, offer.slots.len());
+    let is_unbroken = offer.need() <= (run.min_on + TINY) * run.watts;
+    let pass = count * if offer.modulates() { 4 } else { 1 };
+    let mut marginal_price = 0.0;
+    if !is_unbroken || offer.modulates() {
+        *steps += 2 * pass;
+        let fill = fill::cheapest(offer);
+        if offer.keeps_times(&fill.uses) {
+            return fill.uses;
+        }
+        marginal_price = fill.marginal_price;
+    }
+
+    *steps += 2 * pass;
+    let full = Profile::new(offer, offer.most_watts.clone());
+    let modulated = offer.modulates().then(|| Profile::at_value(offer, marginal_price));
+    let mut plans = Vec::new();
+    for profile in std::iter::once(&full).chain(&modulated) {
+        if run.is_on {
+            plans.push(profile.running_from(0..count, 0.0));
+        }
+        if is_unbroken || offer.uses_parts {
+            plans.extend(profile.unbroken());
+        }
+    }
+    if !is_unbroken || run.is_on && run.min_on.is_finite() {
+        let modulated = modulated.and_then(|profile| stretches::cheapest(&profile, marginal_price, steps));
+        plans.extend(modulated.or_else(|| stretches::cheapest(&full, marginal_price, steps)));
+    }
+    plans.retain(|uses| offer.is_met_by(uses) && offer.keeps_times(uses));
+    let is_cheaper = |a: &[Use], b: &[Use]| {
+        let (saving, tie) = (offer.cost(b) - offer.cost(a), offer.need() * 1e-9);
+        saving > tie || saving >= -tie && a.last().map(|used| used.slot) < b.last().map(|used| used.slot)
+    };
+    let best = plans.into_iter().reduce(|best, uses| if is_cheaper(&uses, &best) { uses } else { best });
+    best.unwrap_or_else(|| if offer.uses_parts { in_time(&full) } else { most_that_keeps_times(&full) })
+}
+
+/// The deadline comes before `min_on` and `min_off`.
+fn in_time(full: &Profile) -> Vec<Use> {
+    let kept = stretches::earliest(full).filter(|uses| full.offer.keeps_times(uses));
+    kept.unwrap_or_else(|| full.running_from(0..full.watts.len(), 0.0))
+}
+
+/// Without parts, `min_on` and `min_off` are never broken.
+fn most_that_keeps_times(full: &Profile) -> Vec<Use> {
+    let offer = full.offer;
+    let mut spans: Vec<_> = full.spans().collect();
+    spans.sort_by_key(|span| std::cmp::Reverse(span.len()));
+    let mut uses = Vec::new();
+    for span in spans {
+        let mut missing = offer.need() + offer.tolerance() - watt_hours(&uses);
+        let mut more = uses.clone();
+        more.extend(full.whole(span).take_while(|used| {
+            missing -= used.watt_hours();
+            missing >= 0.0
+        }));
+        more.sort_by_key(|used| used.slot);
+        if offer.keeps_times(&more) {
+            uses = more;
+        }
+    }
+    uses
+}

@@ -124,3 +124,73 @@ fn without_home_assistant_it_is_healthy_and_bad_wyoming_input_closes_only_its_co
     assert!(stdout(&folder, &["chat", "restore"], "").contains("isn't connected"));
     assert_eq!(stalled.join().unwrap(), "");
 }
+
+fn day_file(text: &str) -> TempDir {
+    let folder = TempDir::new().unwrap();
+    std::fs::write(folder.path().join("day.json"), text).unwrap();
+    folder
+}
+
+#[test]
+fn a_day_is_scheduled_as_a_table_and_as_json() {
+    let folder = day_file(
+        "\u{feff}{\"minutes\": 60, \"price\": [0.1, 0.5, 0.2], \"base_watts\": [0, 1000, 0], \"limit_watts\": 3000,\r\n\
+         \"runs\": [{\"watts\": 2000, \"slots\": 1}, {\"watts\": 4000, \"kwh\": 1.5, \"after\": 1}],\r\n\
+         \"battery\": {\"kwh\": 5, \"watts\": 2000, \"level\": 10, \"efficiency\": 100}}",
+    );
+    let table = [
+        "  Slot  Start   Price  Solar  Base  Run 0  Run 1  Battery  Grid",
+        "     0   0:00  0.1000      -     -   2000      -    -1000  3000",
+        "     1   1:00  0.5000      -  1000      -      -     1000     -",
+        "     2   2:00  0.2000      -     -      -   1500        -  1500",
+        "Power is in watts, and the battery's is positive when it discharges. The day costs 0.60.",
+    ];
+    assert_eq!(stdout(&folder, &["schedule", "day.json"], "").lines().collect::<Vec<_>>(), table);
+    let plan: serde_json::Value =
+        serde_json::from_str(&stdout(&folder, &["schedule", "day.json", "--json"], "")).unwrap();
+    assert_eq!(plan["runs"], serde_json::json!([[2000.0, 0.0, 0.0], [0.0, 0.0, 1500.0]]));
+    assert_eq!(plan["battery_watts"], serde_json::json!([-1000.0, 1000.0, 0.0]));
+    assert!((plan["money"].as_f64().unwrap() - 0.6).abs() < 1e-9);
+    assert!(plan["milliseconds"].is_f64());
+}
+
+#[test]
+fn a_run_that_does_not_fit_gets_its_best_plan_and_an_error() {
+    let folder = day_file(r#"{"minutes": 30, "price": [0.1, 0.2], "runs": [{"watts": 2000, "slots": 3}]}"#);
+    let arguments = ["schedule", "day.json", "--json"];
+    assert_eq!(
+        one_line_error(&folder, &arguments),
+        "steward: `runs[0]` doesn't fit: it lacks 1.000 of its 3.000 kWh\n"
+    );
+    let plan: serde_json::Value = serde_json::from_slice(&run(&folder, &arguments, "").stdout).unwrap();
+    assert_eq!(plan["runs"], serde_json::json!([[2000.0, 2000.0]]));
+}
+
+#[test]
+fn a_bad_day_is_refused_by_key_and_cause() {
+    let day = |rest: &str| format!(r#"{{"minutes": 15, "price": [0.1, 0.2], {rest}}}"#);
+    let one_run = |rest: &str| day(&format!(r#""runs": [{{"watts": 1000, {rest}}}]"#));
+    let cases = [
+        (String::new(), "this is not valid JSON"),
+        ("[]".to_owned(), "the day must be a JSON object"),
+        (r#"{"price": [1]}"#.to_owned(), "`minutes` is missing"),
+        (r#"{"minutes": 15, "price": []}"#.to_owned(), "`price` must be a list"),
+        (format!(r#"{{"minutes": 15, "price": {:?}}}"#, [1; 1001]), "`price` has 1001 slots, and the most is 1000"),
+        (day(&format!(r#""runs": {:?}"#, [1; 65])), "`runs` has 65 runs, and the most is 64"),
+        (day(r#""solar_wats": 1"#), "unknown key `solar_wats`; did you mean `solar_watts`?"),
+        (day(r#""base_watts": [1]"#), "`base_watts` has a length of 1, but `price` has 2"),
+        (day(r#""base_watts": [1, 1e30]"#), "`base_watts[1]` must be a number from 0 to 10000000"),
+        (day(r#""battery": {"kwh": 5, "watts": 1, "level": 101}"#), "`battery.level` must be a number from 0 to 100"),
+        (one_run(r#""by": 2"#), "`runs[0]` needs either `slots` or `kwh`"),
+        (one_run(r#""slots": 1, "kwh": 1"#), "`runs[0]` has both `slots` and `kwh`"),
+        (one_run(r#""slots": 1.5"#), "`runs[0].slots` must be a whole number"),
+        (one_run(r#""slots": 1, "after": 2, "by": 1"#), "`runs[0].by` is 1, before `after` at 2"),
+        (one_run(r#""slots": 1, "by": 3"#), "`runs[0].by` is 3, past the day's end at 2"),
+        (one_run(r#""kwh": 1, "min_watts": 1001"#), "`runs[0].min_watts` must be a number from 0 to 1000"),
+        (one_run(r#""kwh": 1, "unbroken": true"#), "`runs[0].unbroken` goes with `slots`, not with `kwh`"),
+    ];
+    for (text, cause) in cases {
+        let error = one_line_error(&day_file(&text), &["schedule", "day.json"]);
+        assert!(error.starts_with(&format!("steward: day.json: {cause}")), "{error}");
+    }
+}

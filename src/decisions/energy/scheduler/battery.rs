@@ -21,6 +21,10 @@ pub struct Dispatch {
 }
 
 impl Dispatch {
+    pub fn idle(slots: usize) -> Self {
+        Self { watts: vec![0.0; slots], values: Vec::new() }
+    }
+
     pub fn money(&self, slots: &[Slot], net_watts: &[f64]) -> f64 {
         slots.iter().zip(net_watts).zip(&self.watts).map(|((slot, net), watts)| slot.money(net - watts)).sum()
     }

@@ -34,6 +34,10 @@ impl Curve {
         }
     }
 
+    pub fn add_price(&mut self, price: f64) {
+        self.price += price;
+    }
+
     /// The cost per hour of `watts` on top of `net_watts`, in thousandths of the currency.
     pub fn cost(&self, net_watts: f64, watts: f64) -> f64 {
         let mut cost = self.price * watts;

@@ -2,6 +2,7 @@
 //!
 //! The draft can cut a slot into pieces, so that parts of it lie one after the other. Its slots are these pieces.
 
+use std::borrow::Cow;
 use std::ops::Range;
 
 use super::battery::{Dispatch, dispatch};
@@ -10,7 +11,6 @@ use super::offer::Offer;
 use super::placement::{Placement, place};
 use super::problem::{Day, Schedule, Slot, TINY, Use};
 
-#[derive(Clone)]
 pub struct Draft<'a> {
     pub day: &'a Day,
     pub slots: Vec<Slot>,
@@ -67,20 +67,53 @@ impl<'a> Draft<'a> {
         before
     }
 
-    /// Places a run that is not in the draft. It may pass the limit by `battery_watts`.
-    pub fn place(&mut self, index: usize, curves: &[Curve], battery_watts: f64, steps: &mut usize) {
+    /// The watts by which runs may pass the limit while the battery makes up for it. A live plan never relies on that.
+    pub fn battery_support(&self) -> f64 {
+        self.day.battery.as_ref().filter(|_| !self.day.uses_parts).map_or(0.0, |battery| battery.watts)
+    }
+
+    /// Each piece's curve, with these values of stored energy.
+    pub fn curves(&self, values: &[f64]) -> Vec<Curve> {
+        let Some(battery) = &self.day.battery else { return self.slots.iter().map(Curve::without_battery).collect() };
+        self.slots.iter().zip(values).map(|(slot, &value)| Curve::with_battery(slot, battery, value)).collect()
+    }
+
+    /// Adds to a run's prices what the `waiting` runs lose if it takes their room or their surplus. Each of those comes
+    /// with the price that it would pay elsewhere.
+    pub fn with_tolls<'c>(
+        &self,
+        index: usize,
+        curves: &'c [Curve],
+        waiting: &[(usize, f64)],
+        support: f64,
+        steps: &mut usize,
+    ) -> Cow<'c, [Curve]> {
+        let (run, window, mut tolled) = (&self.day.runs[index], self.window(index), Cow::Borrowed(curves));
+        for &(other, worth) in waiting {
+            let (other, shared) = (&self.day.runs[other], self.window(other));
+            let shared = window.start.max(shared.start)..window.end.min(shared.end);
+            *steps += shared.len();
+            for piece in shared {
+                let room = self.slots[piece].limit_watts + support - self.peak_watts[piece];
+                let gain_beside = |taken: f64| {
+                    let gain = |watts: f64| worth * watts - curves[piece].cost(self.net_watts[piece] + taken, watts);
+                    let most = if taken > 0.0 && other.load == run.load { 0.0 } else { other.most_watts(room - taken) };
+                    if most > other.min_watts { gain(most).max(gain(other.min_watts)) } else { gain(most) }.max(0.0)
+                };
+                let (gain, watts) = (gain_beside(0.0), run.most_watts(room));
+                if gain > 0.0 && watts > 0.0 {
+                    tolled.to_mut()[piece].add_price((gain - gain_beside(watts)) / watts);
+                }
+            }
+        }
+        tolled
+    }
+
+    /// Places a run that is not in the draft. It may pass the limit by `support`.
+    pub fn place(&mut self, index: usize, curves: &[Curve], support: f64, steps: &mut usize) {
         let (run, window) = (&self.day.runs[index], self.window(index));
         let most = |(slot, peak): (&Slot, &f64)| {
-            let room = slot.limit_watts + battery_watts - peak;
-            if slot.hours <= 0.0 || room + TINY < run.min_watts.min(run.watts).max(2.0 * TINY) {
-                0.0
-            } else if room + TINY >= run.watts {
-                run.watts.max(0.0)
-            } else if run.step_watts > 0.0 {
-                run.min_watts + ((room + TINY - run.min_watts) / run.step_watts).floor() * run.step_watts
-            } else {
-                room.max(run.min_watts)
-            }
+            if slot.hours > 0.0 { run.most_watts(slot.limit_watts + support - peak) } else { 0.0 }
         };
         let slots = &self.slots[window.clone()];
         let mut most_watts: Vec<f64> = slots.iter().zip(&self.peak_watts[window.clone()]).map(most).collect();
@@ -106,7 +139,7 @@ impl<'a> Draft<'a> {
     pub fn dispatch(&self) -> Dispatch {
         match &self.day.battery {
             Some(battery) => dispatch(battery, &self.slots, &self.net_watts),
-            None => Dispatch { watts: vec![0.0; self.slots.len()], values: Vec::new() },
+            None => Dispatch::idle(self.slots.len()),
         }
     }
 
@@ -121,12 +154,15 @@ impl<'a> Draft<'a> {
     }
 
     /// Cuts the pieces where a part keeps another run out. Returns whether there were any.
-    pub fn cut_contested(&mut self) -> bool {
-        self.cut(|draft, index, piece| {
-            let room = draft.slots[piece].limit_watts - draft.peak_watts[piece];
-            let mut others = draft.day.runs.iter().enumerate().filter(|&(other, _)| other != index);
-            others.any(|(_, run)| run.watts > room && run.window.contains(&draft.origins[piece]))
-        })
+    pub fn cut_contested(&mut self, steps: &mut usize) -> bool {
+        let is_cut = self.day.uses_parts
+            && self.cut(|draft, index, piece| {
+                let room = draft.slots[piece].limit_watts - draft.peak_watts[piece];
+                let mut others = draft.day.runs.iter().enumerate().filter(|&(other, _)| other != index);
+                others.any(|(_, run)| run.watts > room && run.window.contains(&draft.origins[piece]))
+            });
+        *steps += if is_cut { 4 * self.slots.len() } else { 0 };
+        is_cut
     }
 
     /// Cuts pieces at the ends of the parts that `is_wanted` picks by run and piece.

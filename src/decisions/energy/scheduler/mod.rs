@@ -12,8 +12,11 @@ mod offer;
 mod placement;
 mod problem;
 mod profile;
+mod score;
 mod search;
 mod stretches;
+#[cfg(test)]
+mod tests;
 
 pub use problem::{Battery, Day, Run, Schedule, Slot, Use};
 

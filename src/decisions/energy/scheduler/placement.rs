@@ -12,13 +12,28 @@ pub struct Placement {
     pub missing: f64,
     /// Whether it breaks `min_on` or `min_off` to get its energy.
     pub breaks_times: bool,
+    /// What it costs by the offer, and the mean and the highest price of its kWh.
+    pub money: f64,
+    pub mean_price: f64,
+    pub highest_price: f64,
+}
+
+impl Placement {
+    /// Whether it gives less energy than `other`, or breaks times that `other` keeps.
+    pub fn is_short_of(&self, other: &Self) -> bool {
+        self.missing > other.missing + 1e-4 || self.breaks_times && !other.breaks_times
+    }
 }
 
 /// Adds the steps that it takes to `steps`.
 pub fn place(offer: &Offer, steps: &mut usize) -> Placement {
     let uses = if offer.need() > TINY { cheapest(offer, steps) } else { Vec::new() };
     let missing = if offer.is_met_by(&uses) { 0.0 } else { (offer.need() - watt_hours(&uses)).max(0.0) };
-    Placement { missing, breaks_times: !offer.keeps_times(&uses), uses }
+    let breaks_times = !offer.keeps_times(&uses);
+    let cost = offer.cost(&uses);
+    let mean_price = cost / watt_hours(&uses).max(TINY);
+    let highest_price = uses.iter().map(|used| offer.price(used.slot, used.watts)).fold(mean_price, f64::max);
+    Placement { uses, missing, breaks_times, money: cost / 1000.0, mean_price, highest_price }
 }
 
 fn cheapest(offer: &Offer, steps: &mut usize) -> Vec<Use> {

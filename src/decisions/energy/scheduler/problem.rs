@@ -93,6 +93,21 @@ impl Slot {
     }
 }
 
+impl Run {
+    /// The most that it can draw with `room` left under the limit.
+    pub fn most_watts(&self, room: f64) -> f64 {
+        if room + TINY >= self.watts {
+            self.watts.max(0.0)
+        } else if room + TINY < self.min_watts.max(2.0 * TINY) {
+            0.0
+        } else if self.step_watts > 0.0 {
+            self.min_watts + ((room + TINY - self.min_watts) / self.step_watts).floor() * self.step_watts
+        } else {
+            room.max(self.min_watts)
+        }
+    }
+}
+
 impl Use {
     pub fn hours(&self) -> f64 {
         self.to - self.from

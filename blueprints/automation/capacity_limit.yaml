@@ -26,6 +26,12 @@ blueprint:
             - {label: Every moment, value: "0"}
             - {label: 15 minutes, value: "15"}
             - {label: 60 minutes, value: "60"}
+    follow_peak:
+      name: Follow the peak
+      description: Let the limit rise to this month's highest average, which is paid for anyway. It needs a window.
+      default: false
+      selector:
+        boolean: {}
 
 mode: restart
 triggers:
@@ -55,7 +61,7 @@ actions:
       - conditions: {condition: state, entity_id: !input signal, state: "on"}
         sequence:
           - action: script.steward_limit_consumption
-            data: {watts: !input watts, window: !input window, tag: "{{ this.entity_id }}"}
+            data: {watts: !input watts, window: !input window, follow_peak: !input follow_peak, tag: "{{ this.entity_id }}"}
       - conditions:
           - {condition: state, entity_id: !input signal, state: "off"}
           # Lifting also ends an untagged limit from Steward 0.1.0, which may be the household's own.

@@ -6,7 +6,8 @@ blueprint:
 
 alias: "Steward: cancel"
 description: >-
-  Ends the events with a tag, or the event or limit with an id. Without either, it cancels scheduled events.
+  Ends a tag's events, runs and following of the surplus, or the one request with an id.
+  Without either, it cancels scheduled events.
   Unlike a restore, it keeps to each load's waiting times.
 icon: mdi:calendar-remove
 mode: parallel
@@ -19,12 +20,12 @@ fields:
       datetime: {}
   tag:
     name: Tag
-    description: End this tag's running and scheduled events. Its limit stays.
+    description: End all that this tag has asked for, apart from its limit.
     selector:
       text: {}
   id:
     name: Id
-    description: End only this event or limit. The id is in its response, and in the status.
+    description: End only this request. The id is in its response, and in the status.
     selector:
       number: {min: 1, step: 1, mode: box}
 

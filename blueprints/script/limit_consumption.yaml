@@ -25,6 +25,11 @@ fields:
         options:
           - {label: 15 minutes, value: "15"}
           - {label: 60 minutes, value: "60"}
+  follow_peak:
+    name: Follow the peak
+    description: Let the limit rise to this month's highest average, which is paid for anyway. It needs a window.
+    selector:
+      boolean: {}
   duration:
     name: Duration
     description: How long the limit stands. Until it is lifted if left out.
@@ -68,6 +73,7 @@ sequence:
       fields:
         watts: "{{ watts | default(none) }}"
         window: "{{ window | default(none) }}"
+        follow_peak: "{{ follow_peak | default(none) }}"
         duration: "{{ duration | default(none) }}"
         preview: "{{ preview | default(none) }}"
         spare: "{{ spare | default(none) }}"

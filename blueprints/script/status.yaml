@@ -5,7 +5,7 @@ blueprint:
   author: Steward
 
 alias: "Steward: status"
-description: Answers with every event and limit, the meter's reading, the watts at hand and the overrides.
+description: Answers with every event, limit and run, the meter's reading, the watts at hand and the overrides.
 icon: mdi:information-outline
 mode: parallel
 max: 100

@@ -74,7 +74,7 @@ lifted = Das Limit ist aufgehoben.
     .ask = das Limit aufheben
 lifted-to = Das Limit ist aufgehoben. Ein anderes Limit von { $watts } gilt weiter.
 no-limit = Es gibt kein Limit.
-no-meter = Ein Limit braucht den Stromzähler des Hauses, und Steward hat keinen Wert von einem.
+no-meter = Das braucht den Stromzähler des Hauses, und Steward hat keinen Wert von einem.
 too-many-claims = Es gibt schon 100 solche Anforderungen. Beende einige, oder verwende dasselbe Tag noch einmal.
 within-reduction = Es läuft schon eine Senkung um { $watts }. Davon halte ich für { $duration } mindestens { $asked }.
 within-increase = Es läuft schon eine Erhöhung um { $watts }. Davon halte ich für { $duration } mindestens { $asked }.
@@ -105,3 +105,71 @@ why-increase = Ich habe { $what } hochgestellt, um { $watts } mehr zu verbrauche
 why-limit = Ich habe { $what } gedrosselt, um unter dem Limit von { $watts } zu bleiben, bis wieder Platz ist.
 why-not-me = Das hat nichts mit Stromsparen zu tun: Ich halte { $what } nicht fest.
 cannot-store = Steward kann nicht in seine Datenbank schreiben und ändert nichts, was es nicht zurückstellen könnte.
+
+## The day plan
+
+clock = { $days ->
+    [0] { $time } Uhr
+    [1] { $time } Uhr morgen
+   *[other] { $time } Uhr in { $days } Tagen
+}
+money = { $value } { $currency ->
+    [EUR] Euro
+    [GBP] Pfund
+    [USD] Dollar
+    [AUD] Dollar
+    [CHF] Franken
+   *[other] { $currency }
+}
+kwh = { $value } { $count ->
+    [one] Kilowattstunde
+   *[other] Kilowattstunden
+}
+run-now = { $what } läuft ab jetzt bis { $end }{ $count ->
+    [one] {""}
+   *[other] , in { $count } Abschnitten
+}.
+run-later = { $what } startet um { $start } und ist um { $end } fertig.
+run-would = { $what } würde um { $start } starten und wäre um { $end } fertig.
+run-shared = { $what } bekommt bis { $by } schon durch einen anderen Lauf genug.
+run-too-late = { $what } wird bis { $by } nicht fertig: Nötig sind { $needed }, möglich sind { $kwh }. Das Gerät läuft, wann immer es kann.
+run-costs = Die { $kwh } kosten { $money }.
+run-saves = Das sind { $saving } weniger als bei sofortigem Start.
+run-away = { $what } ist nicht angeschlossen oder nicht erreichbar, deshalb wartet der Lauf.
+run-done = { $what } hat alles, was bis { $by } nötig ist.
+run-taken = Jemand hat { $what } geschaltet, deshalb lasse ich das Gerät bis { $by } in Ruhe.
+run-suspended = Dieser Lauf schaltet nichts, bis Steward wieder aktiv ist.
+run-ended = Der Lauf von { $what } ist vorbei.
+run-ended-short = Der Lauf von { $what } ist vorbei, und es fehlen { $needed }.
+run-saved = Er hat gegenüber einem sofortigen Start { $saving } gespart.
+prices-missing = Für einen Teil der Zeit fehlen die Preise, deshalb beruht der Plan auf Schätzungen.
+day-costs = Bis { $end } kostet der Plan { $money }.
+following = Ich nutze den Überschuss für die Verbraucher, die ihn aufnehmen dürfen.
+would-follow = Ich würde den Überschuss für die Verbraucher nutzen, die ihn aufnehmen dürfen.
+following-leaves = Das Haus speist weiter { $asked } ein.
+following-imports = Das Haus darf dafür bis zu { $asked } beziehen.
+absorbing = Vorerst gehen { $watts } an { $what }.
+would-absorb = Vorerst gingen { $watts } an { $what }.
+nothing-absorbs = Noch darf kein Verbraucher den Überschuss aufnehmen: Gib einem das Label steward_absorbs, oder erlaube es im Panel.
+why-surplus = Ich habe { $what } hochgestellt, um den Überschuss zu nutzen, solange es ihn gibt.
+why-running = Ich lasse { $what } bis { $end } laufen, damit bis { $by } alles fertig ist.
+why-waiting = { $what } wartet auf günstigeren Strom und startet um { $start }, damit bis { $by } alles fertig ist.
+why-no-room = { $what } soll bis { $by } laufen, aber ein Limit oder eine Senkung lässt dafür keinen Platz.
+why-done = { $what } hat genug bekommen, deshalb bleibt das Gerät pausiert.
+why-price = Eine Kilowattstunde kostet jetzt { $price }.
+why-price-then = Dann kostet sie { $then }.
+deadline-past = Die Frist (`by`) liegt in der Vergangenheit.
+deadline-far = Die Frist (`by`) muss in den nächsten 7 Tagen liegen.
+after-range = Der früheste Beginn (`after`) muss vor der Frist (`by`) liegen.
+run-duration-range = Die Dauer (`duration`) eines Laufs muss zwischen einer Sekunde und 7 Tagen liegen.
+kwh-range = Die Menge (`kwh`) eines Laufs muss über 0 und darf höchstens 1.000 sein.
+level-range = Der Ladestand (`level`) eines Laufs muss zwischen 1 und 100 Prozent liegen.
+leave-range = Die Wattzahl für `leave` muss zwischen -1.000.000 und 1.000.000 liegen.
+peak-needs-window = Um der Spitze zu folgen (`follow_peak`), braucht es ein Zeitfenster (`window`) von 15 oder 60 Minuten.
+too-many-runs = Es gibt schon 32 Läufe. Beende einige, oder verwende denselben Verbraucher und dasselbe Tag noch einmal.
+unfit-unknown = Im Haus gibt es keine Entität { $what }.
+unfit-no-load = { $what } ist kein Verbraucher. Gruppen, Auswahllisten, Sollwerte mit Vorzeichen und die Einstellungen eines Speichers können nicht laufen.
+unfit-not-opted-in = { $what } ist nicht freigegeben oder ist geschützt. Ein Lauf braucht einen Verbraucher mit `flexible` oder `absorbs`.
+unfit-always-on = { $what } lässt sich nicht ausschalten. Mit einem `setpoint_offset` kann ein Lauf das Gerät pausieren.
+unfit-no-level = Um { $what } bis zu einem Ladestand laufen zu lassen, stelle zuerst den Sensor `level` und `kwh` ein.
+unfit-no-watts = Ich weiß nicht, wie viel { $what } verbraucht. Stelle `watts` ein, oder gib eine Dauer (`duration`) an.

@@ -76,7 +76,7 @@ lifted = Lifted the limit.
     .ask = lift the limit
 lifted-to = Lifted that limit. Another limit of { $watts } still stands.
 no-limit = There is no limit.
-no-meter = A limit needs the home's power meter, and Steward has no reading from one.
+no-meter = That needs the home's power meter, and Steward has no reading from one.
 too-many-claims = There are 100 such requests already. End some, or use the same tag again.
 within-reduction = A reduction by { $watts } is running already. I'll keep at least { $asked } of it for { $duration }.
 within-increase = An increase by { $watts } is running already. I'll keep at least { $asked } of it for { $duration }.
@@ -107,3 +107,71 @@ why-increase = I turned up { $what } to use { $watts } more. That ends in { $dur
 why-limit = I turned down { $what } to stay under the limit of { $watts }, until there is room again.
 why-not-me = That isn't to save power: I'm not holding { $what }.
 cannot-store = Steward can't write to its database, so it changes nothing that it couldn't put back.
+
+## The day plan
+
+clock = { $days ->
+    [0] { $time }
+    [1] { $time } tomorrow
+   *[other] { $time } in { $days } days
+}
+money = { $value } { $currency ->
+    [EUR] euros
+    [GBP] pounds
+    [USD] dollars
+    [AUD] dollars
+    [CHF] francs
+   *[other] { $currency }
+}
+kwh = { $value } { $count ->
+    [one] kilowatt hour
+   *[other] kilowatt hours
+}
+run-now = { $what } runs from now until { $end }{ $count ->
+    [one] {""}
+   *[other] , in { $count } periods
+}.
+run-later = { $what } will start at { $start } and be done at { $end }.
+run-would = { $what } would start at { $start } and be done at { $end }.
+run-shared = { $what } gets what it needs by { $by } from another of its runs.
+run-too-late = { $what } can't finish by { $by }: it needs { $needed }, and can get { $kwh }. It runs whenever it can.
+run-costs = The { $kwh } cost { $money }.
+run-saves = That is { $saving } less than starting at once.
+run-away = { $what } is unplugged or unavailable, so its run waits for it.
+run-done = { $what } has all that it needs by { $by }.
+run-taken = Someone has switched { $what }, so I leave it alone until { $by }.
+run-suspended = This run moves nothing until Steward is active again.
+run-ended = The run of { $what } is over.
+run-ended-short = The run of { $what } is over, and { $needed } short.
+run-saved = It saved { $saving } against starting at once.
+prices-missing = Prices are missing for some of that time, so the plan rests on estimates.
+day-costs = Until { $end }, the plan costs { $money }.
+following = I'll use the surplus for the loads that may absorb it.
+would-follow = I would use the surplus for the loads that may absorb it.
+following-leaves = The home goes on exporting { $asked }.
+following-imports = The home may import up to { $asked } for that.
+absorbing = For now { $watts } go to { $what }.
+would-absorb = For now { $watts } would go to { $what }.
+nothing-absorbs = No load may absorb yet: give one the label steward_absorbs, or tick "May turn up" in the panel.
+why-surplus = I turned up { $what } to use the surplus, for as long as that lasts.
+why-running = I'm running { $what } until { $end }, so that it is ready by { $by }.
+why-waiting = { $what } waits for cheaper power, and starts at { $start } to be ready by { $by }.
+why-no-room = { $what } has a run until { $by }, but a limit or a reduction leaves no room for it.
+why-done = { $what } has all that it needs, so I keep it paused.
+why-price = A kilowatt hour costs { $price } now.
+why-price-then = Then it costs { $then }.
+deadline-past = The deadline (`by`) is in the past.
+deadline-far = The deadline (`by`) must be within 7 days.
+after-range = The earliest start (`after`) must come before the deadline (`by`).
+run-duration-range = A run's `duration` must be from a second to 7 days.
+kwh-range = A run's `kwh` must be above 0 and at most 1,000.
+level-range = A run's `level` must be from 1 to 100 percent.
+leave-range = The watts to `leave` must be from -1,000,000 to 1,000,000.
+peak-needs-window = Following the peak (`follow_peak`) needs a `window` of 15 or 60 minutes.
+too-many-runs = There are 32 runs already. End some, or use the same load and tag again.
+unfit-unknown = The home has no entity { $what }.
+unfit-no-load = { $what } is no load. Groups, selects, signed set points and a battery's own settings can't be run.
+unfit-not-opted-in = { $what } is not opted in, or is protected. A run needs a load that is `flexible` or `absorbs`.
+unfit-always-on = { $what } can't be switched off. Give it a `setpoint_offset`, so that a run can pause it.
+unfit-no-level = To run { $what } up to a level, set its `level` sensor and its `kwh` first.
+unfit-no-watts = I don't know what { $what } draws. Set its `watts`, or ask for a `duration`.

@@ -7,7 +7,7 @@ use std::time::Duration;
 use crate::base::command::{Command, Fate, Obstacle, Outcome};
 use crate::base::home::{Abilities, Entity, EntityId, Home, Kind, Setting};
 use crate::base::units::{Time, seconds};
-use crate::decisions::energy::{Direction, Situation};
+use crate::decisions::energy::{Authority, Direction, Situation};
 
 /// A call that is not answered within this time ends as `Fate::Unknown`.
 const CALL_TIME: Duration = seconds(10);
@@ -27,9 +27,7 @@ pub enum Mandate {
         /// It takes back what an earlier turn did.
         undoes: bool,
     },
-    Demand(Direction),
-    /// Puts back what demand response changed.
-    Restore,
+    Energy(Authority),
 }
 
 impl Mandate {
@@ -37,20 +35,21 @@ impl Mandate {
     pub fn cause(self) -> &'static str {
         match self {
             Self::Resident { .. } => "resident",
-            Self::Demand(Direction::Reduce) => "reduce",
-            Self::Demand(Direction::Increase) => "increase",
-            Self::Restore => "restore",
+            Self::Energy(Authority::Claim(Direction::Reduce)) => "reduce",
+            Self::Energy(Authority::Claim(Direction::Increase)) => "increase",
+            Self::Energy(Authority::Plan) => "plan",
+            Self::Energy(Authority::Return) => "restore",
         }
     }
 
     fn covers(self, entity: &Entity, at: &Situation) -> bool {
+        let load = || at.home.get(at.rules.load_of(&entity.id)).filter(|_| !at.rules.protects(entity));
         match self {
             Self::Resident { .. } => entity.listing.exposed,
-            Self::Demand(direction) => {
-                let load = at.home.get(at.rules.load_of(&entity.id));
-                !at.rules.protects(entity) && load.is_some_and(|load| at.rules.permit(load, direction))
-            }
-            Self::Restore => true,
+            Self::Energy(Authority::Claim(direction)) => load().is_some_and(|load| at.rules.permit(load, direction)),
+            Self::Energy(Authority::Plan) => load()
+                .is_some_and(|load| at.rules.may_plan(load) || at.rules.battery.is_commanded_by(&load.id, at.home)),
+            Self::Energy(Authority::Return) => true,
         }
     }
 
@@ -193,7 +192,7 @@ impl Executor {
                     state.map(|state| (state.setting.clone(), state.abilities.clone())).unwrap_or_default();
                 (order.before, order.deadline) = (before, at.now + CALL_TIME);
                 let before = order.from.clone().unwrap_or_else(|| order.before.clone());
-                let restores = order.mandate == Mandate::Restore;
+                let restores = order.mandate == Mandate::Energy(Authority::Return);
                 dispatches.push((
                     order.mandate,
                     Dispatch { id: order.id, command: order.command.clone(), before, abilities, restores },

@@ -2,9 +2,12 @@
 
 use std::time::Duration;
 
+use crate::base::feeds::Feeds;
 use crate::base::home::{EntityId, Home, State, Survey};
 use crate::base::units::{Time, minutes};
-use crate::decisions::energy::{Controller, Experience, Learner, Lesson, LevelSet, Renames, Rules, Situation, rename};
+use crate::decisions::energy::{
+    Controller, Experience, Learner, Lesson, LevelSet, Renames, Rules, Situation, remember_prices, rename,
+};
 
 /// How often learned values are stored. They change with every sensor reading, which is too often for an SD card.
 const STORE_EVERY: Duration = minutes(30);
@@ -20,6 +23,8 @@ pub struct HomeModel {
     surveyed: Option<u64>,
     experience: Experience,
     learner: Learner,
+    feeds: Feeds,
+    has_feeds: bool,
     /// Since when something learned has not been stored.
     unstored: Option<Time>,
 }
@@ -30,7 +35,14 @@ impl HomeModel {
     }
 
     pub fn at(&self, now: Time) -> Situation<'_> {
-        Situation { home: &self.home, survey: &self.survey, rules: &self.rules, experience: &self.experience, now }
+        let Self { home, survey, rules, experience, feeds, .. } = self;
+        Situation { home, survey, rules, experience, feeds, has_feeds: self.has_feeds, now }
+    }
+
+    pub fn set_feeds(&mut self, feeds: Feeds, now: Time) {
+        let prices = remember_prices(&self.experience.prices, &feeds.price, now);
+        self.learn((prices != self.experience.prices).then_some(Lesson::Prices(prices)), now);
+        (self.feeds, self.has_feeds) = (feeds, true);
     }
 
     pub fn set_rules(&mut self, rules: Rules) {
@@ -48,6 +60,7 @@ impl HomeModel {
         }
         let (renames, mut rules) = (renames.for_settings(layout), self.given.clone());
         rename(&mut rules.loads, &mut rules.sensors, &renames);
+        rules.battery.rename(&renames);
         controller.identify(self.given.named().chain(self.experience.loads()), layout);
         if rules != self.rules {
             (self.rules, self.surveyed) = (rules, None);
@@ -64,13 +77,14 @@ impl HomeModel {
         if self.surveyed.replace(self.home.shape()) == Some(self.home.shape()) {
             return false;
         }
-        self.survey = Survey::of(&self.home, &self.rules.sensors);
+        let battery: Vec<_> = self.rules.battery.named().chain(&self.home.layout.battery_level).collect();
+        self.survey = Survey::of(&self.home, &self.rules.sensors, &battery);
         let lessons: Vec<_> = self.survey.power_sensors.keys().map(|id| Learner::reading(id, &self.at(now))).collect();
         lessons.into_iter().for_each(|lesson| self.learn(lesson, now));
         true
     }
 
-    fn learn(&mut self, lesson: Option<Lesson>, now: Time) {
+    pub fn learn(&mut self, lesson: Option<Lesson>, now: Time) {
         if let Some(lesson) = lesson {
             self.experience.learn(lesson);
             self.unstored.get_or_insert(now);

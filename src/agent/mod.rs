@@ -181,7 +181,11 @@ impl Agent {
                     return outputs;
                 }
             }
-            Input::Called { .. } if self.controller.ledger.holds.is_empty() => return Vec::new(),
+            Input::Called { .. }
+                if self.controller.ledger.holds.is_empty() && self.controller.ledger.battery.is_none() =>
+            {
+                return Vec::new();
+            }
             Input::Called { touch, domain, target } => {
                 let at = self.home_model.at(now);
                 let reached = target.map_or_else(
@@ -234,14 +238,20 @@ impl Agent {
             Input::Rules(rules) => {
                 self.home_model.set_rules(*rules);
                 self.home_model.follow_renames(&mut self.controller, now);
+                self.controller.replan_day();
             }
-            Input::Feeds(_) | Input::Tick => {}
+            Input::Feeds(feeds) => {
+                self.home_model.set_feeds(*feeds, now);
+                self.controller.replan_day();
+            }
+            Input::Tick => {}
         }
         if self.home_model.refresh(now) {
             self.controller.review_soon();
         }
         outputs.extend(self.home_model.advance(self.stops, now).map(|learned| Output::Learned(Box::new(learned))));
         while self.advance(&mut outputs) {}
+        self.controller.take_lessons().into_iter().for_each(|lesson| self.home_model.learn(Some(lesson), now));
         self.deadline = self.next_deadline();
         outputs
     }
@@ -284,9 +294,8 @@ impl Agent {
         if self.connected {
             again |= self.request_queue.start_next(&mut self.controller, &at);
             for next in self.controller.advance(&at) {
-                let mandate = next.direction.map_or(Mandate::Restore, Mandate::Demand);
                 self.executor.submit(
-                    mandate,
+                    Mandate::Energy(next.authority),
                     Command::Set { entity: next.entity, setting: next.setting },
                     Some(next.from),
                 );

@@ -180,6 +180,12 @@ impl Time {
         text.parse::<Timestamp>().ok().map(Self::from)
     }
 
+    /// The next time after this one that is a whole number of `span`s since 1970, such as the next full hour.
+    pub fn next_multiple(self, span: Duration) -> Self {
+        let span = whole_millis(span);
+        Self::from_millis((self.millis().div_euclid(span) + 1) * span)
+    }
+
     /// Moves this time back by `span`, to follow a clock that was set back.
     pub fn rewind(&mut self, span: Duration) {
         *self = *self - span;

@@ -8,7 +8,7 @@ use crate::base::home::{Sensors, Survey};
 
 fn found(entities: serde_json::Value) -> Sensors {
     let home = Scenario::of(&json!({"areas": {"garden": {}}, "entities": entities}));
-    Survey::of(home.agent.home(), &Sensors::default()).sensors
+    Survey::of(home.agent.home(), &Sensors::default(), &[]).sensors
 }
 
 #[test]

@@ -93,6 +93,9 @@ fn set(entity: &EntityId, setting: &Setting, dispatch: &Dispatch, scale: Scale) 
             setting.muted.map(|muted| call("volume_mute", json!({"is_volume_muted": muted}))),
             either(setting.playing, "media_play", "media_pause"),
         ],
+        _ if entity.is_select() => {
+            vec![setting.mode.as_ref().map(|option| call("select_option", json!({"option": option})))]
+        }
         _ => vec![power],
     };
     calls.into_iter().flatten().collect()

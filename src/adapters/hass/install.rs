@@ -25,9 +25,9 @@ macro_rules! blueprints {
 }
 
 const SCRIPTS: &[(&str, &str)] = blueprints!("script": "reduce_consumption" "increase_consumption" "restore" "limit_consumption" "lift_limit"
-    "cancel" "status" "pause" "forget_overrides");
-const AUTOMATIONS: &[(&str, &str)] =
-    blueprints!("automation": "utility_event" "price_threshold" "solar_surplus" "capacity_limit" "ask_first");
+    "cancel" "status" "pause" "forget_overrides" "run_by" "follow_surplus" "day_plan");
+const AUTOMATIONS: &[(&str, &str)] = blueprints!("automation": "utility_event" "price_threshold" "solar_surplus" "capacity_limit" "ask_first"
+    "ready_by" "cheapest_hours");
 
 /// A client for Home Assistant's configuration API, which exists only over REST.
 #[derive(Clone)]

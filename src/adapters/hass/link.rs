@@ -67,6 +67,8 @@ impl HomeConnection for Link {
             Notice::Started => "steward_started",
             Notice::Shortfall => "steward_shortfall",
             Notice::Ended => "steward_ended",
+            Notice::RunShortfall => "steward_run_shortfall",
+            Notice::RunEnded => "steward_run_ended",
             Notice::Replaced | Notice::Tried => return,
         };
         let client = self.client.clone();

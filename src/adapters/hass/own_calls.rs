@@ -83,6 +83,8 @@ impl Call {
             .any(|key| self.service_data.get(*key).is_some_and(|mode| mode == "off"));
         let number = |key: &str| actions::number(self.service_data.get(key)?);
         let touch = match self.service.as_str() {
+            // It may be the battery's mode.
+            service if self.domain.ends_with("select") && service.starts_with("select_") => Touch::Other,
             _ if !is_general && !Kind::of(&self.domain).can_be_a_load() => return None,
             "turn_on" if self.domain == "scene" => Touch::Any,
             "apply" if self.domain == "scene" => {

@@ -13,7 +13,7 @@ use super::install::Rest;
 use super::socket::Client;
 use crate::agent::Dispatch;
 use crate::base::command::Command;
-use crate::base::home::Kind;
+use crate::base::home::{EntityId, Kind};
 use crate::base::units::{Scale, seconds};
 use crate::decisions::energy::{Net, Rescue};
 
@@ -25,6 +25,11 @@ const PATIENCE: i64 = 300;
 /// Seconds for which the automation retries a device that fails.
 const RETRIES: i64 = 900;
 
+/// A script that sets the battery's mode shows nothing of that mode, so the net runs it once in any case.
+fn is_script(entity: &EntityId) -> bool {
+    Kind::of(entity.domain()) == Kind::Scene
+}
+
 /// A template that is true while the device is as Steward left it. Entity ids and numbers need no escaping.
 fn untouched(Rescue { entity, left, back, .. }: &Rescue, scale: Scale) -> String {
     let set_point = |key: &str, degrees| {
@@ -34,6 +39,10 @@ fn untouched(Rescue { entity, left, back, .. }: &Rescue, scale: Scale) -> String
         )
     };
     match (back.value, left.temperature) {
+        _ if is_script(entity) => "{{ false }}".into(),
+        _ if let Some(option) = left.mode.as_ref().filter(|_| entity.is_select()) => {
+            format!("{{{{ is_state('{entity}', '{}') }}}}", escaped(option))
+        }
         (Some(value), _) => {
             format!(
                 "{{{{ states('{entity}') | float({value}) {} {value} }}}}",
@@ -61,6 +70,7 @@ fn untouched(Rescue { entity, left, back, .. }: &Rescue, scale: Scale) -> String
 fn may_hide_it(Rescue { entity, left, back, .. }: &Rescue) -> Option<String> {
     let state = match back.value {
         _ if Kind::of(entity.domain()) == Kind::Climate => return None,
+        _ if is_script(entity) => return Some("true".into()),
         Some(value) => return Some(format!("states('{entity}') | float(none) == {value}")),
         None if back.temperature.is_some() && !left.is_off() => return None,
         None => back.mode.as_deref().unwrap_or(if back.is_off() { "off" } else { "on" }),

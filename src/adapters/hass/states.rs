@@ -85,6 +85,7 @@ impl Row {
             Kind::Number => abilities.range = range("min", "max", "step"),
             Kind::Cover | Kind::Valve => abilities.levels = self.supports(SET_POSITION),
             Kind::Player => abilities.levels = self.supports(SET_VOLUME),
+            _ if self.entity_id.is_select() => abilities.modes = self.list("options").map(String::from).collect(),
             _ => {}
         }
         abilities
@@ -132,7 +133,7 @@ impl Row {
                 muted: self.attributes.get("is_volume_muted").and_then(Value::as_bool),
                 ..Setting::power(!matches!(state, "off" | "standby"))
             },
-            _ => Setting::default(),
+            _ => Setting { mode: self.entity_id.is_select().then(|| self.state.clone()), ..Setting::default() },
         }
     }
 

@@ -1,4 +1,4 @@
-//! The routes for the status, messages, plans, events, limits and history.
+//! The routes for the status, messages, plans, events, limits, the day plan and history.
 
 use std::sync::Arc;
 
@@ -27,6 +27,11 @@ pub fn routes() -> Router<Arc<Shared>> {
             demand(&shared, actions::request(action, &fields)).await
         }
     };
+    let with_body = |action: &'static str| {
+        async move |State(shared): App, Body(fields): Body<Fields>| {
+            demand(&shared, actions::request(action, &fields)).await
+        }
+    };
     Router::new()
         .route("/api/status", get(plain("status")))
         .route("/api/messages", post(message))
@@ -36,7 +41,10 @@ pub fn routes() -> Router<Arc<Shared>> {
         .route("/api/events/current", delete(plain("restore")))
         .route("/api/events/scheduled", delete(with_query("cancel")))
         .route("/api/claims/{id}", delete(end_claim))
-        .route("/api/limit", put(limit).delete(with_query("lift_limit")))
+        .route("/api/limit", put(with_body("limit_consumption")).delete(with_query("lift_limit")))
+        .route("/api/runs", post(with_body("run_by")))
+        .route("/api/surplus", put(with_body("follow_surplus")))
+        .route("/api/day-plan", get(plain("day_plan")))
         .route("/api/overrides", delete(plain("forget_overrides")))
         .route("/api/history/{shelf}", get(history))
 }
@@ -62,10 +70,6 @@ async fn shift(State(shared): App, Body(mut fields): Body<Fields>, is_plan: bool
         .ok_or_else(|| Fault::invalid("`kind` must be reduce or increase."))?;
     fields.extend(is_plan.then(|| ("preview".into(), true.into())));
     demand(&shared, actions::request(&format!("{kind}_consumption"), &fields)).await
-}
-
-async fn limit(State(shared): App, Body(fields): Body<Fields>) -> Answer {
-    demand(&shared, actions::request("limit_consumption", &fields)).await
 }
 
 async fn end_claim(State(shared): App, Named(id): Named<ClaimId>) -> Answer {

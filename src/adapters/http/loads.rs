@@ -44,6 +44,8 @@ fn summary(facts: &LoadFacts) -> Value {
     let held = match facts.reason {
         Reason::Event(..) => Some("event"),
         Reason::Limit(_) => Some("limit"),
+        Reason::Run(_) => Some("run"),
+        Reason::Surplus => Some("surplus"),
         Reason::Returning => Some("returning"),
         Reason::NotSteward => None,
     };

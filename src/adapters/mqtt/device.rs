@@ -8,7 +8,7 @@ use crate::decisions::energy::Overview;
 /// What the entities show: the overview without the steps, which change with every reading.
 pub fn state(overview: &Overview) -> Value {
     let mut state = actions::overview(overview);
-    for part in ["event", "limit", "events", "limits", "scheduled"] {
+    for part in ["event", "limit", "events", "limits", "scheduled", "surplus"] {
         let reports = match &mut state[part] {
             Value::Array(all) => &mut all[..],
             one => std::slice::from_mut(one),
@@ -22,7 +22,11 @@ pub fn id(topic: &str) -> String {
     topic.replace('/', "_")
 }
 
-pub fn discovery(topic: &str) -> Value {
+pub fn discovery(topic: &str, currency: &str) -> Value {
+    let money = match currency {
+        "" => json!({"state_class": "total"}),
+        code => json!({"device_class": "monetary", "unit_of_measurement": code, "state_class": "total"}),
+    };
     let (state, request) = (format!("{topic}/state"), format!("{topic}/request"));
     let action = |action: &str| json!({"action": action}).to_string();
     let sensor = |name: &str, value: &str, more: Value| {
@@ -53,6 +57,12 @@ pub fn discovery(topic: &str) -> Value {
         "limit": power("Limit", "value_json.limit.requested_watts if value_json.limit else none"),
         "events": claims("Events", "events"),
         "limits": claims("Limits", "limits"),
+        "runs": claims("Runs", "runs"),
+        "next_run": sensor("Next run", "value_json.next_run.start if value_json.next_run else none", json!({
+            "device_class": "timestamp", "json_attributes_topic": state, "json_attributes_template": "{{ (value_json.next_run or {}) | tojson }}",
+        })),
+        "month_peak": power("Peak this month", "value_json.month_peak_watts"),
+        "saved_money": sensor("Money saved", "value_json.saved_money", money),
         "meter": sensor("Meter", "value_json.meter_fault or ('ok' if value_json.meter_watts is not none else none)", json!({
             "entity_category": "diagnostic", "device_class": "enum", "options": ["ok", "away", "absurd", "frozen"],
         })),

@@ -67,8 +67,7 @@ impl Connection<'_> {
                 }
                 drop(choices.wait_for(|choices| !choices.retired).await);
             }
-            self.retain(config.clone(), device::discovery(&topic.0).to_string()).await;
-            let (mut last, mut was_online) = (None, None);
+            let (mut last, mut was_online, mut announced) = (None, None, None);
             loop {
                 let state = self
                     .shared
@@ -76,6 +75,11 @@ impl Connection<'_> {
                     .look(|agent, now| agent.overview(now).as_ref().map(device::state))
                     .await
                     .flatten();
+                let currency = state.as_ref().and_then(|state| state["currency"].as_str()).map(String::from);
+                if announced.is_none() || (currency.is_some() && currency != announced) {
+                    let currency = announced.insert(currency.unwrap_or_default());
+                    self.retain(config.clone(), device::discovery(&topic.0, currency).to_string()).await;
+                }
                 if let Some(state) = state.as_ref().filter(|_| state != last) {
                     self.retain(self.topic("state"), state.to_string()).await;
                 }

@@ -51,9 +51,13 @@ impl House {
         house
     }
 
-    /// The inputs that the core gets on connecting: the layout, then all states.
-    pub fn introduction(&self) -> [Input; 2] {
-        [Input::Layout(Box::new(self.description.layout())), Input::States(self.states.clone().into_iter().collect())]
+    /// The inputs that the core gets on connecting: the layout, all states, and the feeds.
+    pub fn introduction(&self) -> [Input; 3] {
+        [
+            Input::Layout(Box::new(self.description.layout())),
+            Input::States(self.states.clone().into_iter().collect()),
+            Input::Feeds(Box::default()),
+        ]
     }
 
     fn draw(&self, id: &EntityId, device: &Device) -> Watts {

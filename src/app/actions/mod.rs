@@ -1,108 +1,27 @@
 //! Parses the JSON fields of Steward's actions, and builds their responses. Scripts, HTTP and MQTT all use it.
 
+mod day;
 mod response;
+mod values;
 
 use std::time::Duration;
 
 pub use response::{overview, response};
 use serde_json::{Map, Value};
+use values::{duration, flag, malformed, when};
+pub use values::{number, selection};
 
 use crate::base::home::{EntityId, Selection};
 use crate::base::text::suggestion;
-use crate::decisions::energy::{Cap, Direction, OutOfRange, Query, Refusal, Request, Shift, Which};
+use crate::decisions::energy::{Cap, Direction, Follow, Need, Query, Refusal, Request, RunBy, Shift, Which};
 
 use crate::base::units::Time;
 
-const MOST_SPARED: usize = 1_000;
 const SHIFT_FIELDS: [&str; 7] = ["watts", "duration", "preview", "tolerance", "spare", "start", "tag"];
-const LIMIT_FIELDS: [&str; 6] = ["watts", "duration", "preview", "window", "spare", "tag"];
+const LIMIT_FIELDS: [&str; 7] = ["watts", "duration", "preview", "window", "spare", "tag", "follow_peak"];
+const RUN_FIELDS: [&str; 10] =
+    ["load", "duration", "kwh", "level", "by", "after", "unbroken", "daily", "tag", "preview"];
 const LONGEST_TAG: usize = 255;
-
-fn malformed(field: &str, expected: &str) -> Refusal {
-    Refusal::Malformed(format!("`{field}` must be {expected}."))
-}
-
-/// Reads a number, which templates often give as text. A decimal comma ("7,5") is accepted, but not the ambiguous
-/// "1,500".
-pub fn number(value: &Value) -> Option<f64> {
-    let from_text = |text: &str| match text.trim().split_once(',') {
-        Some((whole, decimals)) if decimals.len() < 3 => format!("{whole}.{decimals}").parse().ok(),
-        _ => text.trim().parse().ok(),
-    };
-    value.as_f64().or_else(|| from_text(value.as_str()?)).filter(|number: &f64| number.is_finite())
-}
-
-/// Seconds, "HH:MM", "HH:MM:SS", or a duration selector's mapping.
-pub fn duration(value: &Value) -> Result<Duration, Refusal> {
-    let part = |value: &Value, seconds: f64| number(value).filter(|&count| count >= 0.0).map(|count| count * seconds);
-    let seconds = match value {
-        Value::Object(parts) => {
-            let unit = |name: &str| {
-                [("days", 86_400.0), ("hours", 3600.0), ("minutes", 60.0), ("seconds", 1.0), ("milliseconds", 1e-3)]
-                    .into_iter()
-                    .find(|unit| unit.0 == name)
-            };
-            parts.iter().map(|(name, count)| part(count, unit(name)?.1)).sum()
-        }
-        Value::String(text) if (1..=2).contains(&text.matches(':').count()) => {
-            text.split(':').zip([3600.0, 60.0, 1.0]).map(|(count, unit)| part(&count.into(), unit)).sum()
-        }
-        other => number(other),
-    };
-    let seconds: f64 = seconds.ok_or_else(|| {
-        malformed("duration", "seconds, \"HH:MM:SS\", or a mapping of days, hours, minutes and seconds")
-    })?;
-    Duration::try_from_secs_f64(seconds).map_err(|_| Refusal::OutOfRange(OutOfRange::Duration))
-}
-
-fn flag(field: &str, value: &Value) -> Result<bool, Refusal> {
-    match value.as_str().map_or_else(|| value.to_string(), |text| text.trim().to_lowercase()).as_str() {
-        "true" | "yes" | "on" | "1" => Ok(true),
-        "false" | "no" | "off" | "0" => Ok(false),
-        _ => Err(malformed(field, "true or false")),
-    }
-}
-
-/// Reads a target selector's mapping, or a plain list of areas and entities. `None` if it is neither.
-pub fn selection(value: &Value) -> Option<Selection> {
-    let texts = |value: &Value| -> Option<Vec<String>> {
-        let texts: Vec<_> = match value {
-            Value::Array(all) => all.iter().map(Value::as_str).collect::<Option<_>>()?,
-            Value::Null => Vec::new(),
-            one => one.as_str()?.split(',').collect(),
-        };
-        (texts.len() <= MOST_SPARED).then(|| {
-            texts
-                .into_iter()
-                .map(str::trim)
-                .filter(|text| !text.is_empty())
-                .map(|text| text.chars().take(255).collect())
-                .collect()
-        })
-    };
-    let mut selection = Selection::default();
-    let Value::Object(target) = value else {
-        for text in texts(value)? {
-            match EntityId::parse(&text) {
-                Some(id) => selection.entities.push(id),
-                None => selection.places.push(text),
-            }
-        }
-        return Some(selection);
-    };
-    for (key, value) in target {
-        match key.as_str() {
-            "entity_id" => {
-                selection.entities = texts(value)?.iter().map(|text| EntityId::parse(text)).collect::<Option<_>>()?
-            }
-            "area_id" | "floor_id" => selection.places.extend(texts(value)?),
-            "device_id" => selection.devices = texts(value)?,
-            "label_id" => selection.labels = texts(value)?,
-            _ => return None,
-        }
-    }
-    Some(selection)
-}
 
 struct Fields<'a>(&'a Map<String, Value>);
 
@@ -121,17 +40,17 @@ impl Fields<'_> {
         )))
     }
 
-    fn watts(&self) -> Result<f64, Refusal> {
+    fn watts(&self, name: &str) -> Result<f64, Refusal> {
         // "4.200" is refused, because in much of Europe it means 4200.
         let may_be_thousands = |text: &str| {
             text.trim()
                 .split_once('.')
                 .is_some_and(|(whole, rest)| rest.len() == 3 && matches!(whole.parse(), Ok(1..=999)))
         };
-        let plain = self.get("watts").filter(|value| !value.as_str().is_some_and(may_be_thousands));
+        let plain = self.get(name).filter(|value| !value.as_str().is_some_and(may_be_thousands));
         plain
             .and_then(number)
-            .ok_or_else(|| malformed("watts", "a plain number with no thousands separator, such as 1500"))
+            .ok_or_else(|| malformed(name, "a plain number with no thousands separator, such as 1500"))
     }
 
     fn target(&self, name: &str) -> Result<Option<Selection>, Refusal> {
@@ -190,7 +109,8 @@ impl Fields<'_> {
     fn shift(&self, direction: Direction) -> Result<Request, Refusal> {
         self.only(&SHIFT_FIELDS)?;
         let (tolerance, duration) = (self.number("tolerance", "percent")?, self.duration()?);
-        let shift = Shift::new(direction, self.watts()?).and_then(|shift| shift.lasting(duration)?.within(tolerance));
+        let shift =
+            Shift::new(direction, self.watts("watts")?).and_then(|shift| shift.lasting(duration)?.within(tolerance));
         let shift = Shift {
             spare: self.target("spare")?.unwrap_or_default(),
             start: self.start()?,
@@ -206,10 +126,57 @@ impl Fields<'_> {
 
     fn limit(&self) -> Result<Request, Refusal> {
         self.only(&LIMIT_FIELDS)?;
-        let cap = Cap::new(self.watts()?, self.number("window", "minutes")?, self.duration()?)
+        let follows_peak = self.flag("follow_peak")? == Some(true);
+        let cap = Cap::new(self.watts("watts")?, self.number("window", "minutes")?, self.duration()?)
+            .and_then(|cap| if follows_peak { cap.following_peak() } else { Ok(cap) })
             .map_err(Refusal::OutOfRange)?;
         let cap = Cap { spare: self.target("spare")?.unwrap_or_default(), tag: self.tag()?, ..cap };
         Ok(if self.flag("preview")? == Some(true) { Request::Query(Query::Limit(cap)) } else { Request::Limit(cap) })
+    }
+
+    fn need(&self) -> Result<Need, Refusal> {
+        let level =
+            self.get("level").map(|level| level.as_str().map_or(level.clone(), |text| text.replace('%', "").into()));
+        let level = level.map(|level| number(&level).ok_or_else(|| malformed("level", "a number of percent")));
+        let given = [
+            self.duration()?.map(Need::Duration),
+            self.number("kwh", "kilowatt hours")?.map(Need::Kwh),
+            level.transpose()?.map(Need::Level),
+        ];
+        match given.into_iter().flatten().collect::<Vec<_>>()[..] {
+            [need] => need.checked().map_err(Refusal::OutOfRange),
+            [] => Err(Refusal::Malformed(
+                "Say how much the load needs: give one of `duration`, `kwh` and `level`.".into(),
+            )),
+            _ => Err(Refusal::Malformed("Give only one of `duration`, `kwh` and `level`.".into())),
+        }
+    }
+
+    fn run(&self) -> Result<Request, Refusal> {
+        self.only(&RUN_FIELDS)?;
+        let load = self.get("load").and_then(selection).and_then(|own| <[EntityId; 1]>::try_from(own.entities).ok());
+        let [load] = load.ok_or_else(|| malformed("load", "one entity id, such as switch.water_tank"))?;
+        let asked = RunBy {
+            load,
+            need: self.need()?,
+            by: when("by", self.get("by").unwrap_or(&Value::Null))?,
+            after: self.get("after").map(|after| when("after", after)).transpose()?,
+            unbroken: self.flag("unbroken")? == Some(true),
+            daily: self.flag("daily")? == Some(true),
+            tag: self.tag()?,
+        };
+        Ok(if self.flag("preview")? == Some(true) { Request::Query(Query::Run(asked)) } else { Request::Run(asked) })
+    }
+
+    fn follow(&self) -> Result<Request, Refusal> {
+        self.only(&["leave", "duration", "tag", "preview"])?;
+        let leave = self.get("leave").map_or(Ok(0.0), |_| self.watts("leave"))?;
+        let asked = Follow::new(leave, self.duration()?, self.tag()?).map_err(Refusal::OutOfRange)?;
+        Ok(if self.flag("preview")? == Some(true) {
+            Request::Query(Query::Follow(asked))
+        } else {
+            Request::Follow(asked)
+        })
     }
 }
 
@@ -219,6 +186,9 @@ pub fn request(action: &str, fields: &Map<String, Value>) -> Result<Request, Ref
         "reduce_consumption" => fields.shift(Direction::Reduce),
         "increase_consumption" => fields.shift(Direction::Increase),
         "limit_consumption" => fields.limit(),
+        "run_by" => fields.run(),
+        "follow_surplus" => fields.follow(),
+        "day_plan" => fields.only(&[]).map(|()| Request::Query(Query::DayPlan)),
         "restore" => fields.which(&[]).map(Request::Restore),
         "lift_limit" => fields.which(&["tag", "id"]).map(Request::Lift),
         "status" => fields.only(&[]).map(|()| Request::Query(Query::Overview)),

@@ -2,6 +2,7 @@
 
 use serde_json::{Value, json};
 
+use super::day;
 use crate::base::units::Time;
 use crate::decisions::energy::{Direction, Mode, Overview, Refusal, Report, Standing, Summary};
 
@@ -21,9 +22,11 @@ fn report(report: &Report) -> Value {
     let kind = match report.summary {
         Summary::Shifted(direction) | Summary::Previewed(direction) | Summary::Scheduled(direction) => json!(direction),
         Summary::Limited | Summary::LimitPreviewed => json!("limit"),
+        Summary::Run(_) => json!("run"),
+        Summary::Following | Summary::SurplusPreviewed => json!("surplus"),
         _ => Value::Null,
     };
-    json!({
+    let mut all = json!({
         "status": report.status,
         "id": report.claim.as_ref().map(|claim| claim.id),
         "tag": report.claim.as_ref().and_then(|claim| claim.tag.as_ref()),
@@ -38,10 +41,14 @@ fn report(report: &Report) -> Value {
         "steps": steps.collect::<Vec<_>>(),
         "failed": report.failed.iter().map(|(id, _)| id).collect::<Vec<_>>(),
         "waiting": report.waiting,
-    })
+    });
+    if let Summary::Run(run) = &report.summary {
+        day::run(run).as_object().into_iter().flatten().for_each(|(key, value)| all[key] = value.clone());
+    }
+    all
 }
 
-/// A report as an entry in the status's lists of events and limits.
+/// A report as an entry in the status's lists of claims.
 fn claim(own: &Report) -> Value {
     let mut entry = report(own);
     if let Some(claim) = &own.claim {
@@ -72,6 +79,14 @@ pub fn overview(overview: &Overview) -> Value {
         "events": claims(&overview.events),
         "limits": claims(&overview.limits),
         "scheduled": scheduled.map(claim).collect::<Vec<_>>(),
+        "runs": claims(&overview.runs),
+        "next_run": day::next_run(overview.runs.iter().filter_map(Report::run)),
+        "surplus": claims(&overview.surpluses),
+        "battery_mode": overview.battery_mode,
+        "window_average_watts": overview.window_average,
+        "month_peak_watts": overview.month_peak,
+        "saved_money": day::rounded(overview.saved_money),
+        "currency": overview.currency,
         "meter_fault": overview.meter_fault,
         "meter_watts": overview.meter,
         "can_reduce_watts": overview.can_reduce,
@@ -83,13 +98,14 @@ pub fn overview(overview: &Overview) -> Value {
 
 fn code(refusal: &Refusal) -> &'static str {
     match refusal {
-        Refusal::OutOfRange(_) | Refusal::Malformed(_) | Refusal::UnknownName(_) => "invalid",
+        Refusal::OutOfRange(_) | Refusal::Malformed(_) | Refusal::UnknownName(_) | Refusal::Unfit(..) => "invalid",
         Refusal::NotConnected | Refusal::CannotStore => "unavailable",
         Refusal::Busy => "busy",
         Refusal::Paused
         | Refusal::NoMeter
         | Refusal::TooManyScheduled
         | Refusal::TooManyClaims
+        | Refusal::TooManyRuns
         | Refusal::Binding(_) => "conflict",
     }
 }
@@ -97,6 +113,7 @@ fn code(refusal: &Refusal) -> &'static str {
 pub fn response(answer: &Report, message: &str) -> Value {
     let mut response = match &answer.summary {
         Summary::Overview(standing) => overview(standing),
+        Summary::DayPlan(plan) => day::day_plan(plan),
         Summary::Refused(refusal) => {
             let mut response = report(answer);
             response["refusal"] = code(refusal).into();

@@ -17,7 +17,7 @@ pub use values::{Address, Broker, Peers, Token};
 use crate::agent::Household;
 use crate::app::files;
 use crate::base::home::EntityId;
-use crate::decisions::energy::Rules;
+use crate::decisions::energy::{LoadRules, Rules};
 use crate::decisions::wishes::{Sharing, is_label};
 use sections::Entities;
 pub use sections::{HomeAssistant, LogLevel, Model, Mqtt, Settings};
@@ -87,6 +87,7 @@ impl Settings {
         if self.events.safety_net_delay > 300 {
             bail!("the setting `events.safety_net_delay` is at most 300 seconds");
         }
+        self.battery.check().map_err(|why| anyhow!("the settings under `battery`: {why}"))?;
         let all = self.household().rules;
         for (id, rules) in &self.loads {
             rules.check(id).map_err(|why| anyhow!("the setting `loads.\"{id}\"`: {why}"))?;
@@ -103,8 +104,8 @@ impl Settings {
     pub fn entities(&self) -> impl Iterator<Item = (&'static str, &EntityId)> {
         let sensors = self.sensors.named().map(|id| ("sensors", id));
         let health = self.health.values().flat_map(Entities::all).map(|id| ("health", id));
-        let switches = self.loads.values().filter_map(|rules| rules.pause_switch.as_ref());
-        sensors.chain(health).chain(self.loads.keys().chain(switches).map(|id| ("loads", id)))
+        let loads = self.loads.keys().chain(self.loads.values().flat_map(LoadRules::named)).map(|id| ("loads", id));
+        sensors.chain(health).chain(loads).chain(self.battery.named().map(|id| ("battery", id)))
     }
 
     pub fn household(&self) -> Household {
@@ -115,6 +116,7 @@ impl Settings {
                 weights: self.discomfort,
                 comfort: self.comfort,
                 holding: self.events,
+                battery: self.battery.clone(),
             },
             health: self.health.iter().map(|(thing, entities)| (thing.clone(), entities.all().into())).collect(),
             commands_at_once: self.home_assistant.commands_at_once,

@@ -3,7 +3,7 @@
 use super::supervisor::Supervisor;
 use super::values::{Address, Broker, Peers, Token, Topic, socket_address};
 use crate::base::home::{EntityId, Sensors};
-use crate::decisions::energy::{Comfort, Holding, LoadRules, Weights};
+use crate::decisions::energy::{BatteryRules, Comfort, Holding, LoadRules, Weights};
 use crate::decisions::wishes::Sharing;
 use serde::{Deserialize, Serialize};
 use std::collections::BTreeMap;
@@ -139,6 +139,7 @@ pub struct Settings {
     pub discomfort: Weights,
     pub comfort: Comfort,
     pub events: Holding,
+    pub battery: BatteryRules,
     pub loads: BTreeMap<EntityId, LoadRules>,
 }
 
@@ -158,6 +159,7 @@ impl Default for Settings {
             supervisor: Supervisor::default(),
             comfort: Comfort::default(),
             events: Holding::default(),
+            battery: BatteryRules::default(),
             sensors: Sensors::default(),
             health: BTreeMap::new(),
             discomfort: Weights::default(),

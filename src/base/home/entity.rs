@@ -32,6 +32,10 @@ impl EntityId {
         self.0.split_once('.').map_or("", |parts| parts.0)
     }
 
+    pub fn is_select(&self) -> bool {
+        matches!(self.domain(), "select" | "input_select")
+    }
+
     pub fn object(&self) -> &str {
         self.0.split_once('.').map_or("", |parts| parts.1)
     }
@@ -160,7 +164,7 @@ pub struct Abilities {
     pub off_is_a_mode: bool,
     /// How many speeds a fan has.
     pub speeds: u8,
-    /// Without `off`.
+    /// Without `off`. For a select, its options.
     pub modes: Vec<String>,
     pub fan_modes: Vec<String>,
     pub presets: Vec<String>,
@@ -168,6 +172,12 @@ pub struct Abilities {
     pub range: Option<Range>,
     /// The same for a thermostat's low and high set point.
     pub band: Option<Range>,
+}
+
+impl Abilities {
+    pub fn is_signed(&self) -> bool {
+        self.range.is_some_and(|range| range.min < 0.0)
+    }
 }
 
 #[derive(Clone, Debug, Default, PartialEq)]
@@ -254,6 +264,11 @@ impl Entity {
     pub fn figure(&self) -> Option<f64> {
         let reading = self.number().or(self.power().map(Watts::get)).or(self.temperature().map(|degrees| degrees.0));
         reading.or(self.state.setting.on.map(f64::from))
+    }
+
+    /// Its reading or value, if that is from 0 to 100.
+    pub fn percentage(&self) -> Option<f64> {
+        self.number().or(self.state.setting.value).filter(|percent| (0.0..=100.0).contains(percent))
     }
 
     pub fn number(&self) -> Option<f64> {

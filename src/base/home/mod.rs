@@ -169,7 +169,7 @@ impl Home {
         }
         let same = (&old.name, &old.class, &old.unit, &old.members, old.is_group, &old.measures)
             == (&state.name, &state.class, &state.unit, &state.members, state.is_group, &state.measures);
-        self.shape += u64::from(!same);
+        self.shape += u64::from(!same || old.abilities.is_signed() != state.abilities.is_signed());
         *old = state;
     }
 

@@ -67,7 +67,7 @@ setting! {
     /// A fan's speed in percent.
     speed: u8 = |a: &u8, b: &u8| a.abs_diff(*b) <= 1,
     preset: String = PartialEq::eq,
-    /// The mode of a thermostat or water heater that is on.
+    /// The mode of a thermostat or water heater that is on, or a select's option.
     mode: String = PartialEq::eq,
     fan_mode: String = PartialEq::eq,
     temperature: Celsius = is_near,

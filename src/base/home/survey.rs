@@ -51,7 +51,8 @@ struct RoomSensors {
 #[derive(Clone, Debug, Default)]
 pub struct Survey {
     pub sensors: Sensors,
-    /// Entities that demand response could use, if permitted. Groups and indicator lights are left out.
+    /// Entities that demand response could use, if permitted. Groups, indicator lights, a battery's numbers and
+    /// signed set points are left out.
     pub loads: Vec<EntityId>,
     /// The sensors that add up to the home's draw, each with whether it counts export as positive.
     pub meters: Vec<(EntityId, bool)>,
@@ -130,7 +131,8 @@ fn power_sensors(home: &Home, survey: &Survey) -> HashMap<EntityId, EntityId> {
 }
 
 impl Survey {
-    pub fn of(home: &Home, chosen: &Sensors) -> Self {
+    /// `of_battery` are the home battery's entities that the settings name, beside its power sensor.
+    pub fn of(home: &Home, chosen: &Sensors, of_battery: &[&EntityId]) -> Self {
         let named = |entity: &Entity, clues| hints(&[entity.id.object(), &entity.state.name], clues);
         let of_kind = |kind| home.entities().filter(move |entity| entity.kind == kind);
         let outdoors = |class| {
@@ -167,9 +169,17 @@ impl Survey {
             sensors.meter.iter().map(|id| (id.clone(), false)).collect()
         };
         let mut survey = Self { sensors, meters, batteries, sun: only(of_kind(Kind::Sun)), ..Self::default() };
+        let of_battery = survey.batteries.iter().map(|(id, _)| id).chain(of_battery.iter().copied());
+        let battery_devices: Vec<_> = of_battery.filter_map(|id| home.get(id)?.listing.device.clone()).collect();
+        // A number that can be negative says which way power flows, and a battery's numbers are its own limits.
+        let is_no_draw = |entity: &Entity| {
+            let is_battery = entity.has_class("battery")
+                || entity.listing.device.as_ref().is_some_and(|own| battery_devices.contains(own));
+            entity.kind == Kind::Number && (is_battery || entity.state.abilities.is_signed())
+        };
         for entity in home.entities() {
             let indicator = entity.kind == Kind::Light && (entity.listing.auxiliary || named(entity, &CLUES.indicator));
-            if entity.kind.can_be_a_load() && !entity.is_group() && !indicator {
+            if entity.kind.can_be_a_load() && !entity.is_group() && !indicator && !is_no_draw(entity) {
                 survey.loads.push(entity.id.clone());
             }
             let Some(room) = &entity.listing.room else { continue };

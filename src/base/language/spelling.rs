@@ -201,7 +201,15 @@ impl Spelling {
 
     /// A number as it is read out: no more than one decimal.
     pub fn write(&self, value: f64) -> String {
-        let text = ((value * 10.0).round() / 10.0 + 0.0).to_string();
+        self.with_own_mark(((value * 10.0).round() / 10.0 + 0.0).to_string())
+    }
+
+    /// With two decimals.
+    pub fn write_money(&self, value: f64) -> String {
+        self.with_own_mark(format!("{:.2}", (value * 100.0).round() / 100.0 + 0.0))
+    }
+
+    fn with_own_mark(&self, text: String) -> String {
         if self.decimal_comma { text.replace('.', ",") } else { text }
     }
 }

@@ -2,13 +2,14 @@
 
 use std::time::Duration;
 
+use super::day_words::meter_fault_key;
 use super::voice::Voice;
 use crate::base::home::{EntityId, Selection};
 use crate::base::language::{Bound, Role, Roles, Skill};
 use crate::base::units::{Time, Watts};
 use crate::decisions::energy::{
-    Cap, Direction, MeterFault, Mode, OutOfRange, Query, Reason, Refusal, Report, Request, Shift, Standing, Status,
-    Summary, VOICE_TAG, Which,
+    Cap, Direction, Mode, OutOfRange, Query, Reason, Refusal, Report, Request, Shift, Standing, Status, Summary,
+    VOICE_TAG, Which,
 };
 
 /// The request in a complete clause. `None` if it names a total where a change belongs, or the other way round.
@@ -54,6 +55,9 @@ impl Voice<'_> {
         let (is_met, is_empty) = (report.status == Status::Met, changed.is_empty());
         let key = match &report.summary {
             Summary::Refused(refusal) => return self.refusal(refusal),
+            Summary::Run(run) => return self.run(report, run, now),
+            Summary::Following | Summary::SurplusPreviewed => return self.surplus(report),
+            Summary::DayPlan(plan) => return self.day_plan(plan, now),
             Summary::Restored if is_empty && is_met => "nothing-to-restore",
             Summary::Restored if is_empty => "",
             Summary::Restored => "restored",
@@ -95,12 +99,7 @@ impl Voice<'_> {
         ];
         let is_shift = matches!(report.summary, Summary::Shifted(_) | Summary::Previewed(_));
         let is_limit = matches!(report.summary, Summary::Limited | Summary::LimitPreviewed);
-        let shortfall = match report.meter_fault {
-            Some(MeterFault::Away) => "meter-away",
-            Some(MeterFault::Absurd) => "meter-absurd",
-            Some(MeterFault::Frozen) => "meter-frozen",
-            None => "limit-out-of-reach",
-        };
+        let shortfall = report.meter_fault.map_or("limit-out-of-reach", meter_fault_key);
         let sentences = [
             report.is_trial.then(|| self.say("in-trial", &[])),
             (!key.is_empty()).then(|| self.say(key, &args)),
@@ -159,6 +158,8 @@ impl Voice<'_> {
                     .event()
                     .into_iter()
                     .chain(overview.limit())
+                    .chain(overview.surpluses.first())
+                    .chain(&overview.runs)
                     .map(|report| self.report(report, now))
                     .collect();
                 if reports.is_empty() {
@@ -182,6 +183,8 @@ impl Voice<'_> {
             Reason::Event(Direction::Reduce, watts, until) => ("why-reduce", watts, until),
             Reason::Event(Direction::Increase, watts, until) => ("why-increase", watts, until),
             Reason::Limit(watts) => ("why-limit", watts, now),
+            Reason::Run(ref reason) => return self.run_reason(&ids, reason, now),
+            Reason::Surplus => return self.about("why-surplus", &ids),
             Reason::Returning => return self.about("back-soon", &ids),
             Reason::NotSteward => return self.about("why-not-me", &ids),
         };
@@ -204,6 +207,16 @@ impl Voice<'_> {
             Refusal::OutOfRange(OutOfRange::Tolerance) => "tolerance-range",
             Refusal::OutOfRange(OutOfRange::Start) => "start-range",
             Refusal::OutOfRange(OutOfRange::Window) => "window-range",
+            Refusal::OutOfRange(OutOfRange::Peak) => "peak-needs-window",
+            Refusal::OutOfRange(OutOfRange::PastDeadline) => "deadline-past",
+            Refusal::OutOfRange(OutOfRange::FarDeadline) => "deadline-far",
+            Refusal::OutOfRange(OutOfRange::After) => "after-range",
+            Refusal::OutOfRange(OutOfRange::RunDuration) => "run-duration-range",
+            Refusal::OutOfRange(OutOfRange::Kwh) => "kwh-range",
+            Refusal::OutOfRange(OutOfRange::Level) => "level-range",
+            Refusal::OutOfRange(OutOfRange::Leave) => "leave-range",
+            Refusal::Unfit(load, why) => return self.unfit(load, *why),
+            Refusal::TooManyRuns => "too-many-runs",
             Refusal::Binding(watts) => return self.with_watts("limit-binds", *watts),
             Refusal::Paused => "is-paused",
             Refusal::NoMeter => "no-meter",

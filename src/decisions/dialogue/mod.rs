@@ -4,6 +4,7 @@
 mod agenda;
 mod answers;
 mod conversation;
+mod day_words;
 mod effect;
 mod energy_words;
 mod finder;

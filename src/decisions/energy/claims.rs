@@ -1,4 +1,4 @@
-//! The claims: running events, scheduled events and limits, and the rules for which of them is in force.
+//! The claims: events, limits, runs and following the surplus, and the rules for which of them is in force.
 
 use std::cmp::Reverse;
 use std::time::Duration;
@@ -8,10 +8,11 @@ use serde::{Deserialize, Serialize};
 use super::identity::Renames;
 use super::report::{Claim, Report, Standing, Status, Summary};
 use super::request::{Cap, ClaimId, Direction, Shift, Which};
+use super::run::Run;
 use crate::base::home::EntityId;
 use crate::base::units::{Time, Watts};
 
-/// The most running events, scheduled events and limits, each counted separately.
+/// The most running events, scheduled events, limits and surpluses, each counted separately.
 pub const MOST_CLAIMS: usize = 100;
 
 /// A reduction or an increase that is running.
@@ -68,6 +69,16 @@ pub struct Limit {
     pub inherited: bool,
 }
 
+/// A request to follow the surplus that has not ended.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct Surplus {
+    pub id: ClaimId,
+    pub tag: Option<String>,
+    pub leave: Watts,
+    pub started_at: Time,
+    pub ends_at: Option<Time>,
+}
+
 /// Whether this tag may take over an `inherited` claim. In 0.1.0 two blueprints sent no tag. They now send their
 /// automation's id, and must still replace the claims that they made then.
 fn may_inherit(tag: &Option<String>) -> bool {
@@ -95,6 +106,9 @@ pub struct Claims {
     scheduled: Vec<Scheduled>,
     /// The tightest first.
     limits: Vec<Limit>,
+    pub runs: Vec<Run>,
+    /// The one that leaves least first.
+    pub surpluses: Vec<Surplus>,
     last_id: ClaimId,
 }
 
@@ -107,6 +121,15 @@ impl Claims {
     /// The event in force.
     pub fn event(&self) -> Option<&Event> {
         self.events.first()
+    }
+
+    pub fn is_reducing(&self) -> bool {
+        self.event().is_some_and(|event| event.shift.direction == Direction::Reduce)
+    }
+
+    /// Whether a restore would end anything.
+    pub fn has_running(&self) -> bool {
+        !(self.events.is_empty() && self.runs.is_empty() && self.surpluses.is_empty())
     }
 
     pub fn events(&self) -> &[Event] {
@@ -181,6 +204,20 @@ impl Claims {
         id
     }
 
+    /// Raises each cap that follows the peak to the month's peak for its window, and lowers it in a new month.
+    pub fn follow_peak(&mut self, peak: impl Fn(Duration) -> Option<Watts>) {
+        for Limit { cap, .. } in &mut self.limits {
+            if let Some((asked, window)) = cap.follows_peak_from.zip(cap.window) {
+                cap.watts = asked.max(peak(window).unwrap_or_default());
+            }
+        }
+        self.limits.sort_by_key(|limit| (limit.cap.watts, limit.id));
+    }
+
+    pub fn has_room_for_surplus(&self, tag: &Option<String>) -> bool {
+        self.surpluses.len() < MOST_CLAIMS || self.surpluses.iter().any(|own| own.tag == *tag)
+    }
+
     pub fn lift(&mut self, which: &Which) -> Vec<Limit> {
         self.take_limits(&which.tag, |limit| which.picks(limit.id, &limit.cap.tag, None))
     }
@@ -197,26 +234,37 @@ impl Claims {
 
     /// When each running claim ends.
     pub fn ends(&self) -> impl Iterator<Item = Time> {
-        self.events.iter().map(|event| event.ends_at).chain(self.limits.iter().filter_map(|limit| limit.ends_at))
+        let fixed = self.events.iter().map(|event| event.ends_at).chain(self.runs.iter().map(|run| run.by));
+        fixed
+            .chain(self.limits.iter().flat_map(|own| own.ends_at))
+            .chain(self.surpluses.iter().flat_map(|own| own.ends_at))
     }
 
-    pub fn rewind(&mut self, span: Duration) {
+    /// A run's deadline is a time on the clock, and stays.
+    pub fn rewind(&mut self, span: Duration, now: Time) {
+        for run in &mut self.runs {
+            run.rewind(span, now);
+        }
+        let surpluses = self.surpluses.iter_mut().flat_map(|own| own.ends_at.iter_mut().chain([&mut own.started_at]));
         let events = self.events.iter_mut().flat_map(|event| [&mut event.started_at, &mut event.ends_at]);
         let limits = self.limits.iter_mut().flat_map(|limit| limit.started_at.iter_mut().chain(&mut limit.ends_at));
-        events.chain(limits).for_each(|time| time.rewind(span));
+        events.chain(limits).chain(surpluses).for_each(|time| time.rewind(span));
     }
 
-    /// The entities that some claim spares by their id.
-    pub fn spared(&self) -> impl Iterator<Item = &EntityId> {
+    /// The entities that some claim runs, or spares by their id.
+    pub fn named(&self) -> impl Iterator<Item = &EntityId> {
         let shifts = self.events.iter().map(|own| &own.shift).chain(self.scheduled.iter().map(|own| &own.shift));
         let spared = shifts.map(|shift| &shift.spare).chain(self.limits.iter().map(|own| &own.cap.spare));
-        spared.flat_map(|spare| &spare.entities)
+        spared.flat_map(|spare| &spare.entities).chain(self.runs.iter().map(|run| &run.load))
     }
 
     pub fn rename(&mut self, renames: &Renames) {
         let events = self.events.iter_mut().map(|own| &mut own.shift);
         let shifts = events.chain(self.scheduled.iter_mut().map(|own| &mut own.shift));
         let spared = shifts.map(|shift| &mut shift.spare).chain(self.limits.iter_mut().map(|own| &mut own.cap.spare));
-        spared.flat_map(|spare| &mut spare.entities).for_each(|id| renames.apply(id));
+        spared
+            .flat_map(|spare| &mut spare.entities)
+            .chain(self.runs.iter_mut().map(|run| &mut run.load))
+            .for_each(|id| renames.apply(id));
     }
 }

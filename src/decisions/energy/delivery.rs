@@ -106,6 +106,11 @@ impl Delivery {
         self.tracks().any(|track| track.is_in_doubt)
     }
 
+    /// Whether a command is about to go out, or has and is being waited for.
+    pub fn is_under_way(&self) -> bool {
+        self.tracks().any(|track| track.staged.is_some() || track.has_stage(Stage::Sent))
+    }
+
     pub fn is_staged(&self, command: &Setting) -> bool {
         self.tracks().any(|track| track.staged.as_ref().is_some_and(|(staged, _)| staged == command))
     }

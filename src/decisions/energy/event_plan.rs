@@ -23,7 +23,8 @@ pub struct Terms<'a> {
 }
 
 impl Ledger {
-    /// Every load that the event may move. One that a limit holds can't be raised, and counts only further savings.
+    /// Every load that the event may move. One that a limit or the surplus holds can't be raised, and one that a
+    /// limit holds counts only further savings.
     fn loads(&self, event: &Event, terms: &Terms, at: &Situation) -> impl Iterator<Item = Load> {
         let (direction, spared) = (event.shift.direction, at.spared(&event.shift.spare));
         let is_free = move |id: &&EntityId| {
@@ -32,7 +33,11 @@ impl Ledger {
         at.survey.loads.iter().filter(is_free).filter_map(move |id| {
             let load = Load::new(at.home.get(id)?, direction, terms.occasion, self, at)?;
             match self.hold(id) {
-                Some(hold) if hold.for_limit.is_some() && direction == Direction::Increase => None,
+                Some(hold)
+                    if (hold.for_limit.is_some() || hold.for_surplus.is_some()) && direction == Direction::Increase =>
+                {
+                    None
+                }
                 Some(hold) => Some(load.beyond(hold.floor_for_event())),
                 None => Some(load),
             }
@@ -61,7 +66,9 @@ impl Ledger {
             Some(hold) if direction == Direction::Increase => -hold.saves(hold.target_level()),
             hold => hold.map_or(Watts::ZERO, |hold| hold.credit(id, at)),
         };
-        let kept: Watts = terms.kept.iter().map(given).sum();
+        let is_sure = |(id, _): &(&EntityId, _)| !self.holds.get(*id).is_some_and(|hold| hold.delivery.is_in_doubt());
+        let paused = self.pauses.iter().filter(is_sure).map(|(_, pause)| pause.watts);
+        let kept: Watts = terms.kept.iter().map(given).chain(paused.filter(|_| direction == Direction::Reduce)).sum();
         let mut plan = Plan::make(free, goal.less(kept + fixed.iter().map(|(_, level)| level.watts).sum()));
         plan.fixed = fixed;
         if self.holds.values().any(|hold| hold.for_event.is_some()) {
@@ -101,7 +108,7 @@ impl Ledger {
             let level = hold.target_level().min(hold.level_now(id, at));
             let may_stay =
                 || Load::new(load, Direction::Reduce, Occasion::Asked, self, at).is_some_and(|free| free.allows(level));
-            level < hold.level - 0.5 && hold.needs_headroom() && !may_stay()
+            level < hold.base_level() - 0.5 && hold.needs_headroom() && !may_stay()
         };
         for id in self.held().filter(is_barred).map(|(id, _)| id.clone()).collect::<Vec<_>>() {
             self.holds.entry(id).and_modify(|hold| hold.release(Some(Waiver::Headroom)));

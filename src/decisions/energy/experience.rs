@@ -1,17 +1,19 @@
-//! What has been learned of the loads' watts.
+//! What has been learned of the loads' watts, the base load and the prices.
 
 use std::collections::BTreeMap;
 
 use serde::{Deserialize, Serialize};
 
+use super::base_load::{BaseLoad, Quarter};
 use super::identity::Renames;
 use crate::base::home::EntityId;
+use crate::base::series::Series;
 use crate::base::units::Watts;
 
 const MOST_STEPS: usize = 3;
 const MOST_LEVELS: usize = 12;
 
-/// Sensor readings and meter steps for each load. This is a stored format, so new fields need defaults.
+/// This is a stored format, so new fields need defaults.
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 #[serde(default)]
 pub struct Experience {
@@ -19,12 +21,20 @@ pub struct Experience {
     readings: BTreeMap<EntityId, BTreeMap<u8, Watts>>,
     /// The latest steps of the home's meter when the load was switched, each scaled to the full level.
     steps: BTreeMap<EntityId, Vec<Watts>>,
+    pub base_load: BaseLoad,
+    /// The known import prices. They outlast a feed that is away, also across a restart.
+    pub prices: Series,
 }
 
-/// One observation of a load's watts: its sensor's reading at a level, or a step of the meter scaled to full.
+#[derive(Debug)]
 pub enum Lesson {
+    /// What a load's own sensor read at a level.
     Reading(EntityId, u8, Watts),
+    /// The meter's step when a load was switched, scaled to its full level.
     Step(EntityId, Watts),
+    /// The base load's average over a quarter of an hour.
+    BaseLoad(Quarter, Watts),
+    Prices(Series),
 }
 
 impl Experience {
@@ -67,6 +77,8 @@ impl Experience {
                 steps.insert(0, watts);
                 steps.truncate(MOST_STEPS);
             }
+            Lesson::BaseLoad(quarter, watts) => self.base_load.learn(quarter, watts),
+            Lesson::Prices(prices) => self.prices = prices,
         }
     }
 }

@@ -17,7 +17,7 @@ pub fn lateness(id: &EntityId) -> Duration {
     minutes(if Kind::of(id.domain()) == Kind::Climate { 10 } else { 3 })
 }
 
-/// Where the events or the limits want a load.
+/// Where one kind of claim wants a load.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub struct Aim {
     pub setting: Setting,
@@ -45,6 +45,11 @@ pub struct Hold {
     pub level: f64,
     pub draw: Draw,
     pub since: Time,
+    /// The higher of these two takes the place of `before` as the state that events and limits move it from.
+    #[serde(default)]
+    pub for_run: Option<Aim>,
+    #[serde(default)]
+    pub for_surplus: Option<Aim>,
     pub for_event: Option<Aim>,
     pub for_limit: Option<Aim>,
     /// The watts that a limit had already shed from it when the event came. The event doesn't count them.
@@ -64,6 +69,8 @@ impl Hold {
             level,
             draw,
             since,
+            for_run: None,
+            for_surplus: None,
             for_event: None,
             for_limit: None,
             floor: Watts::ZERO,
@@ -72,9 +79,49 @@ impl Hold {
         }
     }
 
-    /// The lower of the two aims.
+    /// Where the day plan wants it: the higher of the run's and the surplus's aim.
+    pub fn planned(&self) -> Option<&Aim> {
+        self.for_surplus.iter().chain(&self.for_run).max_by(|a, b| a.level.total_cmp(&b.level))
+    }
+
+    /// The level that it would have without events and limits.
+    pub fn base_level(&self) -> f64 {
+        self.planned().map_or(self.level, |aim| aim.level)
+    }
+
+    /// The level that it would have without the surplus either.
+    pub fn run_level(&self) -> f64 {
+        self.for_run.as_ref().map_or(self.level, |aim| aim.level)
+    }
+
+    pub fn set_for_run(&mut self, aim: Option<Aim>) {
+        let base = self.base_level();
+        self.for_run = aim;
+        let level = self.run_level();
+        self.for_surplus.take_if(|surplus| surplus.level <= level);
+        self.rebase(base);
+    }
+
+    pub fn set_for_surplus(&mut self, aim: Option<Aim>) {
+        let base = self.base_level();
+        self.for_surplus = aim;
+        self.rebase(base);
+    }
+
+    /// Drops the event's and the limit's aim if the base level, which was `old`, has moved past them.
+    fn rebase(&mut self, old: f64) {
+        let new = self.base_level();
+        if new != old {
+            self.for_event.take_if(|aim| (aim.level - old) * (aim.level - new) <= 0.0);
+            self.for_limit.take_if(|aim| aim.level >= new);
+            self.draw.is_idle &= new < old;
+            self.waiver = None;
+        }
+    }
+
+    /// The lower of the event's and the limit's aim, or else the day plan's.
     pub fn aim(&self) -> Option<&Aim> {
-        self.for_event.iter().chain(&self.for_limit).min_by(|a, b| a.level.total_cmp(&b.level))
+        self.for_event.iter().chain(&self.for_limit).min_by(|a, b| a.level.total_cmp(&b.level)).or(self.planned())
     }
 
     pub fn target(&self) -> &Setting {
@@ -85,9 +132,30 @@ impl Hold {
         self.aim().map_or(self.level, |aim| aim.level)
     }
 
-    /// Drops both aims, so that the load is put back.
+    /// Drops the event's and the limit's aim, so that the load is put back or follows the day plan.
     pub fn release(&mut self, waiver: Option<Waiver>) {
         (self.for_event, self.for_limit, self.waiver, self.is_accepted) = (None, None, waiver, false);
+    }
+
+    pub fn is_paused_by_run(&self) -> bool {
+        self.for_run.is_some() && self.target().is_off() && self.delivery.seen().is_off()
+    }
+
+    /// Someone wants it off, and a run's pause has it off already. The run goes on, and leaves it off at its end.
+    pub fn return_to_off(&mut self, level_set: &LevelSet) {
+        self.before = level_set.whole(&self.before.after(&Setting::power(false)));
+        self.level = self.draw.level(level_set, &self.before);
+    }
+
+    /// Drops every aim.
+    pub fn release_wholly(&mut self, waiver: Option<Waiver>) {
+        (self.for_run, self.for_surplus) = (None, None);
+        self.release(waiver);
+    }
+
+    /// Whether it is to be as it was, be that for good or for a run's pause.
+    pub fn is_returning(&self) -> bool {
+        self.is_released() || (self.planned().is_some() && *self.target() == self.before)
     }
 
     pub fn is_released(&self) -> bool {
@@ -113,9 +181,9 @@ impl Hold {
         !matches!(self.waiver, Some(Waiver::Headroom | Waiver::Both))
     }
 
-    /// How much less it draws at a level than before.
+    /// How much less it draws at a level than at its base level.
     pub fn saves(&self, level: f64) -> Watts {
-        self.draw.at(self.level) - self.draw.at(level)
+        self.draw.at(self.base_level()) - self.draw.at(level)
     }
 
     /// Whether a setting counts as off. A thermostat does at the set point at which it draws less.
@@ -165,8 +233,10 @@ impl Hold {
     pub fn credit(&self, id: &EntityId, at: &Situation) -> Watts {
         let level = self.level_now(id, at);
         match &self.for_event {
-            Some(aim) if aim.level < self.level => (self.saves(level.max(aim.level)) - self.floor).max(Watts::ZERO),
-            None if self.for_limit.is_some() => Watts::ZERO,
+            Some(aim) if aim.level < self.base_level() => {
+                (self.saves(level.max(aim.level)) - self.floor).max(Watts::ZERO)
+            }
+            None if !self.is_released() => Watts::ZERO,
             _ => self.saves(level),
         }
     }

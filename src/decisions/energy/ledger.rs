@@ -7,16 +7,20 @@ use std::time::Duration;
 
 use serde::{Deserialize, Serialize};
 
-use super::claims::{Claims, Limit};
+use super::battery::Forced;
+use super::claims::{Claims, Limit, Surplus};
 use super::draw::Correction;
 use super::duty::{Duty, Occasion};
 use super::hold::Hold;
 use super::identity::{Identities, Renames};
-use super::request::Mode;
+use super::peak::Peak;
+use super::progress::LEVEL_DROP;
+use super::request::{Direction, Mode};
+use super::run::FullCar;
 use super::situation::Situation;
 use super::track::Track;
 use super::window::Usage;
-use crate::base::home::{Entity, EntityId, Kind};
+use crate::base::home::{Entity, EntityId, Kind, Setting};
 use crate::base::units::{Time, Watts, minutes};
 
 /// Re-planning doesn't reverse Steward's own switching sooner than this.
@@ -24,6 +28,8 @@ const SETTLE: Duration = minutes(5);
 /// A limit has no end to wait for, so it leaves a resident's load, or one that failed, alone for this long.
 const TAKEN_FOR: Duration = minutes(60);
 const FAILED_FOR: Duration = minutes(10);
+/// The surplus leaves a resident's load alone for this long.
+const TAKEN_FROM_SURPLUS_FOR: Duration = minutes(4 * 60);
 
 /// Why a load is left alone.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
@@ -37,6 +43,14 @@ pub enum Excuse {
     Failed,
 }
 
+/// How a run's load has moved since the reduction in force began. The reduction counts that as its own.
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
+pub struct Pause {
+    pub from: f64,
+    pub to: f64,
+    pub watts: Watts,
+}
+
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 #[serde(default)]
 pub struct Ledger {
@@ -45,7 +59,12 @@ pub struct Ledger {
     pub excused_from_events: BTreeMap<EntityId, Excuse>,
     /// Loads that limits leave alone, and until when.
     pub excused_from_limits: BTreeMap<EntityId, Time>,
+    /// The same for the surplus.
+    pub excused_from_surplus: BTreeMap<EntityId, Time>,
     pub holds: BTreeMap<EntityId, Hold>,
+    pub pauses: BTreeMap<EntityId, Pause>,
+    pub full_cars: BTreeMap<EntityId, FullCar>,
+    pub battery: Option<Forced>,
     pub duties: BTreeMap<EntityId, Duty>,
     /// How often residents have taken each load back.
     pub overrides: BTreeMap<EntityId, u32>,
@@ -60,6 +79,9 @@ pub struct Ledger {
     pub is_unproven: bool,
     /// What reductions have shed so far, in watt hours.
     pub saved: f64,
+    /// What the runs that have ended saved, against starting at once.
+    pub saved_money: f64,
+    pub peak: Peak,
 }
 
 impl Ledger {
@@ -80,7 +102,56 @@ impl Ledger {
 
     /// How much less the home draws because of the events. An increase is negative.
     pub fn shed(&self, at: &Situation) -> Watts {
-        self.held().map(|(id, hold)| hold.credit(id, at)).sum()
+        self.held().map(|(id, hold)| hold.credit(id, at)).chain(self.paused().map(|(_, pause)| pause.watts)).sum()
+    }
+
+    /// The request to follow the surplus that is in force. It gives way to a reduction.
+    pub fn surplus(&self) -> Option<&Surplus> {
+        self.claims.surpluses.first().filter(|_| self.mode == Mode::Active && !self.claims.is_reducing())
+    }
+
+    /// A run has moved a load from this level.
+    pub(super) fn note_pause(&mut self, id: &EntityId, from: f64) {
+        let Some(hold) = self.holds.get(id).filter(|_| self.claims.is_reducing()) else { return };
+        let (from, to) = (self.pauses.get(id).map_or(from, |pause| pause.from), hold.run_level());
+        self.pauses.insert(id.clone(), Pause { from, to, watts: hold.draw.at(from) - hold.draw.at(to) });
+    }
+
+    /// The pauses that have taken effect.
+    pub(super) fn paused(&self) -> impl Iterator<Item = (&EntityId, &Pause)> {
+        self.pauses.iter().filter(|(id, _)| self.holds.get(*id).is_none_or(Hold::has_arrived))
+    }
+
+    /// Lets go of each full car that has been unplugged or driven, or has a new run.
+    pub(super) fn release_cars(&mut self, at: &Situation) {
+        self.full_cars.retain(|id, car| {
+            let has_run = self.claims.runs.iter().any(|run| run.load == *id && run.has_started(at.now));
+            !has_run && at.is_connected(id) && at.level_of(id).is_none_or(|level| level > car.level - LEVEL_DROP)
+        });
+    }
+
+    /// A resident has switched a load. They keep it for the rest of its runs, and for a while from the surplus.
+    pub(super) fn leave_to_resident(&mut self, id: &EntityId, now: Time) {
+        let runs = self.claims.runs.iter_mut().filter(|run| run.load == *id && run.has_started(now));
+        runs.for_each(|run| run.is_taken = true);
+        self.full_cars.remove(id);
+        self.pauses.remove(id);
+        if !self.claims.surpluses.is_empty() {
+            self.excused_from_surplus.insert(id.clone(), now + TAKEN_FROM_SURPLUS_FOR);
+        }
+    }
+
+    /// Whether moving the load this way could take its room past frost or heat.
+    pub(super) fn comfort_bars(&self, load: &Entity, from: &Setting, direction: Direction, at: &Situation) -> bool {
+        let is_back = |duty: &Duty| duty.off == (direction == Direction::Increase) && !duty.is_past(at.now);
+        let (is_just_back, room) = (self.duties.get(&load.id).is_some_and(is_back), load.listing.room.as_ref());
+        at.rules.comfort.bars(load, from, direction, is_just_back, at.survey.temperatures(at.home, room))
+    }
+
+    /// The load's `max_off`. A run's pauses are bound only by one that the household has set.
+    fn longest_off(&self, id: &EntityId, at: &Situation) -> Option<Duration> {
+        let (rules, has_run) = (at.rules.of(id), self.claims.runs.iter().any(|run| run.load == *id && !run.is_taken));
+        rules.longest_off(Kind::of(id.domain())).filter(|_| !has_run || rules.max_off.is_some())
     }
 
     /// Makes the running events and limits leave this load alone.
@@ -97,14 +168,14 @@ impl Ledger {
     /// Whether the load has to run because it has used up its `max_off`.
     pub fn must_run(&self, load: &Entity, at: &Situation) -> bool {
         self.duties.get(&load.id).is_some_and(|duty| {
-            let rules = at.rules.of(&load.id);
-            rules.longest_off(load.kind).is_some_and(|longest| duty.must_run(longest, rules.shortest(true), at.now))
+            let shortest = at.rules.of(&load.id).shortest(true);
+            self.longest_off(&load.id, at).is_some_and(|longest| duty.must_run(longest, shortest, at.now))
         })
     }
 
     /// When a shed load reaches its `max_off`.
     pub fn runs_out(&self, id: &EntityId, at: &Situation) -> Option<Time> {
-        self.duties.get(id)?.runs_out(at.rules.of(id).longest_off(Kind::of(id.domain()))?)
+        self.duties.get(id)?.runs_out(self.longest_off(id, at)?)
     }
 
     /// Until when a load must stay off (if `off`) or on. `None` if it may be switched now.
@@ -131,7 +202,7 @@ impl Ledger {
             let (off, was_off) = (hold.counts_as_off(&level_set), hold.is_off(&level_set, &hold.before));
             let last = self.duties.get(id).filter(|duty| duty.at >= hold.since).map_or(was_off, |duty| duty.off);
             if off != last {
-                let longest = at.rules.of(id).longest_off(load.kind);
+                let longest = self.longest_off(id, at);
                 self.duties.entry(id.clone()).or_default().switch(off, off && !was_off, longest, at.now);
             }
         }
@@ -144,6 +215,10 @@ impl Ledger {
             self.excused_from_events.clear();
         }
         self.excused_from_limits.retain(|_, until| at.now < *until && !self.claims.limits().is_empty());
+        self.excused_from_surplus.retain(|_, until| at.now < *until && !self.claims.surpluses.is_empty());
+        if !self.claims.is_reducing() {
+            self.pauses.clear();
+        }
         self.corrections.retain(|_, correction| correction.until.is_none_or(|until| at.now < until));
         self.duties.retain(|id, duty| {
             has_event
@@ -159,19 +234,30 @@ impl Ledger {
             self.claims.end(id);
         }
         self.holds.clear();
+        self.battery = None;
     }
 
     /// Every entity that it names.
     pub fn named(&self) -> impl Iterator<Item = &EntityId> {
         let excused = self.excused_from_events.keys().chain(self.excused_from_limits.keys());
+        let planned = self.excused_from_surplus.keys().chain(self.pauses.keys()).chain(self.full_cars.keys());
         let learned = self.overrides.keys().chain(self.corrections.keys());
-        self.holds.keys().chain(self.duties.keys()).chain(excused).chain(learned).chain(self.claims.spared())
+        self.holds
+            .keys()
+            .chain(self.duties.keys())
+            .chain(excused)
+            .chain(planned)
+            .chain(learned)
+            .chain(self.claims.named())
     }
 
     pub fn rename(&mut self, renames: &Renames) {
         self.claims.rename(renames);
         renames.rekey(&mut self.excused_from_events);
         renames.rekey(&mut self.excused_from_limits);
+        renames.rekey(&mut self.excused_from_surplus);
+        renames.rekey(&mut self.pauses);
+        renames.rekey(&mut self.full_cars);
         renames.rekey(&mut self.holds);
         renames.rekey(&mut self.duties);
         renames.rekey(&mut self.overrides);
@@ -179,8 +265,8 @@ impl Ledger {
     }
 
     /// Moves the recorded times back with a clock that was set back, so that nothing lasts longer than it should.
-    pub fn rewind(&mut self, span: Duration) {
-        self.claims.rewind(span);
+    pub fn rewind(&mut self, span: Duration, now: Time) {
+        self.claims.rewind(span, now);
         self.usage = None;
         for hold in self.holds.values_mut() {
             hold.delivery.back_at.iter_mut().for_each(|time| time.rewind(span));
@@ -191,7 +277,9 @@ impl Ledger {
             .flat_map(|hold| hold.delivery.tracks_mut().flat_map(Track::times_mut).chain([&mut hold.since]));
         let duties = self.duties.values_mut().map(|duty| &mut duty.at);
         let corrections = self.corrections.values_mut().flat_map(|correction| &mut correction.until);
-        let times = holds.chain(duties).chain(corrections).chain(self.excused_from_limits.values_mut());
+        let excuses = self.excused_from_limits.values_mut().chain(self.excused_from_surplus.values_mut());
+        let battery = self.battery.iter_mut().flat_map(|forced| &mut forced.sent_at);
+        let times = holds.chain(duties).chain(corrections).chain(excuses).chain(battery);
         times.for_each(|time| time.rewind(span));
     }
 

@@ -76,7 +76,7 @@ impl Ledger {
             let is_off = hold.is_off(&at.level_set(entity), hold.target());
             let occasion = if hold.waiver.is_some() { Occasion::Asked } else { Occasion::Replanning };
             let is_locked = is_off && self.locked_until(entity, true, occasion, at).is_some();
-            let (now, top) = (hold.target_level(), hold.for_event.as_ref().map_or(hold.level, |aim| aim.level));
+            let (now, top) = (hold.target_level(), hold.for_event.as_ref().map_or(hold.base_level(), |aim| aim.level));
             let rise = |level: f64| hold.saves(now) - hold.saves(level);
             let free = room.for_load(if is_off { at.rules.of(&id).shortest(false) } else { Default::default() });
             let aim = if top <= now || (!is_locked && rise(top) <= free) {

@@ -5,20 +5,23 @@ use std::time::Duration;
 use super::comfort::set_point_heats;
 use super::discomfort::{Circumstances, Formula, Weight, is_extreme};
 use super::draw::{Draw, sensor_reading};
-use super::duty::{Duty, Occasion};
+use super::duty::Occasion;
 use super::hold::{Aim, Hold, bare_step};
 use super::ledger::Ledger;
 use super::levels::LevelSet;
 use super::report::Step;
 use super::request::Direction;
+use super::run::Run;
 use super::situation::{Situation, is_known};
 use crate::base::home::{Entity, EntityId, Kind, Setting};
 use crate::base::units::{Celsius, Watts, seconds};
 
 /// For this long after a load has changed, its sensor may still show the state before.
-const SENSOR_LAG: Duration = seconds(30);
+pub const SENSOR_LAG: Duration = seconds(30);
 /// A load's cost is multiplied by the number of times that residents have taken it back, up to this.
 const MOST_OVERRIDES: u32 = 5;
+/// An unbroken run that is under way costs this many times as much to break.
+const UNBROKEN: u32 = 10;
 
 /// A level that a load may go to, with the watts and the discomfort of going there.
 #[derive(Clone, Copy, Debug)]
@@ -74,11 +77,34 @@ impl Ledger {
         })
     }
 
+    /// The state that a load returns to: its hold's, or else what it reports. `None` while that can't be known.
+    pub(super) fn state_before(&self, entity: &Entity, at: &Situation) -> Option<Setting> {
+        if let Some(hold) = self.hold(&entity.id) {
+            return Some(hold.before.clone());
+        }
+        let level_set = at.level_set(entity);
+        let report = level_set.whole(&at.report(entity)?);
+        // One that has just come back may be giving a stale report, which must not become the state to return to.
+        let is_stale = |back: &Hold| !report.fulfils(&level_set.own_part(&back.delivery.seen()));
+        (!self.holds.get(&entity.id).is_some_and(is_stale)).then_some(report)
+    }
+
     /// The load's hold, which is created if the load is not held already.
     pub(super) fn take_hold(&mut self, load: &Load, at: &Situation) -> &mut Hold {
-        self.identities.note(&load.id, &at.home.layout);
-        let new = || Hold::new(load.from.clone(), load.from_level, load.draw.clone(), at.now);
-        let hold = self.holds.entry(load.id.clone()).or_insert_with(new);
+        self.take_hold_from(&load.id, (&load.from, load.from_level), &load.draw, at)
+    }
+
+    /// The same, given the state before and its level.
+    pub(super) fn take_hold_from(
+        &mut self,
+        id: &EntityId,
+        (before, level): (&Setting, f64),
+        draw: &Draw,
+        at: &Situation,
+    ) -> &mut Hold {
+        self.identities.note(id, &at.home.layout);
+        let new = || Hold::new(before.clone(), level, draw.clone(), at.now);
+        let hold = self.holds.entry(id.clone()).or_insert_with(new);
         if hold.is_back() {
             *hold = Hold { delivery: std::mem::take(&mut hold.delivery), ..new() };
             hold.delivery.back_at = None;
@@ -89,7 +115,7 @@ impl Ledger {
 }
 
 /// The one level of a thermostat that is moved by its set point. It also makes `draw` that of such a thermostat.
-fn offset_level(
+pub fn offset_level(
     entity: &Entity,
     from: &Setting,
     direction: Direction,
@@ -114,8 +140,16 @@ fn offset_level(
     at.rules.comfort.offset(entity, from, heats, offset, scale)
 }
 
+#[derive(Clone, Copy, PartialEq)]
+enum Purpose {
+    Plain,
+    Working,
+    Surplus,
+}
+
 impl Load {
-    /// `None` if it is away, or may not be moved that way. A held load is measured from its state before.
+    /// `None` if it is away, or may not be moved that way. A held load is measured from where the day plan
+    /// wants it, or else from its state before.
     pub fn new(
         entity: &Entity,
         direction: Direction,
@@ -123,52 +157,57 @@ impl Load {
         ledger: &Ledger,
         at: &Situation,
     ) -> Option<Self> {
-        Self::with(entity, direction, occasion, false, ledger, at)
+        Self::with(entity, direction, occasion, Purpose::Plain, ledger, at)
     }
 
     /// As `new` for a reduction, but treats the load as working even if it seems idle.
     pub fn working(entity: &Entity, occasion: Occasion, ledger: &Ledger, at: &Situation) -> Option<Self> {
-        Self::with(entity, Direction::Reduce, occasion, true, ledger, at)
+        Self::with(entity, Direction::Reduce, occasion, Purpose::Working, ledger, at)
+    }
+
+    /// As `new` for an increase, but measured from where the load would be without the surplus.
+    pub fn absorbing(entity: &Entity, ledger: &Ledger, at: &Situation) -> Option<Self> {
+        Self::with(entity, Direction::Increase, Occasion::Asked, Purpose::Surplus, ledger, at)
     }
 
     fn with(
         entity: &Entity,
         direction: Direction,
         occasion: Occasion,
-        is_working: bool,
+        purpose: Purpose,
         ledger: &Ledger,
         at: &Situation,
     ) -> Option<Self> {
         let (rules, hold) = (at.rules.of(&entity.id), ledger.hold(&entity.id));
         let level_set = LevelSet::under(entity, rules);
         let switch = rules.pause_switch.as_ref().and_then(|id| at.home.get(id));
-        if !rules.permit(entity, direction)
+        let planned =
+            hold.and_then(|hold| if purpose == Purpose::Surplus { hold.for_run.as_ref() } else { hold.planned() });
+        // What the day plan has turned up may be turned down again.
+        let is_permitted = rules.permit(entity, direction);
+        if !(is_permitted || (direction == Direction::Reduce && planned.is_some() && at.rules.may_plan(entity)))
             || switch.is_some_and(|switch| at.rules.protects(switch))
             || (entity.kind == Kind::Switch && *at.rules.load_of(&entity.id) != entity.id)
         {
             return None;
         }
-        let report = match rules.pause_switch {
-            Some(_) => level_set.whole(&at.report(entity)?),
-            None => level_set.whole(&entity.state.setting),
+        let is_there = is_known(entity) && (rules.pause_switch.is_none() || at.report(entity).is_some());
+        if !is_there || (hold.is_none() && direction == Direction::Reduce && entity.state.setting.is_off()) {
+            return None;
+        }
+        let before = ledger
+            .state_before(entity, at)
+            .filter(|own| hold.is_some() || direction == Direction::Increase || !own.is_off())?;
+        let from = match planned {
+            Some(aim) => aim.setting.or(&before),
+            None => before,
         };
-        if !is_known(entity) || (hold.is_none() && direction == Direction::Reduce && report.is_off()) {
+        if ledger.comfort_bars(entity, &from, direction, at) {
             return None;
         }
-        // One that has just come back may be giving a stale report, which must not become the state to return to.
-        let is_stale = |back: &Hold| !report.fulfils(&level_set.own_part(&back.delivery.seen()));
-        if hold.is_none() && ledger.holds.get(&entity.id).is_some_and(is_stale) {
-            return None;
-        }
-        let from = hold.map_or(report, |hold| hold.before.clone());
         let room = entity.listing.room.as_ref();
-        let is_back = |duty: &Duty| duty.off == (direction == Direction::Increase) && !duty.is_past(at.now);
-        let is_just_back = ledger.duties.get(&entity.id).is_some_and(is_back);
-        if at.rules.comfort.bars(entity, &from, direction, is_just_back, at.survey.temperatures(at.home, room)) {
-            return None;
-        }
         let mut draw = ledger.draw_of(entity, level_set.level(&from), at);
-        draw.is_idle &= !is_working;
+        draw.is_idle &= purpose == Purpose::Plain;
         let set_point = matches!(level_set, LevelSet::SetPoint)
             .then(|| offset_level(entity, &from, direction, &mut draw, at))
             .flatten();
@@ -185,6 +224,9 @@ impl Load {
             _ => Formula::Priority(rules.priority.unwrap_or(Weight::DEFAULT_PRIORITY)),
         };
         let factor = ledger.overrides.get(&entity.id).map_or(1, |&count| count.clamp(1, MOST_OVERRIDES));
+        let is_unbroken = |run: &Run| run.unbroken && run.load == entity.id;
+        let factor =
+            if planned.is_some() && ledger.claims.runs.iter().any(is_unbroken) { factor * UNBROKEN } else { factor };
         let from_level = draw.level(&level_set, &from);
         let from_watts = draw.at(from_level);
         let priced = |(index, level): (usize, f64)| {
@@ -206,7 +248,9 @@ impl Load {
             || ledger.must_run(entity, at);
         // An increase must never pass what was asked, which a guess at a heater's size can't promise.
         let guessed = direction == Direction::Increase && draw.is_guess && entity.kind != Kind::Light;
-        let lowest = rules.lowest.map_or(0.0, |lowest| f64::from(lowest.get()) - 0.5);
+        let lowest = rules
+            .lowest_level()
+            .max(hold.filter(|_| !is_permitted).map_or(0.0, |hold| hold.run_level().min(hold.level) - 0.5));
         let is_onward = |level: f64| match direction {
             Direction::Reduce => level < from_level - 0.5 && level >= lowest,
             Direction::Increase => level > from_level + 0.5 && !guessed,

@@ -21,6 +21,8 @@ const SETTLING: Duration = seconds(25);
 const BRIEF: Duration = seconds(4);
 /// A call explains a change that is reported within this time.
 const CALL_MEMORY: Duration = minutes(2);
+/// A charger changes by itself within this time of a car being plugged in.
+const PLUGGING: Duration = minutes(5);
 /// A device that stops within this many points of what was asked has rounded it.
 pub const NEAR: f64 = 10.0;
 /// A thermostat that is off shows a set point below this for frost protection.
@@ -204,8 +206,11 @@ impl Case<'_> {
             Some(_) => return Some((Takeover::Called(report), Excuse::Taken)),
             None => {}
         }
-        // A car that is plugged in sets its charger going, and a limit has to hold all the same.
-        let may_start_itself = self.has_limit && self.load.kind == Kind::Number;
+        // A car that is plugged in sets its charger going, and a limit or a run has to hold all the same.
+        let plug = self.at.rules.of(id).connected.as_ref().and_then(|id| self.at.home.get(id));
+        let is_plugging = plug.is_some_and(|plug| !plug.is_on() || now.since(plug.state.changed_at) < PLUGGING);
+        let may_start_itself =
+            (self.has_limit && self.load.kind == Kind::Number) || (hold.planned().is_some() && is_plugging);
         // A plug that lost power comes back on by itself. A lamp that does was switched at the wall.
         let may_have_reset = was_away && self.load.kind != Kind::Light;
         let is_earlier = track.earlier.iter().any(|earlier| self.is(earlier));
@@ -224,7 +229,7 @@ impl Case<'_> {
         } else if !hold.is_released() && is_earlier && may_have_reset {
             self.reset(hold);
         } else if self.is_believed(hold, is_earlier, dispute, notes) {
-            if hold.is_released() || !is_earlier || !may_start_itself {
+            if hold.is_released() || !(is_earlier || hold.planned().is_some()) || !may_start_itself {
                 // So soon after a command, only the meter's step speaks for a resident, and that may be chance.
                 // If the report was stale after all, the load shows as off again, and must still be put back.
                 let recent =

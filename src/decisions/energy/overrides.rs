@@ -41,6 +41,9 @@ impl Touch {
         let (is_number, is_pause_switch) = (Kind::of(part.domain()) == Kind::Number, at.rules.load_of(part) != part);
         let (seen, has_set_points) = (&hold.delivery.seen(), hold.draw.set_points.is_some());
         match self {
+            // "Everything off" at bedtime, or a scene, must not cost the morning's hot water.
+            Self::Off if hold.is_paused_by_run() => None,
+            Self::Any if hold.for_run.is_some() => None,
             Self::Off if !is_number && (seen.is_off() || hold.target().is_off()) => Some(Setting::power(false)),
             // "On" asks nothing of a lamp or a fan that Steward has only turned down.
             Self::On if matches!(Kind::of(part.domain()), Kind::Light | Kind::Fan) && !hold.before.is_off() => None,
@@ -111,6 +114,9 @@ impl Ledger {
         } else {
             self.touched(id);
         }
+        if excuse == Excuse::Taken {
+            self.leave_to_resident(id, at.now);
+        }
         if let Some(duty) = self.duties.get_mut(id) {
             let off = hold.is_off(&level_set, &hold.delivery.position());
             if off != duty.off {
@@ -125,7 +131,7 @@ impl Ledger {
             LevelSet::SetPoint if theirs.is_off() && !was_back => hold.before.set_points().cut_to(&theirs).or(&theirs),
             _ => theirs,
         };
-        hold.release(is_unsure.then_some(Waiver::Both));
+        hold.release_wholly(is_unsure.then_some(Waiver::Both));
         hold.delivery.back_at = None;
         let level = hold.draw.level(&level_set, &before);
         self.holds.insert(id.clone(), Hold { before, level, since: at.now, floor: Default::default(), ..hold });

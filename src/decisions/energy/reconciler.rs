@@ -40,8 +40,18 @@ pub struct Move {
     pub setting: Setting,
     /// Where the entity is taken to be, which its state may not show.
     pub from: Setting,
-    /// `None` for a return to the state before, which needs no permission.
-    pub direction: Option<Direction>,
+    pub authority: Authority,
+}
+
+/// What permits a command.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Authority {
+    /// An event or a limit moves the load this way.
+    Claim(Direction),
+    /// The day plan moves a load either way, and the battery.
+    Plan,
+    /// A return to the state before needs no permission.
+    Return,
 }
 
 /// A command that the executor is still busy with.
@@ -310,7 +320,7 @@ impl Reconciler {
             let shortest_run = if switches { at.rules.of(id).shortest(false) } else { Duration::ZERO };
             if needs_headroom && gates.room.is_some_and(|room| rise > room.for_load(shortest_run)) {
                 let level = hold.draw.level(&level_set, &open.from);
-                if level < hold.level - 0.5 {
+                if level < hold.base_level() - 0.5 {
                     hold.for_limit = Some(Aim { setting: level_set.as_level(&open.from), level, cost: 0 });
                 } else {
                     (hold.for_event, self.was_refused) = (None, true);
@@ -318,7 +328,7 @@ impl Reconciler {
                 continue;
             }
             // Loads that wait in line are not staged, so that a crash leaves little in doubt.
-            let is_big = rise > BIG && hold.target_level() <= hold.level;
+            let is_big = rise > BIG && hold.target_level() <= hold.level && hold.planned().is_none();
             if is_big && (at.now < self.next_big || is_big_staged) {
                 self.has_line = true;
                 self.wake_at(self.next_big);
@@ -326,7 +336,7 @@ impl Reconciler {
             }
             hold.delivery.track_mut(open.needed.part).staged.get_or_insert((open.needed.command.clone(), at.now));
             if !(gates.is_secured)(id, hold, &open.needed.command) {
-                self.has_line |= gates.is_securing && hold.is_released();
+                self.has_line |= gates.is_securing && hold.is_returning();
                 is_big_staged |= is_big;
                 is_shedding |= gates.is_securing && rise < Watts::ZERO;
                 continue;
@@ -362,6 +372,10 @@ impl Reconciler {
             meter.wait_until(at.now + RAMP);
         }
         feedback.sent(load, hold, levels, meter, at);
+        // The sun's own changes would be taken for wrong watts in so small a step.
+        if hold.for_surplus.is_some() && levels.0.min(levels.1) > 0.0 {
+            feedback.spoil();
+        }
         let is_blind = entity.state.setting.reaches(&command);
         let previous =
             hold.delivery.track_mut(part).send(from.clone(), command.clone(), is_blind, lateness(&load.id), at.now);
@@ -375,9 +389,13 @@ impl Reconciler {
             previous,
         };
         self.progress.entry(load.id.clone()).or_default().sending = Some(sending);
-        let direction =
-            hold.aim().map(|aim| if aim.level > hold.level { Direction::Increase } else { Direction::Reduce });
-        Some(Move { entity: entity.id.clone(), setting: command, from, direction })
+        let authority = match () {
+            () if hold.is_returning() => Authority::Return,
+            () if hold.planned().is_some() => Authority::Plan,
+            () if hold.target_level() > hold.level => Authority::Claim(Direction::Increase),
+            () => Authority::Claim(Direction::Reduce),
+        };
+        Some(Move { entity: entity.id.clone(), setting: command, from, authority })
     }
 
     pub fn deadline(&self) -> Option<Time> {

@@ -2,6 +2,8 @@
 
 use std::time::Duration;
 
+use super::battery::BatteryMode;
+use super::day_report::{DayReport, RunReason, RunReport};
 use super::draw::Source;
 use super::request::{ClaimId, Direction, Mode, OutOfRange};
 use crate::base::home::EntityId;
@@ -29,8 +31,23 @@ pub enum Refusal {
     NoMeter,
     TooManyScheduled,
     TooManyClaims,
+    TooManyRuns,
+    Unfit(EntityId, Unfit),
     /// A limit of these watts was not set by voice, so it can't be raised or lifted by voice.
     Binding(Watts),
+}
+
+/// Why a load can't have a run.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Unfit {
+    Unknown,
+    NoLoad,
+    NotOptedIn,
+    AlwaysOn,
+    /// A level was asked for, and its settings lack `level` or `kwh`.
+    NoLevel,
+    /// An amount was asked for, and its watts are only a guess.
+    NoWatts,
 }
 
 /// What happened, for the language packs to put into words.
@@ -44,6 +61,11 @@ pub enum Summary {
     Cancelled(usize),
     Limited,
     LimitPreviewed,
+    Run(Box<RunReport>),
+    /// Steward follows the surplus. The report's `requested` is what it leaves.
+    Following,
+    SurplusPreviewed,
+    DayPlan(Box<DayReport>),
     /// The cap that was lifted, and the tightest one that still stands.
     Lifted(Option<Watts>, Option<Watts>),
     Mode(Mode),
@@ -74,6 +96,17 @@ pub struct Overview {
     /// The running events, and then the scheduled ones.
     pub events: Vec<Report>,
     pub limits: Vec<Report>,
+    /// The earliest deadline first.
+    pub runs: Vec<Report>,
+    pub surpluses: Vec<Report>,
+    /// The mode that Steward has given the battery. `None` if it commands none.
+    pub battery_mode: Option<BatteryMode>,
+    /// The average import in the running billing window, and the highest of this month.
+    pub window_average: Option<Watts>,
+    pub month_peak: Option<Watts>,
+    /// What the runs that have ended saved, against starting at once.
+    pub saved_money: f64,
+    pub currency: String,
     pub meter: Option<Watts>,
     pub meter_fault: Option<MeterFault>,
     /// How much more could be shed, beyond what is shed already.
@@ -123,6 +156,8 @@ pub enum Reason {
     /// An event holds it. The fields are the event's direction, watts and end.
     Event(Direction, Watts, Time),
     Limit(Watts),
+    Run(Box<RunReason>),
+    Surplus,
     Returning,
     NotSteward,
 }
@@ -137,6 +172,8 @@ pub enum Notice {
     Replaced,
     /// What a request would have done if Steward were not in trial mode.
     Tried,
+    RunShortfall,
+    RunEnded,
 }
 
 /// One load's change of level, as a report shows it.
@@ -162,7 +199,7 @@ pub struct Report {
     pub claim: Option<Claim>,
     /// The direction and watts of the claim that is in force instead. A limit has no direction.
     pub outranked_by: Option<(Option<Direction>, Watts)>,
-    /// Set only in a limit's report.
+    /// Set only in a report on a limit or on the surplus.
     pub meter_fault: Option<MeterFault>,
     pub requested: Watts,
     /// For an event, the meter's change once it has reported. For a limit, the meter's reading.
@@ -212,6 +249,10 @@ impl Report {
 
     pub fn is(&self, standing: Standing) -> bool {
         self.claim.as_ref().is_some_and(|claim| claim.standing == standing)
+    }
+
+    pub fn run(&self) -> Option<&RunReport> {
+        if let Summary::Run(run) = &self.summary { Some(run) } else { None }
     }
 
     /// False for a refusal, and for a shortfall in which nothing changed.

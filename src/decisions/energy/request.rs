@@ -2,11 +2,13 @@
 
 use std::time::Duration;
 
+use jiff::civil;
+
 use serde::{Deserialize, Serialize};
 
 use super::planner::Goal;
 use crate::base::home::{EntityId, Selection};
-use crate::base::units::{Time, Watts, minutes};
+use crate::base::units::{Time, Watts, minutes, seconds};
 
 pub const DEFAULT_DURATION: Duration = minutes(60);
 pub const LONGEST_EVENT: Duration = minutes(24 * 60);
@@ -40,6 +42,16 @@ pub enum OutOfRange {
     Tolerance,
     Start,
     Window,
+    /// `follow_peak` without a window.
+    Peak,
+    PastDeadline,
+    FarDeadline,
+    /// `after` is not before `by`.
+    After,
+    RunDuration,
+    Kwh,
+    Level,
+    Leave,
 }
 
 /// A request for an event: draw so many watts less, or more, for a while.
@@ -114,6 +126,11 @@ impl Shift {
     }
 }
 
+/// For the claims that may also stand without an end.
+fn is_too_short_or_long(duration: Duration) -> bool {
+    duration.is_zero() || duration > 366 * LONGEST_EVENT
+}
+
 /// A request for a limit: keep the meter at or below `watts`.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub struct Cap {
@@ -124,9 +141,16 @@ pub struct Cap {
     pub duration: Option<Duration>,
     pub spare: Selection,
     pub tag: Option<String>,
+    /// The watts that were asked for, if `watts` rises above them with the month's peak.
+    #[serde(default)]
+    pub follows_peak_from: Option<Watts>,
 }
 
 impl Cap {
+    pub fn following_peak(self) -> Result<Self, OutOfRange> {
+        self.window.map(|_| Self { follows_peak_from: Some(self.watts), ..self }).ok_or(OutOfRange::Peak)
+    }
+
     pub fn is_spoken(&self) -> bool {
         self.tag.as_deref() == Some(VOICE_TAG)
     }
@@ -136,14 +160,82 @@ impl Cap {
         let faults = [
             (!(0.0..=Watts::MOST.get()).contains(&watts), OutOfRange::Watts),
             (window.is_some_and(|window| ![0.0, 15.0, 60.0].contains(&window)), OutOfRange::Window),
-            (
-                duration.is_some_and(|duration| duration.is_zero() || duration > 366 * LONGEST_EVENT),
-                OutOfRange::Duration,
-            ),
+            (duration.is_some_and(is_too_short_or_long), OutOfRange::Duration),
         ];
         let window = window.filter(|&window| window > 0.0).map(|window| minutes(window as u64));
-        let cap = Self { watts: Watts::new(watts), window, duration, spare: Selection::default(), tag: None };
+        let cap = Self {
+            watts: Watts::new(watts),
+            window,
+            duration,
+            spare: Selection::default(),
+            tag: None,
+            follows_peak_from: None,
+        };
         faults.into_iter().find(|(holds, _)| *holds).map_or(Ok(cap), |(_, fault)| Err(fault))
+    }
+}
+
+/// What a run's load needs.
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
+#[serde(rename_all = "snake_case")]
+pub enum Need {
+    /// So long at full power.
+    Duration(Duration),
+    Kwh(f64),
+    /// Its car's level, in percent.
+    Level(f64),
+}
+
+impl Need {
+    pub fn checked(self) -> Result<Self, OutOfRange> {
+        match self {
+            Self::Duration(span) if span < seconds(1) || span > 7 * LONGEST_EVENT => Err(OutOfRange::RunDuration),
+            Self::Kwh(kwh) if !(kwh > 0.0 && kwh <= 1000.0) => Err(OutOfRange::Kwh),
+            Self::Level(level) if !(1.0..=100.0).contains(&level) => Err(OutOfRange::Level),
+            _ => Ok(self),
+        }
+    }
+}
+
+/// A time as it was given. Only the core knows the home's time zone.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub enum When {
+    At(Time),
+    /// A date and a time on the home's clocks.
+    Local(civil::DateTime),
+    /// A time of day.
+    Clock(civil::Time),
+}
+
+/// A request for a run: give a load what it needs before a deadline, as cheaply as possible.
+#[derive(Clone, Debug, PartialEq)]
+pub struct RunBy {
+    pub load: EntityId,
+    pub need: Need,
+    pub by: When,
+    pub after: Option<When>,
+    pub unbroken: bool,
+    pub daily: bool,
+    pub tag: Option<String>,
+}
+
+/// A request to follow the surplus.
+#[derive(Clone, Debug, PartialEq)]
+pub struct Follow {
+    /// What the home is still to export. If negative, it may import that much.
+    pub leave: Watts,
+    /// `None` stands until it is cancelled.
+    pub duration: Option<Duration>,
+    pub tag: Option<String>,
+}
+
+impl Follow {
+    pub fn new(leave: f64, duration: Option<Duration>, tag: Option<String>) -> Result<Self, OutOfRange> {
+        match () {
+            () if leave.abs() > Watts::MOST.get() => Err(OutOfRange::Leave),
+            () if duration.is_some_and(is_too_short_or_long) => Err(OutOfRange::Duration),
+            () => Ok(Self { leave: Watts::new(leave), duration, tag }),
+        }
     }
 }
 
@@ -152,7 +244,7 @@ impl Cap {
 pub enum Mode {
     #[default]
     Active,
-    /// Events and limits are refused.
+    /// New claims are refused, and those that stand move nothing.
     Paused,
     /// Every request is answered with what it would have done.
     Trial,
@@ -163,6 +255,9 @@ pub enum Mode {
 pub enum Query {
     Shift(Shift),
     Limit(Cap),
+    Run(RunBy),
+    Follow(Follow),
+    DayPlan,
     Overview,
     /// How much could be shed, and added.
     Capacity,
@@ -197,11 +292,13 @@ impl Which {
 #[derive(Clone, Debug, PartialEq)]
 pub enum Request {
     Shift(Shift),
-    /// Ends these running events. Their loads come back without waiting for their shortest times.
+    Run(RunBy),
+    Follow(Follow),
+    /// Ends these running events and runs, and following the surplus. Their loads come back without waiting for their shortest times.
     Restore(Which),
     /// A resident wants these loads back, so the watts are to be found elsewhere.
     GiveBack(Vec<EntityId>),
-    /// Drops these scheduled events. With a tag or an id, running events end too, and with an id a limit does.
+    /// Drops these scheduled events. With a tag or an id, all other claims end too, but a limit only with its id.
     Cancel(Which),
     Limit(Cap),
     Lift(Which),

@@ -109,7 +109,8 @@ fn start(load: &Entity, hold: &Hold, part: Part, goal: &Setting, tries: u32, at:
     let is_needed = if track.must_repeat {
         true
     } else if !hold.is_released() {
-        is_unconfirmed && !last.is_blind
+        // An event finds its watts elsewhere, but no other load can do a run.
+        (is_unconfirmed || (hold.planned().is_some() && last.stage == Stage::Unknown)) && !last.is_blind
     } else if is_silent || track.seen.reaches(goal) {
         // Only the meter can show that a tank which always says "on" is on again.
         is_unconfirmed && (is_silent || (last.is_blind && track.hid_the_last))

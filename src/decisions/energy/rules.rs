@@ -6,6 +6,7 @@ use std::time::Duration;
 
 use serde::{Deserialize, Serialize};
 
+use super::battery::BatteryRules;
 use super::comfort::Comfort;
 use super::curve::Curve;
 use super::discomfort::{Weight, Weights};
@@ -41,6 +42,11 @@ pub struct LoadRules {
     pub setpoint_offset: Option<f64>,
     /// A switch that lets a number's load run while it is on.
     pub pause_switch: Option<EntityId>,
+    /// An entity that is on while a car is plugged in.
+    pub connected: Option<EntityId>,
+    /// The car's level in percent, and what 100% holds.
+    pub level: Option<EntityId>,
+    pub kwh: Option<f64>,
 }
 
 impl LoadRules {
@@ -70,6 +76,17 @@ impl LoadRules {
                 [self.min_on, self.min_off, self.max_off].into_iter().flatten().any(|time| time > 86_400),
                 "a time is at most 86400 seconds",
             ),
+            (
+                self.connected
+                    .as_ref()
+                    .is_some_and(|id| !matches!(Kind::of(id.domain()), Kind::BinarySensor | Kind::Switch)),
+                "`connected` names a binary sensor that is on while a car is plugged in",
+            ),
+            (
+                self.level.as_ref().is_some_and(|id| !matches!(Kind::of(id.domain()), Kind::Sensor | Kind::Number)),
+                "`level` names a sensor that shows percent",
+            ),
+            (self.kwh.is_some_and(|kwh| !(kwh > 0.0 && kwh <= 1000.0)), "`kwh` must be above 0 and at most 1000"),
         ];
         faults.into_iter().find(|(holds, _)| *holds).map_or(Ok(()), |(_, why)| Err(why))
     }
@@ -88,7 +105,20 @@ impl LoadRules {
             lowest: self.lowest.or(other.lowest),
             setpoint_offset: self.setpoint_offset.or(other.setpoint_offset),
             pause_switch: self.pause_switch.or(other.pause_switch),
+            connected: self.connected.or(other.connected),
+            level: self.level.or(other.level),
+            kwh: self.kwh.or(other.kwh),
         }
+    }
+
+    /// The other entities that it names.
+    pub fn named(&self) -> impl Iterator<Item = &EntityId> {
+        [&self.pause_switch, &self.connected, &self.level].into_iter().flatten()
+    }
+
+    /// The level below which it is never turned down, less what a device may round by.
+    pub fn lowest_level(&self) -> f64 {
+        self.lowest.map_or(0.0, |lowest| f64::from(lowest.get()) - 0.5)
     }
 
     /// The load's `max_off`, or `None` if it has none. Any switch may be a heater, so switches get the default too.
@@ -147,8 +177,8 @@ pub fn rename(loads: &mut BTreeMap<EntityId, LoadRules>, sensors: &mut Sensors, 
             *own = std::mem::take(own).or(earlier);
         }
     }
-    let switches = loads.values_mut().flat_map(|rules| &mut rules.pause_switch);
-    switches.chain(sensors.named_mut()).for_each(|id| renames.apply(id));
+    let named = loads.values_mut().flat_map(|own| [&mut own.pause_switch, &mut own.connected, &mut own.level]);
+    named.flatten().chain(sensors.named_mut()).for_each(|id| renames.apply(id));
 }
 
 #[derive(Clone, Debug, Default, PartialEq)]
@@ -158,6 +188,7 @@ pub struct Rules {
     pub weights: Weights,
     pub comfort: Comfort,
     pub holding: Holding,
+    pub battery: BatteryRules,
 }
 
 impl Rules {
@@ -181,8 +212,8 @@ impl Rules {
 
     /// Every entity that the rules name.
     pub fn named(&self) -> impl Iterator<Item = &EntityId> {
-        let switches = self.loads.values().flat_map(|rules| &rules.pause_switch);
-        self.loads.keys().chain(switches).chain(self.sensors.named())
+        let of_loads = self.loads.keys().chain(self.loads.values().flat_map(LoadRules::named));
+        of_loads.chain(self.sensors.named()).chain(self.battery.named())
     }
 
     /// Another load that is configured with the same pause switch.
@@ -199,6 +230,11 @@ impl Rules {
 
     pub fn protects(&self, entity: &Entity) -> bool {
         self.of(&entity.id).protects(entity)
+    }
+
+    /// Whether a run may move the load, which it does both ways.
+    pub fn may_plan(&self, entity: &Entity) -> bool {
+        self.permit(entity, Direction::Reduce) || self.permit(entity, Direction::Increase)
     }
 
     pub fn permit(&self, entity: &Entity, direction: Direction) -> bool {

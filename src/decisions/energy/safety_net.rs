@@ -2,6 +2,7 @@
 
 use std::time::Duration;
 
+use super::battery::BatteryMode;
 use super::hold::{Aim, Hold};
 use super::ledger::Ledger;
 use super::levels::within_reach;
@@ -33,11 +34,33 @@ pub struct Net {
     pub rescues: Vec<Rescue>,
 }
 
+/// What the day plan is about to do.
+#[derive(Clone, Debug, Default)]
+pub struct Coming {
+    /// Its next change.
+    pub change_at: Option<Time>,
+    /// Where the runs' loads go then, if that is soon.
+    pub settings: Vec<(EntityId, Setting)>,
+}
+
 pub fn needs_net(id: &EntityId, at: &Situation) -> bool {
     at.rules.holding.safety_net && !matches!(Kind::of(id.domain()), Kind::Light | Kind::Fan)
 }
 
-fn rescues(id: &EntityId, hold: &Hold, at: &Situation) -> Vec<Rescue> {
+/// Takes the battery from either forced mode to normal. A script shows no mode, and is run once.
+fn battery_rescues(ledger: &Ledger, at: &Situation) -> Vec<Rescue> {
+    let (rules, is_forced) = (&at.rules.battery, ledger.battery.as_ref().is_some_and(|forced| !forced.is_back()));
+    let back = rules.command(BatteryMode::Normal, at.home).filter(|_| is_forced && at.rules.holding.safety_net);
+    let rescue = |mode| {
+        let ((entity, back), (_, left)) = back.clone().zip(rules.command(mode, at.home))?;
+        Some(Rescue { entity, left, back, abilities: Abilities::default() })
+    };
+    let mut rescues: Vec<_> = [BatteryMode::Hold, BatteryMode::Charge].into_iter().filter_map(rescue).collect();
+    rescues.dedup();
+    rescues
+}
+
+fn rescues(id: &EntityId, hold: &Hold, coming: &Coming, at: &Situation) -> Vec<Rescue> {
     let abilities = at.home.get(id).map(|load| load.state.abilities.clone()).unwrap_or_default();
     // Where each of the load's entities was last taken away from its state before.
     let changed = |track: &Track| {
@@ -55,7 +78,16 @@ fn rescues(id: &EntityId, hold: &Hold, at: &Situation) -> Vec<Rescue> {
         true => seen.clone(),
         false => aim.setting.clone(),
     };
-    let Some(left) = hold.aim().map(aimed).or_else(sent) else { return Vec::new() };
+    let left = match hold.aim() {
+        Some(aim) if !hold.is_returning() => Some(aimed(aim)),
+        Some(_) if hold.has_arrived() => coming
+            .settings
+            .iter()
+            .find(|(other, next)| other == id && *next != hold.before)
+            .map(|(_, next)| next.clone()),
+        _ => sent(),
+    };
+    let Some(left) = left else { return Vec::new() };
     let back = at.home.reachable(id).map_or_else(|| hold.before.clone(), |load| within_reach(&hold.before, load));
     let Some(value) = back.value else {
         return vec![Rescue { entity: id.clone(), left, back, abilities }];
@@ -88,9 +120,16 @@ pub struct SafetyNet {
 impl SafetyNet {
     /// Whether the net lets the load be moved. A failed write blocks nothing, since Steward itself still restores.
     pub fn covers(&self, id: &EntityId, at: &Situation) -> bool {
-        !needs_net(id, at)
-            || self.failures > 0
-            || self.set.iter().flat_map(|net| &net.rescues).any(|rescue| rescue.entity == *id)
+        !needs_net(id, at) || self.has(id)
+    }
+
+    pub fn covers_battery(&self, at: &Situation) -> bool {
+        let normal = at.rules.battery.command(BatteryMode::Normal, at.home);
+        !at.rules.holding.safety_net || normal.is_some_and(|(id, _)| self.has(&id))
+    }
+
+    fn has(&self, id: &EntityId) -> bool {
+        self.failures > 0 || self.set.iter().flat_map(|net| &net.rescues).any(|rescue| rescue.entity == *id)
     }
 
     /// Whether a write is under way that commands may be waiting for.
@@ -99,15 +138,22 @@ impl SafetyNet {
     }
 
     /// The net, if it should be written now. `done` must follow.
-    pub fn due(&mut self, ledger: &Ledger, at: &Situation) -> Option<Net> {
+    pub fn due(&mut self, ledger: &Ledger, coming: &Coming, at: &Situation) -> Option<Net> {
         if self.setting.is_some() || self.retry_at.is_some_and(|time| at.now < time) {
             return None;
         }
         let held = || ledger.held().filter(|(id, _)| needs_net(id, at));
-        let rescues: Vec<_> = held().flat_map(|(id, hold)| rescues(id, hold, at)).collect();
+        let rescues: Vec<_> =
+            held().flat_map(|(id, hold)| rescues(id, hold, coming, at)).chain(battery_rescues(ledger, at)).collect();
         let runs_out = held().filter_map(|(id, _)| ledger.runs_out(id, at));
         let lease = at.now + if held().any(|(_, hold)| hold.is_released()) { OVERDUE_LEASE } else { LEASE };
-        let time = ledger.claims.ends().chain(runs_out).filter(|&time| time > at.now).fold(lease, Time::min);
+        let time = ledger
+            .claims
+            .ends()
+            .chain(runs_out)
+            .chain(coming.change_at)
+            .filter(|&time| time > at.now)
+            .fold(lease, Time::min);
         let is_current = self
             .set
             .as_ref()

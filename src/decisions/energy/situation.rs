@@ -5,6 +5,7 @@ use std::collections::BTreeSet;
 use super::experience::Experience;
 use super::levels::LevelSet;
 use super::rules::Rules;
+use crate::base::feeds::Feeds;
 use crate::base::home::{Entity, EntityId, Home, Selection, Setting, Survey};
 use crate::base::units::Time;
 
@@ -14,6 +15,9 @@ pub struct Situation<'a> {
     pub survey: &'a Survey,
     pub rules: &'a Rules,
     pub experience: &'a Experience,
+    pub feeds: &'a Feeds,
+    /// False from the start until the feeds have been read once.
+    pub has_feeds: bool,
     pub now: Time,
 }
 
@@ -39,6 +43,18 @@ impl<'a> Situation<'a> {
             setting.on = self.known(switch)?.state.setting.on;
         }
         Some(setting)
+    }
+
+    /// The level of a load's car, in percent.
+    pub(super) fn level_of(&self, load: &EntityId) -> Option<f64> {
+        self.home.get(self.rules.of(load).level.as_ref()?)?.percentage()
+    }
+
+    /// Whether the load's car is there. A load without a `connected` sensor always has one, and so does one whose
+    /// sensor is away, since missing a deadline is worse than trying in vain.
+    pub(super) fn is_connected(&self, load: &EntityId) -> bool {
+        let sensor = self.rules.of(load).connected.as_ref().and_then(|id| self.known(id));
+        sensor.is_none_or(|sensor| !sensor.state.setting.is_off())
     }
 
     /// The load, if it and its pause switch take commands.

@@ -4,9 +4,10 @@ use std::time::Duration;
 
 use serde::{Deserialize, Serialize};
 
-use crate::base::units::{Time, Watts};
+use crate::base::units::{Time, Watts, minutes};
 
-const QUARTER_MS: i64 = 900_000;
+pub const QUARTER: Duration = minutes(15);
+const QUARTER_MS: i64 = QUARTER.as_millis() as i64;
 
 /// One quarter of an hour by the clock.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Serialize, Deserialize)]
@@ -39,6 +40,16 @@ pub struct Window {
 }
 
 impl Window {
+    /// The average so far. `None` if there has been no reading.
+    pub fn average(&self) -> Option<Watts> {
+        self.usual.map(|watts| Watts::new(watts.max(0.0)))
+    }
+
+    /// The whole window's average if nothing was drawn but what has been seen.
+    pub fn least_average(&self) -> Watts {
+        Watts::new(self.joules / (self.gone + self.left))
+    }
+
     /// The joules used so far. Time without a reading counts at the window's average, but at no more than `most`.
     pub fn likely_used(&self, most: Watts) -> f64 {
         self.joules + self.unseen * self.usual.unwrap_or(most.get()).clamp(0.0, most.get())

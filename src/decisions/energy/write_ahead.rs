@@ -3,6 +3,7 @@
 
 use std::time::Duration;
 
+use super::battery::BatteryMode;
 use super::ledger::Ledger;
 use crate::base::home::{EntityId, Setting};
 use crate::base::units::{Time, seconds};
@@ -46,6 +47,11 @@ impl WriteAhead {
     pub fn expects(&self, id: &EntityId, command: &Setting) -> bool {
         let is_kept = self.saving.as_ref().is_none_or(|(next, _)| is_staged(next, id, command));
         self.fallback.is_none() && self.works() && is_staged(&self.stored, id, command) && is_kept
+    }
+
+    /// The same for a mode of the battery.
+    pub fn expects_battery(&self, mode: BatteryMode) -> bool {
+        self.works() && self.stored.battery.as_ref().is_some_and(|forced| forced.mode == mode)
     }
 
     /// Whether a command that puts a load back may be sent. It waits for the write, but goes out even if that fails.

@@ -142,6 +142,10 @@ impl Pack {
         }
     }
 
+    pub fn money(&self, value: f64) -> String {
+        self.vocabulary.spelling.write_money(value)
+    }
+
     pub fn number(&self, value: f64) -> String {
         self.vocabulary.spelling.write(value)
     }

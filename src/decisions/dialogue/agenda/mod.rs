@@ -246,7 +246,7 @@ impl<'a> AgendaBuilder<'a> {
             self.agenda.gaps.push(Gap { question: Question::Slot(slot.into()), text, at });
         }
         let is_doubtful = self.clauses[at.0].doubtful || !bound.left_over.is_empty() || bound.intent.confirm;
-        let is_idle = bound.intent.does == Skill::Restore && self.context.controller.ledger.claims.event().is_none();
+        let is_idle = bound.intent.does == Skill::Restore && !self.context.controller.ledger.claims.has_running();
         if is_doubtful && !is_idle && !bound.intent.does.only_answers() {
             self.agenda.doubts.push(String::new());
         }

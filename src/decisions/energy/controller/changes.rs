@@ -32,7 +32,8 @@ impl Controller {
     /// An entity has a new state. `was_set` if it is a load and stands differently. This never looks at the whole
     /// home: a change that concerns no held load waits for the next review.
     pub fn follow(&mut self, id: &EntityId, was_set: bool, at: &Situation) -> Urgency {
-        let has_claims = self.ledger.claims.event().is_some() || !self.ledger.limits().is_empty();
+        let has_claims =
+            self.ledger.claims.has_running() || self.ledger.battery.is_some() || !self.ledger.limits().is_empty();
         if at.survey.is_meter(id) {
             self.read_meter(at);
             return if has_claims || !self.ledger.holds.is_empty() { Urgency::Now } else { Urgency::Never };
@@ -42,9 +43,17 @@ impl Controller {
             self.review_soon();
             return Urgency::Now;
         }
+        if self.is_planned_by(id, at) {
+            return Urgency::Now;
+        }
         if was_set {
             self.feedback.spoil();
-            return if self.ledger.touched(load) { Urgency::Soon } else { Urgency::Never };
+            // A charger changes by itself when a car comes or goes.
+            if at.rules.of(load).connected.is_none() && at.rules.of(load).pause_switch.is_none() {
+                self.ledger.leave_to_resident(load, at.now);
+            }
+            let is_news = self.ledger.touched(load) || !self.ledger.claims.surpluses.is_empty();
+            return if is_news { Urgency::Soon } else { Urgency::Never };
         }
         if !at.survey.telling.contains(id) || self.ledger.excused_from_events.contains_key(load) {
             return Urgency::Never;
@@ -60,6 +69,15 @@ impl Controller {
         Urgency::Now
     }
 
+    /// Whether the day plan reads this entity.
+    fn is_planned_by(&self, id: &EntityId, at: &Situation) -> bool {
+        let battery = &at.rules.battery;
+        let mut loads = self.ledger.claims.runs.iter().map(|run| &run.load).chain(self.ledger.full_cars.keys());
+        loads.any(|load| load == id || at.rules.of(load).named().any(|other| other == id))
+            || (battery.modes.is_some()
+                && (battery.mode.as_ref() == Some(id) || battery.level_sensor(at.home) == Some(id)))
+    }
+
     pub(super) fn hand_over(&mut self, id: &EntityId, part: Part, takeover: Takeover, excuse: Excuse, at: &Situation) {
         self.ledger.hand_over(id, part, takeover, excuse, at);
         self.feedback.spoil();
@@ -69,6 +87,9 @@ impl Controller {
     /// Someone else has called an action on these entities.
     pub fn called(&mut self, touch: Touch, reached: impl Iterator<Item = EntityId>, at: &Situation) {
         for part in reached {
+            if at.rules.battery.mode.as_ref() == Some(&part) {
+                self.battery.called(at.now);
+            }
             let id = at.rules.load_of(&part).clone();
             let Some(hold) = self.ledger.holds.get_mut(&id) else { continue };
             self.observer.called(&id, Part::of(&part, at), touch, at.now);
@@ -76,6 +97,8 @@ impl Controller {
                 self.hand_over(&id, Part::of(&part, at), Takeover::Asked(setting), Excuse::Taken, at);
             } else if let Some(value) = touch.value_for(&part, at) {
                 hold.before = value.cut_to(&hold.before).or(&hold.before);
+            } else if let Some(load) = at.home.get(&id).filter(|_| touch == Touch::Off && hold.is_paused_by_run()) {
+                hold.return_to_off(&at.level_set(load));
             }
         }
     }
@@ -114,8 +137,13 @@ impl Controller {
             }
             let Some(hold) = self.ledger.holds.get_mut(id) else {
                 self.ledger.touched(id);
+                self.ledger.leave_to_resident(id, at.now);
                 return true;
             };
+            if setting == Setting::power(false) && hold.is_paused_by_run() && outcome.before.is_off() {
+                hold.return_to_off(&at.level_set(load));
+                return false;
+            }
             // A set point leaves a mode or a fan speed to Steward, and "on" a dimmed lamp's level.
             if setting.temperature.is_some() && setting == setting.set_points() && hold.draw.set_points.is_none() {
                 hold.before = setting.cut_to(&hold.before).or(&hold.before);
@@ -138,6 +166,7 @@ impl Controller {
     fn has_claims_on(&self, hold: &Hold) -> bool {
         (hold.for_event.is_some() && self.ledger.claims.event().is_some())
             || (hold.for_limit.is_some() && !self.ledger.limits().is_empty())
+            || hold.planned().is_some()
     }
 
     /// Where an undo takes a load that was held when the resident spoke, if nothing would hold it any longer.
@@ -162,6 +191,8 @@ impl Controller {
         ledger.holds.insert(id.clone(), Hold { is_accepted: true, ..hold });
         ledger.excused_from_events.remove(id);
         ledger.excused_from_limits.remove(id);
+        ledger.excused_from_surplus.remove(id);
+        ledger.claims.runs.iter_mut().filter(|run| run.load == *id).for_each(|run| run.is_taken = false);
         ledger.overrides.remove(id);
         ledger.overrides.extend(overrides.map(|count| (id.clone(), count)));
         self.observer.forget(id);

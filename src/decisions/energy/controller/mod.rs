@@ -1,10 +1,14 @@
 //! Holds the claims over time: keeps the ledger up to date, and the home in line with it.
 
 mod changes;
+mod day;
+mod following;
 mod inventory;
+mod measuring;
 mod planning;
 mod reports;
 mod requests;
+mod runs;
 
 use std::collections::BTreeMap;
 use std::time::Duration;
@@ -14,7 +18,10 @@ pub use inventory::LoadFacts;
 pub use requests::Receipt;
 
 use super::allowance::Headroom;
+use super::base_load::BaseMeter;
+use super::battery_control::BatteryControl;
 use super::duty::Occasion;
+use super::experience::Lesson;
 use super::feedback::{Conclusion, Feedback};
 use super::hold::{Hold, lateness};
 use super::ledger::{Excuse, Ledger};
@@ -23,8 +30,10 @@ use super::meter::Meter;
 use super::observer::{Observer, Taken};
 use super::reconciler::{Gates, Move, Reconciler};
 use super::report::{Notice, Report};
+use super::request::ClaimId;
 use super::safety_net::{Net, SafetyNet, needs_net};
 use super::situation::Situation;
+use super::surplus::SurplusFollower;
 use super::write_ahead::WriteAhead;
 use crate::base::command::Fate;
 use crate::base::home::EntityId;
@@ -66,6 +75,14 @@ pub struct Controller {
     disk: WriteAhead,
     net: SafetyNet,
     tally: Tally,
+    planned: Option<day::Planned>,
+    tallies: BTreeMap<ClaimId, measuring::RunTally>,
+    surplus: SurplusFollower,
+    battery: BatteryControl,
+    battery_rests_until: Time,
+    base_meter: BaseMeter,
+    quarter_end: Option<Time>,
+    lessons: Vec<Lesson>,
     reviewed_at: Time,
     /// A review of the plan is wanted before its time.
     review: Option<Occasion>,
@@ -103,6 +120,7 @@ impl Controller {
 
     pub fn disconnected(&mut self, now: Time) {
         self.meter.read(None, None, now);
+        self.base_meter.read(None, now);
         self.feedback = Feedback::default();
     }
 
@@ -113,7 +131,10 @@ impl Controller {
 
     /// Follows a clock that was set back.
     pub fn rewind(&mut self, span: Duration, now: Time) {
-        self.ledger.rewind(span);
+        self.ledger.rewind(span, now);
+        self.tallies.clear();
+        self.battery.rewind(span, now);
+        (self.surplus, self.base_meter, self.battery_rests_until) = Default::default();
         self.reconciler.hurry(now);
         self.net.doubt();
         self.disk.retry_now();
@@ -128,11 +149,14 @@ impl Controller {
         self.stops_at = Some(by);
         self.ledger.saved += std::mem::take(&mut self.tally.watt_hours);
         self.reconciler.hurry(now);
-        self.ledger.holds.values_mut().for_each(|hold| hold.release(hold.waiver));
+        self.ledger.holds.values_mut().for_each(|hold| hold.release_wholly(hold.waiver));
     }
 
     /// Takes a command's fate. A load is planned around only if it is `to_blame`.
     pub fn moved(&mut self, id: &EntityId, fate: &Fate, to_blame: bool, at: &Situation) {
+        if self.battery.moved(id, fate, &mut self.ledger.battery, at.now) {
+            return;
+        }
         let id = at.rules.load_of(id);
         if fate.is_refused() {
             self.feedback.refused(id);
@@ -162,13 +186,18 @@ impl Controller {
         self.count_energy(at);
         self.weigh_evidence(at);
         if self.stops_at.is_none() {
+            self.follow_peak(at);
             self.start_and_end_due(at);
+            self.follow_day_plan(at);
             self.review_plan(at);
             self.hold_limits(at);
+        } else {
+            self.count_progress(at);
         }
         self.note_usage(at.now);
+        let for_battery = self.steer_battery(at);
         let gates = Gates {
-            is_secured: &|id, hold, command| match hold.is_released() {
+            is_secured: &|id, hold, command| match hold.is_returning() {
                 true => self.disk.allows_return(id, command),
                 false => self.disk.expects(id, command) && self.net.covers(id, at),
             },
@@ -182,11 +211,13 @@ impl Controller {
             self.review_soon();
         }
         self.tally.watts = self.ledger.claims.event().map_or(Watts::ZERO, |_| self.ledger.shed(at).max(Watts::ZERO));
-        moves
+        moves.into_iter().chain(for_battery).collect()
     }
 
     fn read_meter(&mut self, at: &Situation) {
+        self.close_quarter(at);
         self.meter.read(at.survey.meter(at.home), at.survey.battery(at.home), at.now);
+        self.base_meter.read(self.base_load(&self.ledger.claims.runs, at), at.now);
     }
 
     /// Works out what the devices have done, from the meter and from their reports.
@@ -255,7 +286,7 @@ impl Controller {
 
     /// The safety net, if it should be written now. `net_set` must follow.
     pub fn unset_net(&mut self, at: &Situation) -> Option<Net> {
-        self.net.due(&self.ledger, at)
+        self.net.due(&self.ledger, &self.coming(at), at)
     }
 
     pub fn net_set(&mut self, worked: bool, now: Time) {
@@ -267,11 +298,12 @@ impl Controller {
         for (id, _) in self.ledger.holds.extract_if(.., |id, hold| needs_net(id, at) && hold.since < time) {
             self.ledger.duties.remove(&id);
         }
+        self.ledger.battery.take_if(|forced| forced.sent_at < Some(time));
     }
 
     /// Whether nothing is being written or sent.
     pub fn is_settled(&self) -> bool {
-        self.disk.is_settled() && !self.net.is_busy() && self.reconciler.is_settled()
+        self.disk.is_settled() && !self.net.is_busy() && self.reconciler.is_settled() && !self.battery.is_sending()
     }
 
     pub fn deadline(&self, at: &Situation) -> Option<Time> {
@@ -286,8 +318,10 @@ impl Controller {
             self.reconciler.deadline(),
             self.disk.deadline(),
             self.net.deadline(),
+            self.quarter_end(),
             claims.scheduled().first().map(|scheduled| scheduled.start),
         ];
-        own.into_iter().flatten().chain(claims.ends()).chain(limits).filter(|&time| time > at.now).min()
+        let all = own.into_iter().flatten().chain(claims.ends()).chain(limits).chain(self.day_deadlines(at));
+        all.filter(|&time| time > at.now).min()
     }
 }

@@ -107,6 +107,8 @@ impl Controller {
 
     /// Plans for the event that is now in force. `before` is the one that was.
     pub(super) fn events_changed(&mut self, before: Option<&Event>, at: &Situation) {
+        // A reduction pauses the runs, and plans with what that gives.
+        self.follow_day_plan(at);
         let now = self.ledger.claims.event();
         if now.map(|event| event.id) == before.map(|event| event.id) {
             return self.review_now(Occasion::Replanning);
@@ -143,7 +145,7 @@ impl Controller {
         let spared = at.spared(&event.shift.spare);
         let is_kept = |(id, hold): &(&EntityId, &Hold)| {
             let is_away = self.observer.away_since(id).is_some_and(|since| at.now.since(since) < SHORT_ABSENCE);
-            let is_for = |level: f64| (level > hold.level) == (event.shift.direction == Direction::Increase);
+            let is_for = |level: f64| (level > hold.base_level()) == (event.shift.direction == Direction::Increase);
             hold.for_event.as_ref().is_some_and(|aim| is_for(aim.level))
                 && !spared.contains(*id)
                 && (is_away || hold.delivery.is_in_doubt() || self.observer.is_undecided(id))
@@ -193,7 +195,7 @@ impl Controller {
 
     /// Brings the draw under a cap. A running increase is cut back before anything is shed.
     pub(super) fn get_under(&mut self, id: ClaimId, cap: &Cap, at: &Situation) {
-        if self.ledger.claims.event().is_some_and(|event| event.shift.direction == Direction::Increase) {
+        if self.ledger.claims.event().is_some() && !self.ledger.claims.is_reducing() {
             self.plan_events(Occasion::Asked, false, at);
         }
         let outlook = Outlook { meter: &self.meter, feedback: &self.feedback, reconciler: &self.reconciler };

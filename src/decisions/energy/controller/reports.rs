@@ -7,7 +7,7 @@ use crate::base::wish::Property;
 use crate::decisions::energy::claims::{Event, Limit, Scheduled};
 use crate::decisions::energy::comfort::heats;
 use crate::decisions::energy::duty::Occasion;
-use crate::decisions::energy::hold::Hold;
+use crate::decisions::energy::hold::{Hold, bare_step};
 use crate::decisions::energy::ledger::Excuse;
 use crate::decisions::energy::plan::Plan;
 use crate::decisions::energy::report::{
@@ -15,6 +15,7 @@ use crate::decisions::energy::report::{
 };
 use crate::decisions::energy::request::{Cap, Direction, Query, Shift};
 use crate::decisions::energy::situation::Situation;
+use crate::decisions::energy::window::QUARTER;
 
 fn with_steps(event: &Event, summary: Summary, steps: Vec<Step>) -> Report {
     let report = Report {
@@ -76,14 +77,19 @@ impl Controller {
         let steps = wanted().filter(|(_, hold, _)| hold.has_arrived()).map(|(id, hold, aim)| {
             // A device may round what it is sent.
             let is_exact = hold.delivery.position().reaches(hold.target());
-            let step = hold.step(id, hold.level, if is_exact { aim.level } else { hold.level_now(id, at) }, at);
+            let step = hold.step(id, hold.base_level(), if is_exact { aim.level } else { hold.level_now(id, at) }, at);
             Step { watts: (step.watts - hold.floor).max(Watts::ZERO), cost: aim.cost, ..step }
         });
         let late = wanted().filter(|(_, hold, _)| !hold.has_arrived()).map(|(id, ..)| id);
         let refused =
             self.ledger.excused_from_events.iter().filter(|(_, excuse)| is_served && **excuse == Excuse::Failed);
         let failed = refused.map(|(id, _)| id).chain(late).map(|id| (id.clone(), at.home.name_of(id).into())).collect();
-        let report = with_steps(event, Summary::Shifted(direction), steps.collect());
+        let paused = self.ledger.paused().filter(|(_, pause)| is_served && pause.watts > Watts::ZERO);
+        let paused = paused.filter_map(|(id, pause)| {
+            let draw = self.ledger.draw_of(at.home.get(id)?, 0.0, at);
+            Some(Step { watts: pause.watts, ..bare_step(id, &draw, pause.from, pause.to, at) })
+        });
+        let report = with_steps(event, Summary::Shifted(direction), steps.chain(paused).collect());
         let is_fresh = event.measured.is_some() || self.meter.read_at >= first.started_at.min(event.started_at);
         let standing = if is_first { Standing::InForce } else { Standing::Waiting };
         Report {
@@ -121,7 +127,7 @@ impl Controller {
             measured: self.meter.reading(),
             starts_at: limit.started_at,
             ends_at: limit.ends_at,
-            steps: held.map(|(id, hold)| hold.step(id, hold.level, hold.target_level(), at)).collect(),
+            steps: held.map(|(id, hold)| hold.step(id, hold.base_level(), hold.target_level(), at)).collect(),
             ..Report::new(Status::of(is_held), Summary::Limited)
         }
     }
@@ -129,7 +135,18 @@ impl Controller {
     pub fn overview(&self, at: &Situation) -> Overview {
         let claims = &self.ledger.claims;
         let running = claims.events().iter().map(|event| self.event_report(event, at));
+        let mut runs: Vec<_> = claims.runs.iter().map(|run| self.standing_run_report(run, at)).collect();
+        runs.sort_by_key(|run| run.ends_at);
+        let window = claims.limits().iter().find_map(|limit| limit.cap.window).unwrap_or(QUARTER);
+        let forced = self.ledger.battery.as_ref().map(|forced| forced.mode);
         Overview {
+            runs,
+            surpluses: claims.surpluses.iter().map(|surplus| self.surplus_report(surplus, at)).collect(),
+            battery_mode: at.rules.battery.modes.as_ref().map(|_| forced.unwrap_or_default()),
+            window_average: self.meter.usage.window(window, at.now).average(),
+            month_peak: self.ledger.peak.of(window, &at.home.layout.zone, at.now),
+            saved_money: self.ledger.saved_money,
+            currency: at.feeds.currency.clone(),
             mode: self.ledger.mode,
             events: running.chain(claims.scheduled().iter().map(Scheduled::report)).collect(),
             limits: claims.limits().iter().map(|limit| self.limit_report(limit, at)).collect(),
@@ -167,10 +184,17 @@ impl Controller {
     }
 
     pub(super) fn reason(&self, id: &EntityId, at: &Situation) -> Reason {
-        let Some(hold) = self.ledger.hold(at.rules.load_of(id)) else { return Reason::NotSteward };
-        match (self.ledger.claims.event().filter(|_| hold.for_event.is_some()), self.ledger.limits().first()) {
+        let id = at.rules.load_of(id);
+        let Some(hold) = self.ledger.hold(id) else { return Reason::NotSteward };
+        let is_paused = self.ledger.pauses.get(id).is_some_and(|pause| pause.to < pause.from);
+        match (
+            self.ledger.claims.event().filter(|_| hold.for_event.is_some() || is_paused),
+            self.ledger.limits().first(),
+        ) {
             (Some(event), _) => Reason::Event(event.shift.direction, event.shift.watts, event.ends_at),
             (_, Some(limit)) if hold.for_limit.is_some() => Reason::Limit(limit.cap.watts),
+            _ if hold.for_surplus.is_some() => Reason::Surplus,
+            _ if hold.for_run.is_some() => Reason::Run(Box::new(self.run_reason(id, at))),
             _ => Reason::Returning,
         }
     }
@@ -200,6 +224,9 @@ impl Controller {
         let summary = match query {
             Query::Shift(shift) => return self.preview(shift, at).1,
             Query::Limit(cap) => return self.preview_limit(&cap, at),
+            Query::Run(asked) => return self.preview_run(asked, at),
+            Query::Follow(asked) => return self.preview_surplus(&asked, at),
+            Query::DayPlan => Summary::DayPlan(Box::new(self.make_day_plan(&self.ledger.claims.runs, at).report(at))),
             Query::Overview => Summary::Overview(Box::new(self.overview(at))),
             Query::Capacity => {
                 Summary::Capacity(self.capacity(Direction::Reduce, at), self.capacity(Direction::Increase, at))

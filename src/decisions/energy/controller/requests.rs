@@ -19,6 +19,8 @@ pub enum Receipt {
     /// An event was started. The watts are those of the event that it replaced.
     Event(ClaimId, Option<Watts>),
     Limit(ClaimId),
+    Run(ClaimId),
+    Surplus(ClaimId),
     /// Loads are being put back by these steps.
     Return(Summary, Vec<Step>),
     Done(Box<Report>),
@@ -35,6 +37,8 @@ impl Controller {
         match (self.ledger.mode, request.clone()) {
             (Mode::Trial, Request::Shift(shift)) => return Ok(self.answer_in_trial(Query::Shift(shift), at)),
             (Mode::Trial, Request::Limit(cap)) => return Ok(self.answer_in_trial(Query::Limit(cap), at)),
+            (Mode::Trial, Request::Run(asked)) => return Ok(self.answer_in_trial(Query::Run(asked), at)),
+            (Mode::Trial, Request::Follow(asked)) => return Ok(self.answer_in_trial(Query::Follow(asked), at)),
             _ => {}
         }
         if request.only_ends() {
@@ -44,14 +48,24 @@ impl Controller {
         }
         Ok(match request {
             Request::Shift(shift) => self.shift(shift, at),
+            Request::Run(asked) => {
+                let id = self.ledger.claims.new_id();
+                let run = self.run_for(id, asked, at)?;
+                let id = run.id;
+                self.start_run(run, at);
+                Receipt::Run(id)
+            }
+            Request::Follow(asked) => Receipt::Surplus(self.follow_surplus(asked, at)),
             Request::Restore(which) => {
+                self.end_planned(&which, true, at);
                 self.end_events(&which, at);
                 self.returning(Summary::Restored, Some(Waiver::Times), at)
             }
             Request::GiveBack(ids) => {
                 for id in &ids {
-                    self.ledger.holds.entry(id.clone()).and_modify(|hold| hold.release(Some(Waiver::Headroom)));
+                    self.ledger.holds.entry(id.clone()).and_modify(|hold| hold.release_wholly(Some(Waiver::Headroom)));
                     self.ledger.excuse(id, Excuse::Taken, at.now);
+                    self.ledger.leave_to_resident(id, at.now);
                 }
                 self.review_now(Occasion::Replanning);
                 self.returning(Summary::GaveBack, None, at)
@@ -98,7 +112,13 @@ impl Controller {
         let has_spoken_limit = claims.limits().iter().any(|limit| limit.cap.is_spoken());
         Err(match (request, binding) {
             _ if self.stops_at.is_some() => Refusal::NotConnected,
-            (Request::Shift(_) | Request::Limit(_), _) if self.ledger.mode == Mode::Paused => Refusal::Paused,
+            (Request::Shift(_) | Request::Limit(_) | Request::Run(_) | Request::Follow(_), _)
+                if self.ledger.mode == Mode::Paused =>
+            {
+                Refusal::Paused
+            }
+            (Request::Run(asked), _) if let Err(refusal) = self.run_for(0, asked.clone(), at) => refusal,
+            (Request::Follow(asked), _) if !claims.has_room_for_surplus(&asked.tag) => Refusal::TooManyClaims,
             (Request::Shift(Shift { start: Some(start), duration, .. }), _)
                 if *start + *duration <= at.now || *start > at.now + FURTHEST_START =>
             {
@@ -109,7 +129,9 @@ impl Controller {
                 false => Refusal::TooManyClaims,
             },
             (Request::Limit(cap), _) if !claims.has_room_for_limit(cap) => Refusal::TooManyClaims,
-            (Request::Limit(_), _) if at.survey.meters.iter().all(|(id, _)| at.home.get(id).is_none()) => {
+            (Request::Limit(_) | Request::Follow(_), _)
+                if at.survey.meters.iter().all(|(id, _)| at.home.get(id).is_none()) =>
+            {
                 Refusal::NoMeter
             }
             (Request::Limit(cap), Some(binding)) if cap.is_spoken() && cap.watts > binding => Refusal::Binding(binding),
@@ -154,7 +176,8 @@ impl Controller {
             let left = self.ledger.claims.limits().first().map(|other| other.cap.watts);
             return self.returning(Summary::Lifted(Some(limit.cap.watts), left), None, at);
         }
-        let running = if which.id.is_some() || which.tag.is_some() { self.end_events(which, at) } else { 0 };
+        let is_named = which.id.is_some() || which.tag.is_some();
+        let running = if is_named { self.end_planned(which, false, at) + self.end_events(which, at) } else { 0 };
         done(Summary::Cancelled(running + self.ledger.claims.unschedule(which)))
     }
 
@@ -175,6 +198,7 @@ impl Controller {
             cap.spare.extend(&other.cap.spare);
         }
         let id = self.ledger.claims.set_limit(cap.clone(), at.now);
+        self.follow_peak(at);
         if self.ledger.limits().first().is_some_and(|tightest| tightest.id == id) {
             let spared = at.spared(&cap.spare);
             let held =
@@ -209,16 +233,22 @@ impl Controller {
                 let limit = claims.limits().iter().find(|limit| limit.id == id);
                 return limit.map_or_else(over, |limit| self.limit_report(limit, at));
             }
+            Receipt::Run(id) => {
+                let run = claims.runs.iter().find(|run| run.id == id);
+                return run.map_or_else(over, |run| self.standing_run_report(run, at));
+            }
+            Receipt::Surplus(id) => {
+                let surplus = claims.surpluses.iter().find(|surplus| surplus.id == id);
+                return surplus.map_or_else(over, |surplus| self.surplus_report(surplus, at));
+            }
             Receipt::Done(report) => return *report,
             Receipt::Return(summary, steps) => (summary, steps),
         };
         let asked: Vec<_> = steps.iter().map(|step| step.entity.clone()).collect();
         let (mut failed, mut waiting) = (Vec::new(), Vec::new());
-        for (id, hold) in self
-            .ledger
-            .held()
-            .filter(|(id, hold)| hold.for_event.is_none() && (summary != Summary::GaveBack || asked.contains(id)))
-        {
+        for (id, hold) in self.ledger.held().filter(|(id, hold)| {
+            hold.for_event.is_none() && hold.planned().is_none() && (summary != Summary::GaveBack || asked.contains(id))
+        }) {
             match at.commandable(id) {
                 Some(_) if hold.delivery.is_at(&hold.before) => continue,
                 Some(_) if !self.reconciler.has_failed(id) => waiting.push(id.clone()),

@@ -19,6 +19,7 @@ backup_exclude: [steward.lock, steward.db-shm, backup.hold]
 options:
   log: info
   history_days: 30
+  sensors: {}
   comfort: {frost: 12.0, heat: 30.0, lowest_setpoint: 17.0, highest_setpoint: 27.0}
   events: {safety_net: true}
   model: {name: ""}
@@ -26,6 +27,10 @@ options:
 schema:
   log: list(error|warn|info|debug)
   history_days: int(0,3650)
+  sensors:
+    price: str?
+    export_price: str?
+    solar_forecast: str?
   comfort:
     frost: float(0,50)
     heat: float(0,50)

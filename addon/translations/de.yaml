@@ -5,6 +5,13 @@ configuration:
   history_days:
     name: Tage im Verlauf
     description: Wie lange Sätze, Befehle und Ereignisse gespeichert bleiben. Bei 0 wird nichts gespeichert.
+  sensors:
+    name: Preise und Solarprognose
+    description: Optional. Was fehlt, kommt aus Stewards Oberfläche, sonst aus dem Energie-Dashboard.
+    fields:
+      price: {name: Bezugspreis, description: "Eine Entitäts-ID oder mehrere, durch Kommas getrennt."}
+      export_price: {name: Einspeisevergütung, description: "Entitäts-IDs oder ein fester Preis pro kWh, etwa 0,08."}
+      solar_forecast: {name: Solarprognose, description: "Die Entitäts-ID für jeden Tag und jedes Dach, durch Kommas getrennt."}
   comfort:
     name: Komfort
     description: Temperaturen in °C, über die das Stromsparen keinen Raum hinaustreibt.

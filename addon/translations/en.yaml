@@ -5,6 +5,13 @@ configuration:
   history_days:
     name: Days of history
     description: How long sentences, commands and events are kept. With 0, none are.
+  sensors:
+    name: Prices and solar forecast
+    description: Optional. What is left out comes from Steward's panel, else from the energy dashboard.
+    fields:
+      price: {name: Import price, description: "An entity id, or several with commas between them."}
+      export_price: {name: Export price, description: "Entity ids, or a fixed price per kWh such as 0.08."}
+      solar_forecast: {name: Solar forecast, description: "The entity id for each day and roof, with commas between them."}
   comfort:
     name: Comfort
     description: Temperatures in °C that saving power never pushes a room past.

@@ -14,6 +14,7 @@ use crate::base::home::{Entity, EntityId, Kind, Sensors};
 use crate::decisions::energy::{Controller, Situation};
 
 const MOST_CANDIDATES: usize = 500;
+const FEEDS: [&str; 3] = ["price", "export_price", "solar_forecast"];
 
 pub fn routes() -> Router<Arc<Shared>> {
     Router::new().route("/api/sensors", get(sensors).put(choose_sensors))
@@ -26,6 +27,15 @@ fn suits(role: &str, entity: &Entity) -> bool {
             entity.kind == Kind::Weather || (entity.kind == Kind::Sensor && entity.has_class("temperature"))
         }
         "outdoor_illuminance" => entity.kind == Kind::Sensor && entity.has_class("illuminance"),
+        "price" | "export_price" => {
+            let unit = entity.state.unit.as_deref().unwrap_or_default().to_lowercase();
+            (unit.contains('/') && unit.ends_with("wh"))
+                || (entity.id.domain() == "event" && entity.id.object().ends_with("rates"))
+        }
+        "solar_forecast" => {
+            entity.kind == Kind::Sensor
+                && entity.state.unit.as_deref().is_some_and(|unit| ["Wh", "kWh"].contains(&unit))
+        }
         _ => matches!(entity.kind, Kind::BinarySensor | Kind::Light | Kind::Switch),
     }
 }
@@ -51,14 +61,16 @@ async fn choose_sensors(State(shared): App, Body(chosen): Body<Sensors>) -> Answ
     let wanted = said(&chosen);
     let unsuited = move |_: &Controller, at: &Situation| {
         let fits = |role: &str, id: &Value| {
-            id.as_str()
-                .and_then(EntityId::parse)
-                .and_then(|id| at.home.get(&id))
-                .is_some_and(|entity| suits(role, entity))
+            // A feed's list is in attributes, which the core doesn't see, so any entity may have one.
+            let entity = id.as_str().and_then(EntityId::parse).and_then(|id| at.home.get(&id));
+            id.is_number() || entity.is_some_and(|entity| FEEDS.contains(&role) || suits(role, entity))
         };
         wanted
             .as_object()?
             .iter()
+            .flat_map(|(role, ids)| {
+                ids.as_array().map_or(std::slice::from_ref(ids), Vec::as_slice).iter().map(move |id| (role, id))
+            })
             .find(|(role, id)| !fits(role, id))
             .map(|(role, id)| format!("{id} is no entity that can serve as `{role}`."))
     };

@@ -32,6 +32,9 @@ impl Choices {
             outdoor_temperature: own.outdoor_temperature.or(chosen.outdoor_temperature),
             outdoor_illuminance: own.outdoor_illuminance.or(chosen.outdoor_illuminance),
             outdoor_lights: own.outdoor_lights.or(chosen.outdoor_lights),
+            price: own.price.or(chosen.price),
+            export_price: own.export_price.or(chosen.export_price),
+            solar_forecast: own.solar_forecast.or(chosen.solar_forecast),
         };
         rules
     }

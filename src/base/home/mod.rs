@@ -2,14 +2,16 @@
 
 mod clues;
 mod entity;
+mod feed_settings;
 mod setting;
 mod survey;
 
 use std::collections::{BTreeMap, BTreeSet, HashMap, HashSet};
 use std::sync::Arc;
 
-pub use clues::fan_speeds;
+pub use clues::{fan_speeds, hints};
 pub use entity::{Abilities, Entity, EntityId, Kind, Listing, Range, Reading, RoomId, State, watts_per};
+pub use feed_settings::{Entities, ExportPrice, decimal};
 pub use setting::{Colour, Setting};
 pub use survey::{Sensors, Survey};
 

@@ -7,7 +7,7 @@ use foldhash::{HashMap, HashMapExt, HashSet};
 use serde::{Deserialize, Serialize};
 
 use super::clues::{CLUES, hints};
-use super::{Entity, EntityId, Home, Kind, RoomId, watts_per};
+use super::{Entities, Entity, EntityId, ExportPrice, Home, Kind, RoomId, watts_per};
 use crate::base::units::{Celsius, Time, Watts, minutes};
 
 /// A room with only motion sensors is empty after this long without motion.
@@ -24,17 +24,27 @@ pub struct Sensors {
     pub outdoor_temperature: Option<EntityId>,
     pub outdoor_illuminance: Option<EntityId>,
     pub outdoor_lights: Option<EntityId>,
+    /// The three feeds. One that is unset comes from the energy dashboard.
+    pub price: Option<Entities>,
+    pub export_price: Option<ExportPrice>,
+    pub solar_forecast: Option<Entities>,
 }
 
 impl Sensors {
     pub fn named(&self) -> impl Iterator<Item = &EntityId> {
-        let Self { meter, battery_power, outdoor_temperature, outdoor_illuminance, outdoor_lights } = self;
-        [meter, battery_power, outdoor_temperature, outdoor_illuminance, outdoor_lights].into_iter().flatten()
+        let Self { meter, battery_power, outdoor_temperature, outdoor_illuminance, outdoor_lights, .. } = self;
+        let export = self.export_price.as_ref().and_then(ExportPrice::entities);
+        let feeds = [self.price.as_ref(), export, self.solar_forecast.as_ref()].into_iter().flatten();
+        let single = [meter, battery_power, outdoor_temperature, outdoor_illuminance, outdoor_lights];
+        single.into_iter().flatten().chain(feeds.flat_map(Entities::all))
     }
 
     pub fn named_mut(&mut self) -> impl Iterator<Item = &mut EntityId> {
-        let Self { meter, battery_power, outdoor_temperature, outdoor_illuminance, outdoor_lights } = self;
-        [meter, battery_power, outdoor_temperature, outdoor_illuminance, outdoor_lights].into_iter().flatten()
+        let Self { meter, battery_power, outdoor_temperature, outdoor_illuminance, outdoor_lights, .. } = self;
+        let export = self.export_price.as_mut().and_then(ExportPrice::entities_mut);
+        let feeds = [self.price.as_mut(), export, self.solar_forecast.as_mut()].into_iter().flatten();
+        let single = [meter, battery_power, outdoor_temperature, outdoor_illuminance, outdoor_lights];
+        single.into_iter().flatten().chain(feeds.flat_map(Entities::all_mut))
     }
 }
 
@@ -158,7 +168,7 @@ impl Survey {
                 .or_else(|| outdoors("temperature"))
                 .or_else(|| only(of_kind(Kind::Weather))),
             outdoor_illuminance: chosen.outdoor_illuminance.or_else(|| outdoors("illuminance")),
-            outdoor_lights: chosen.outdoor_lights,
+            ..chosen
         };
 
         let meters = if by_dashboard {

@@ -2,6 +2,7 @@ import { SOURCES, api, card, el, field, fill, select, toast, watts } from "./par
 
 const PAGE = 50;
 const SENSORS = { meter: "The home's meter", battery_power: "The home battery's power", outdoor_temperature: "Outdoor temperature", outdoor_illuminance: "Outdoor brightness", outdoor_lights: "Outdoor lights" };
+const FEEDS = { price: "Import price (entity ids)", export_price: "Export price (entity ids, or a number)", solar_forecast: "Solar forecast (entity ids, with commas)" };
 // Key, label, the domains that it is for, and what one of the field's units is in the setting's.
 const DETAILS = [
   ["watts", "Watts at full", /./, 1],
@@ -65,16 +66,27 @@ function entry(load, isOpen = false) {
 
 function sensors(node, roles) {
   const chosen = Object.fromEntries(Object.entries(roles).map(([role, about]) => [role, about.chosen]));
-  fill(node, Object.entries(SENSORS).map(([role, label]) => {
+  const saving = (role) => async ({ target }) => {
+    const change = { [role]: target.value.trim() || null };
+    await api("sensors", "PUT", { ...chosen, ...change });
+    Object.assign(chosen, change);
+    toast("Saved.");
+  };
+  const labelled = (role, label, input) => field(roles[role].in_file != null ? `${label} (the settings file wins)` : label, input);
+  const pickers = Object.entries(SENSORS).map(([role, label]) => {
     const { candidates, in_use, in_file } = roles[role];
     const found = !chosen[role] && candidates.find((candidate) => candidate.entity_id === in_use)?.name;
     const options = [["", found ? `Automatic: ${found}` : "Automatic"], ...candidates.map((candidate) => [candidate.entity_id, candidate.name])];
-    async function onchange({ target }) {
-      await api("sensors", "PUT", Object.assign(chosen, { [role]: target.value || null }));
-      toast("Saved.");
-    }
-    return field(in_file ? `${label} (the settings file wins)` : label, select({ onchange, disabled: in_file != null }, options, in_file ?? chosen[role] ?? ""));
-  }));
+    return labelled(role, label, select({ onchange: saving(role), disabled: in_file != null }, options, in_file ?? chosen[role] ?? ""));
+  });
+  // A feed may be several entities or a number, so it is typed, with the candidates as suggestions.
+  const feeds = Object.entries(FEEDS).map(([role, label]) => {
+    const { candidates, in_file } = roles[role];
+    const value = [in_file ?? chosen[role] ?? []].flat().join(", ");
+    const input = el("input", { type: "text", list: `${role}-candidates`, value, placeholder: "From the energy dashboard", disabled: in_file != null, onchange: saving(role) });
+    return [labelled(role, label, input), el("datalist", { id: `${role}-candidates` }, candidates.map(({ entity_id, name }) => el("option", { value: entity_id }, name)))];
+  });
+  fill(node, pickers, feeds);
 }
 
 export async function loads(page) {

@@ -12,7 +12,7 @@ use crate::app::ports::HomeConnection;
 use crate::app::settings::Settings;
 use crate::app::{ConnectionEvent, Inbox, Message, now};
 
-/// Loads the home into the agent, and then lets `ask` use the connection.
+/// Loads the home and its feeds into the agent, and then lets `ask` use the connection.
 pub async fn visit<T>(
     agent: &mut Agent,
     settings: &Settings,
@@ -25,12 +25,13 @@ pub async fn visit<T>(
             match message {
                 Message::ConnectionEvent(ConnectionEvent::Connected(connected)) => link = Some(connected),
                 Message::Input(input) => {
-                    let is_last = matches!(input, Input::States(_));
+                    let is_last = matches!(input, Input::Feeds(_));
                     agent.handle(input, now());
                     if is_last {
                         break;
                     }
                 }
+                Message::Look(look) => look(agent, now()),
                 _ => {}
             }
         }

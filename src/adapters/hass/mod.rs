@@ -3,6 +3,9 @@
 mod assist;
 mod builtin;
 mod calls;
+mod capacity;
+mod dashboard;
+mod feeds;
 mod install;
 mod link;
 mod own_calls;
@@ -69,7 +72,8 @@ pub async fn stay_connected(shared: &Shared) -> Result<std::convert::Infallible>
     }
 }
 
-/// Sends the home's layout and states to the inbox over one read-only connection. Does not reconnect.
+/// Sends the home's layout, states and feeds to the inbox over one read-only connection. Does not reconnect. The
+/// inbox's reader has to answer `Message::Look`, by which the session learns the configured sensors.
 pub async fn watch(settings: &HomeAssistant, inbox: &Inbox) -> Result<std::convert::Infallible> {
     check_token(settings)?;
     Err(connection(settings, inbox, None).await)

@@ -4,13 +4,16 @@ use std::collections::{BTreeSet, HashMap};
 use std::sync::Arc;
 
 use anyhow::Result;
+use jiff::tz::TimeZone;
 use serde::Deserialize;
+use serde_json::json;
 use serde_json::value::RawValue;
-use serde_json::{Value, json};
 
+use super::dashboard::Dashboard;
 use super::socket::{Client, rows};
 use crate::base::home::{EntityId, Kind, Layout, Listing, Place};
 use crate::base::units::Scale;
+use crate::base::zone::Zone;
 
 /// Full registry entries are large, so they are fetched for this many entities at a time.
 const BATCH: usize = 500;
@@ -21,6 +24,8 @@ type Id = Arc<str>;
 pub struct Config {
     state: String,
     language: Option<String>,
+    currency: Option<String>,
+    time_zone: Option<String>,
     unit_system: HashMap<String, String>,
 }
 
@@ -31,6 +36,14 @@ impl Config {
 
     pub fn is_running(&self) -> bool {
         self.state == "RUNNING"
+    }
+
+    pub fn currency(&self) -> String {
+        self.currency.clone().unwrap_or_default()
+    }
+
+    pub fn zone(&self) -> Zone {
+        self.time_zone.as_ref().and_then(|name| TimeZone::get(name).ok()).map(Zone).unwrap_or_default()
     }
 
     pub fn scale(&self) -> Scale {
@@ -65,6 +78,8 @@ struct Device {
 struct Displayed {
     #[serde(rename = "ei")]
     id: EntityId,
+    #[serde(rename = "pl", default)]
+    platform: String,
     #[serde(rename = "ai")]
     area: Option<Id>,
     #[serde(rename = "di")]
@@ -75,6 +90,13 @@ struct Displayed {
     category: Option<u8>,
     #[serde(rename = "hb", default)]
     hidden: bool,
+}
+
+/// A sensor or an event entity, with the integration and the device that it comes from.
+pub struct Provided {
+    pub id: EntityId,
+    pub platform: String,
+    pub device: Option<Id>,
 }
 
 #[derive(Deserialize)]
@@ -111,24 +133,13 @@ fn distinct(aliases: Vec<Option<String>>) -> Vec<String> {
         .collect()
 }
 
-/// The energy dashboard's power sensors for `sort`, which is `grid` or `battery`. The flag is true if the sensor counts
-/// power that leaves the home as positive.
-fn power_sensors(preferences: &Value, sort: &str) -> Vec<(EntityId, bool)> {
-    let sources =
-        preferences["energy_sources"].as_array().into_iter().flatten().filter(|source| source["type"] == sort);
-    // Older versions list a grid's sensors under `power`.
-    let connections = sources.flat_map(|source| source["power"].as_array().into_iter().flatten().chain([source]));
-    let sensors = |connection: &Value| {
-        let config = connection.get("power_config").filter(|config| config.is_object()).unwrap_or(connection);
-        let keys =
-            [("stat_rate", false), ("stat_rate_inverted", true), ("stat_rate_from", false), ("stat_rate_to", true)];
-        keys.map(|(key, exports)| Some((EntityId::parse(config[key].as_str()?)?, exports)))
-    };
-    connections.flat_map(sensors).flatten().collect()
-}
-
 /// Fetches the layout. `named` lists the sensors in the settings, so that they can be followed if they are renamed.
-pub async fn layout(client: &Client, config: &Config, named: &[EntityId]) -> Result<Layout> {
+pub async fn layout(
+    client: &Client,
+    config: &Config,
+    dashboard: &Dashboard,
+    named: &[EntityId],
+) -> Result<(Layout, Vec<Provided>)> {
     let list =
         |registry: &str| client.call::<Box<RawValue>>(json!({"type": format!("config/{registry}_registry/list")}));
     let (floors, areas, labels, devices, entities, exposure) = tokio::try_join!(
@@ -146,9 +157,10 @@ pub async fn layout(client: &Client, config: &Config, named: &[EntityId]) -> Res
             Some((floor.floor_id?, Place { name: floor.name, aliases: distinct(floor.aliases), floor: None }))
         })
         .collect();
-    // There is no such command without the energy integration.
-    let preferences: Value = client.call(json!({"type": "energy/get_prefs"})).await.unwrap_or_default();
-    (layout.grid, layout.battery) = (power_sensors(&preferences, "grid"), power_sensors(&preferences, "battery"));
+    (layout.grid, layout.battery) = (dashboard.power_sensors("grid"), dashboard.power_sensors("battery"));
+    layout.solar = dashboard.power_sensors("solar").into_iter().map(|(id, _)| id).collect();
+    let battery = dashboard.battery();
+    (layout.battery_level, layout.battery_kwh, layout.zone) = (battery.level, battery.kwh, config.zone());
     let mut area_labels = HashMap::new();
     for area in rows::<Named>(&areas) {
         let Some(id) = area.area_id else { continue };
@@ -168,7 +180,11 @@ pub async fn layout(client: &Client, config: &Config, named: &[EntityId]) -> Res
     };
     layout.device_rooms = devices.values().filter_map(|device| Some((device.id.clone(), room_of(device)?))).collect();
 
+    let mut provided = Vec::new();
     for entity in rows::<Displayed>(&entities.entities) {
+        if matches!(entity.id.domain(), "sensor" | "event") {
+            provided.push(Provided { id: entity.id.clone(), platform: entity.platform, device: entity.device.clone() });
+        }
         let device = entity.device.and_then(|id| devices.get(&id));
         let room = entity.area.as_ref().and_then(shared).or_else(|| room_of(device?));
         let with_names = |ids: &[Id]| -> Vec<Id> {
@@ -205,39 +221,5 @@ pub async fn layout(client: &Client, config: &Config, named: &[EntityId]) -> Res
             }
         }
     }
-    Ok(layout)
-}
-
-#[cfg(test)]
-mod tests {
-    use super::*;
-
-    #[test]
-    fn each_form_of_the_energy_dashboard_gives_the_meter_and_its_sign() {
-        let read = |source: Value| {
-            let found = power_sensors(
-                &json!({"energy_sources": [{"type": "solar", "stat_rate": "sensor.pv"}, source]}),
-                "grid",
-            );
-            found
-                .iter()
-                .map(|(id, exports)| format!("{}{}", if *exports { "-" } else { "+" }, id.object()))
-                .collect::<String>()
-        };
-        assert_eq!(read(json!({"type": "grid", "stat_rate": "sensor.a"})), "+a");
-        assert_eq!(
-            read(json!({"type": "grid", "power": [{"stat_rate": "sensor.a"}, {"stat_rate": "sensor.b"}]})),
-            "+a+b"
-        );
-        assert_eq!(
-            read(
-                json!({"type": "grid", "stat_rate": "sensor.made", "power_config": {"stat_rate_inverted": "sensor.a"}})
-            ),
-            "-a"
-        );
-        assert_eq!(
-            read(json!({"type": "grid", "power_config": {"stat_rate_from": "sensor.a", "stat_rate_to": "sensor.b"}})),
-            "+a-b"
-        );
-    }
+    Ok((layout, provided))
 }

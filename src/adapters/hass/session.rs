@@ -12,6 +12,9 @@ use serde_json::{Map, Value, json};
 use tokio::sync::Notify;
 use tokio::time::{sleep, timeout};
 
+use super::capacity::Capacity;
+use super::dashboard::Dashboard;
+use super::feeds::{Follower, Sources};
 use super::install::{Rest, install, offer_automations};
 use super::link::Link;
 use super::own_calls::OwnCalls;
@@ -83,6 +86,8 @@ pub struct Session<'a> {
     scale: Cell<Scale>,
     registries_changed: Notify,
     serves: Option<(&'a Rest, &'a Shared)>,
+    feeds: Follower,
+    capacity: Capacity,
     own_calls: OwnCalls,
     net: Automation,
     ping_id: String,
@@ -93,13 +98,15 @@ impl<'a> Session<'a> {
     /// Without `serves` the session is read-only: it installs no actions and answers none.
     pub fn new(client: Client, inbox: &'a Inbox, serves: Option<(&'a Rest, &'a Shared)>) -> Self {
         let net = Automation::of(serves.map_or("", |(_, shared)| &shared.installation));
-        let (scale, registries_changed, own_calls, rival_answered) = Default::default();
+        let (scale, registries_changed, own_calls, rival_answered, feeds, capacity) = Default::default();
         Self {
             client,
             inbox,
             scale,
             registries_changed,
             serves,
+            feeds,
+            capacity,
             own_calls,
             net,
             ping_id: format!("steward-{:x}", fastrand::u64(..)),
@@ -111,11 +118,12 @@ impl<'a> Session<'a> {
     pub async fn run(&self, socket: Socket) -> anyhow::Error {
         let work = async {
             self.load().await?;
-            tokio::try_join!(self.follow_registries(), self.serve())
+            tokio::try_join!(self.follow_registries(), self.follow_choices(), self.serve())
         };
         tokio::select! {
             error = socket.pump(async |arrival| self.read(arrival).await) => error,
             Err(error) = self.heartbeat() => error,
+            never = self.feeds.run(&self.client, self.inbox) => match never {},
             Err(error) = work => match error.downcast_ref::<Refused>() {
                 Some(refused) if refused.code == "unauthorized" => Fatal("the token's user must be an administrator of Home Assistant").into(),
                 _ => error,
@@ -153,8 +161,16 @@ impl<'a> Session<'a> {
         let sensors =
             self.serves.map(|(_, shared)| shared.choices.borrow().under(shared.settings.household().rules).sensors);
         let named: Vec<_> = sensors.unwrap_or_default().named().cloned().collect();
-        self.inbox.tell(Input::Layout(Box::new(registries::layout(&self.client, config, &named).await?))).await;
-        Ok(())
+        let dashboard = Dashboard::fetch(&self.client).await;
+        let (mut layout, provided) = registries::layout(&self.client, config, &dashboard, &named).await?;
+        if let Some(sensor) = dashboard.battery().capacity {
+            layout.battery_kwh = self.capacity.read(sensor, &self.client).await?;
+        }
+        self.inbox.tell(Input::Layout(Box::new(layout))).await;
+        // The core has the sensors under their current ids, which the settings lack after a rename.
+        let in_use = self.inbox.look(|agent, now| agent.inspect(now, |_, at| at.rules.sensors.clone())).await;
+        let sources = Sources::fetch(&self.client, config, &in_use.unwrap_or_default(), &dashboard, &provided).await?;
+        self.feeds.follow(sources, &self.client).await
     }
 
     async fn load_states(&self, config: &Config) -> Result<()> {
@@ -182,6 +198,17 @@ impl<'a> Session<'a> {
             }
             // If the registries change all the time, reloading them takes at most a third of Home Assistant's time.
             sleep(2 * began.elapsed()).await;
+        }
+    }
+
+    /// Reloads the layout when other sensors are chosen in the panel, since a feed may be among them.
+    async fn follow_choices(&self) -> Result<()> {
+        let Some((_, shared)) = self.serves else { return Ok(()) };
+        let mut choices = shared.choices.subscribe();
+        loop {
+            let sensors = choices.borrow().sensors.clone();
+            drop(choices.wait_for(|choices| choices.sensors != sensors).await?);
+            self.registries_changed.notify_one();
         }
     }
 
@@ -242,6 +269,7 @@ impl<'a> Session<'a> {
             Arrival::Result(states) => {
                 let mut rescued_at = None;
                 let rows = rows::<Row>(states).inspect(|row| {
+                    self.feeds.note(&row.entity_id, Some(row));
                     if row.is_automation(&self.net.id) {
                         self.net.is_loaded.send_replace(row.is_on());
                         rescued_at = row.finished_at();
@@ -251,7 +279,7 @@ impl<'a> Session<'a> {
                 for input in rescued_at.map(Input::Rescued).into_iter().chain([Input::States(states)]) {
                     self.inbox.tell(input).await;
                 }
-                return;
+                return self.feeds.states_were_sent();
             }
             Arrival::Event(event) => event,
         };
@@ -259,7 +287,8 @@ impl<'a> Session<'a> {
         match event_type {
             "state_changed" => {
                 let Ok(change) = serde_json::from_str::<StateChange>(data.get()) else { return };
-                if change.old_state.is_none() {
+                self.feeds.note(&change.entity_id, change.new_state.as_ref());
+                if change.new_state.as_ref().is_some_and(|row| self.capacity.note(row)) || change.old_state.is_none() {
                     self.registries_changed.notify_one();
                 }
                 if change.entity_id.domain() == "automation" {

@@ -18,9 +18,9 @@ const LONGEST_NAME: usize = 200;
 #[derive(Deserialize)]
 pub struct Row {
     pub entity_id: EntityId,
-    state: String,
+    pub state: String,
     #[serde(default)]
-    attributes: Map<String, Value>,
+    pub attributes: Map<String, Value>,
     last_changed: Option<String>,
     last_updated: Option<String>,
     last_reported: Option<String>,

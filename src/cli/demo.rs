@@ -3,14 +3,13 @@
 use std::io::Write;
 use std::net::SocketAddr;
 use std::path::PathBuf;
-use std::sync::Mutex;
 
 use anyhow::{Context, Result, bail, ensure};
 
 use super::process;
 use super::table::table;
 use super::{chat, service};
-use crate::adapters::simulated_house::{Description, House};
+use crate::adapters::simulated_house::{Description, RealTimeHouse};
 use crate::adapters::sqlite::Store;
 use crate::agent::Utterance;
 use crate::app::settings::Settings;
@@ -34,7 +33,7 @@ pub struct Options {
     lab: bool,
 }
 
-async fn play_lab(shared: &Shared, house: &Mutex<House>) -> Result<()> {
+async fn play_lab(shared: &Shared, house: &RealTimeHouse) -> Result<()> {
     let sunny = Description::parse("lab", include_str!("../../homes/paper-lab-sunny.toml"))?;
     let scenes = [
         ("Late in the evening: the lights are off and the blinds are down.", None),
@@ -42,10 +41,8 @@ async fn play_lab(shared: &Shared, house: &Mutex<House>) -> Result<()> {
     ];
     for (scene, changes) in scenes {
         writeln!(std::io::stdout(), "{scene}")?;
-        let inputs = changes.map(|changes| house.lock().expect("the house doesn't panic").change(changes, app::now()));
-        for input in inputs.into_iter().flatten() {
-            shared.inbox.tell(input).await;
-        }
+        let inputs = changes.map(|changes| house.lock().change(changes, app::now()));
+        house.report(inputs.into_iter().flatten()).await;
         for text in ["It's dark in here", "Why?", "Yes"] {
             let reply = shared
                 .inbox
@@ -59,8 +56,8 @@ async fn play_lab(shared: &Shared, house: &Mutex<House>) -> Result<()> {
     Ok(())
 }
 
-async fn visit(options: &Options, panel: SocketAddr, shared: &Shared, house: &Mutex<House>) -> Result<()> {
-    let (mut out, watts) = (std::io::stdout(), || house.lock().expect("the house doesn't panic").watts());
+async fn visit(options: &Options, panel: SocketAddr, shared: &Shared, house: &RealTimeHouse) -> Result<()> {
+    let (mut out, watts) = (std::io::stdout(), || house.lock().watts());
     if options.lab {
         play_lab(shared, house).await?;
     } else if options.home.is_none() {
@@ -130,7 +127,7 @@ pub fn run(options: &Options, settings: Settings) -> Result<()> {
             Err(_) => service::listen((settings.http.listen.ip(), 0).into(), "http.listen").await?,
         };
         let panel = process::reachable(http.local_addr()?);
-        let visit = async |shared: &Shared, house: &Mutex<House>| visit(options, panel, shared, house).await;
+        let visit = async |shared: &Shared, house: &RealTimeHouse| visit(options, panel, shared, house).await;
         service::simulate(settings, description, Store::in_memory()?, http, visit).await
     })
 }

@@ -1,7 +1,7 @@
 //! Connects the adapters to `app`: for a real home in `run`, and for a described one in `simulate`.
 
 use std::net::SocketAddr;
-use std::sync::{Arc, Mutex};
+use std::sync::Arc;
 use std::time::Duration;
 
 use anyhow::{Context, Result};
@@ -74,25 +74,24 @@ pub async fn run(settings: Settings) -> Result<()> {
 }
 
 /// Runs the core and the panel in a described home until `visit` returns. The description's load settings are stored as
-/// panel choices, so that they can be changed there.
+/// panel choices, so that they can be changed there. Its battery replaces the one in `settings`.
 pub async fn simulate(
     settings: Settings,
     description: Description,
     mut store: Store,
     http: TcpListener,
-    visit: impl AsyncFnOnce(&Shared, &Mutex<House>) -> Result<()>,
+    visit: impl AsyncFnOnce(&Shared, &RealTimeHouse) -> Result<()>,
 ) -> Result<()> {
     let rules = description.household(&Settings::default()).rules;
     store.save_choices(&Choices { loads: rules.loads, sensors: rules.sensors, ..Choices::default() })?;
-    let house = House::new(description, now());
-    let (introduction, house) = (house.introduction(), Arc::new(Mutex::new(house)));
+    let settings = Settings { battery: rules.battery, ..settings };
     let adapters = async |shared: &Arc<Shared>| {
-        let home: Arc<dyn HomeConnection> =
-            Arc::new(RealTimeHouse { house: house.clone(), inbox: shared.inbox.clone() });
+        let house = RealTimeHouse::new(House::new(description, now()), shared.inbox.clone());
+        let home: Arc<dyn HomeConnection> = Arc::new(house.clone());
         shared.status.send_modify(|status| (status.home, status.ready) = (Some(home), true));
-        for input in introduction {
-            shared.inbox.tell(input).await;
-        }
+        let introduction = house.lock().introduction();
+        house.report(introduction).await;
+        tokio::spawn(house.clone().play());
         visit(shared, &house).await
     };
     serve(settings, (store, Memory::default()), http, adapters).await

@@ -272,7 +272,7 @@ impl Run {
                 let by = self.rng.i64(-86_400_000..86_400_000);
                 self.note(format!("the clock jumps by {by} ms"));
                 // A jump ahead ends every wait, the one for a late device too.
-                while by > 0 && self.home.house.deadline().is_some() {
+                while by > 0 && self.home.house.has_pending() {
                     self.home.advance(seconds(10));
                 }
                 self.check_times();

@@ -7,6 +7,7 @@ mod dialogue;
 mod faults;
 mod holding;
 mod home;
+mod house_physics;
 mod limiting;
 mod meters;
 mod packs;

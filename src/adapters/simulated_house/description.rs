@@ -4,18 +4,22 @@ use std::collections::BTreeMap;
 use std::path::Path;
 
 use anyhow::{Result, anyhow, bail};
+use jiff::tz::TimeZone;
 use serde::{Deserialize, Serialize};
 
+use super::profile::Energy;
 use crate::agent::Household;
 use crate::app::files;
 use crate::app::settings::Settings;
 use crate::base::home::{EntityId, Kind, Layout, Listing, Place, Sensors};
-use crate::base::text::suggestion;
+use crate::base::text::{quoted, suggestion};
 use crate::base::text_files::{parse_json, parse_toml};
 use crate::base::units::{Scale, Watts};
-use crate::decisions::energy::{Curve, LoadRules};
+use crate::base::zone::Zone;
+use crate::decisions::energy::{BatteryRules, Curve, LoadRules};
 
 const MOST_ENTITIES: usize = 50_000;
+const MOST_OPTIONS: usize = 100;
 
 #[derive(Clone, Debug, Default, Deserialize)]
 #[serde(default, deny_unknown_fields)]
@@ -101,6 +105,8 @@ pub struct Device {
     pub min: Option<f64>,
     pub max: Option<f64>,
     pub step: Option<f64>,
+    /// What a select can be set to.
+    pub options: Vec<String>,
     /// What it really draws.
     pub watts: Option<Curve>,
     /// Whether Steward is told `watts`.
@@ -133,6 +139,11 @@ pub struct Description {
     pub(super) areas: BTreeMap<String, Area>,
     pub entities: BTreeMap<EntityId, Device>,
     pub(super) sensors: Sensors,
+    /// An IANA name. By default UTC.
+    pub(super) time_zone: Option<String>,
+    pub(super) currency: Option<String>,
+    pub(super) energy: Option<Energy>,
+    pub(super) battery: Option<BatteryRules>,
 }
 
 impl Description {
@@ -167,12 +178,68 @@ impl Description {
                     suggestion(area, home.areas.keys().map(String::as_str))
                 );
             }
+            if !device.options.is_empty() && !id.is_select() {
+                bail!("{name}: `{id}`: `options` is for a select or an input_select");
+            }
+            if device.options.len() > MOST_OPTIONS {
+                bail!("{name}: `{id}`: it has more than {MOST_OPTIONS} `options`");
+            }
             device.complete(Kind::of(id.domain())).map_err(|why| anyhow!("{name}: `{id}`: {why}"))?;
             if device.settings != LoadRules::default() {
                 device.settings.check(id).map_err(|why| anyhow!("{name}: `{id}`: {why}"))?;
             }
         }
+        home.check_energy().map_err(|why| anyhow!("{name}: {why}"))?;
         Ok(home)
+    }
+
+    fn check_energy(&self) -> Result<(), String> {
+        if let Some(zone) = self.time_zone.as_ref().filter(|zone| TimeZone::get(zone).is_err()) {
+            return Err(format!("`time_zone`: {} is not a name such as `Europe/Berlin`", quoted(zone)));
+        }
+        let is_code = |code: &&String| code.len() == 3 && code.bytes().all(|letter| letter.is_ascii_uppercase());
+        if let Some(code) = self.currency.as_ref().filter(|code| !is_code(code)) {
+            return Err(format!("`currency`: {} is not a code such as `EUR`", quoted(code)));
+        }
+        self.energy.iter().try_for_each(Energy::check)?;
+        for (id, device) in &self.entities {
+            let mut named = device.settings.connected.iter().chain(&device.settings.level);
+            named.try_for_each(|other| self.entity(other).map(drop)).map_err(|why| format!("`{id}`: {why}"))?;
+            device.car().map_or(Ok(()), |(sensor, _)| self.check_level(sensor))?;
+        }
+        self.battery.iter().try_for_each(|rules| self.check_battery(rules)).map_err(|why| format!("`battery`: {why}"))
+    }
+
+    fn entity(&self, id: &EntityId) -> Result<&Device, String> {
+        self.entities.get(id).ok_or_else(|| format!("`{id}` is not under `entities`"))
+    }
+
+    fn check_level(&self, sensor: &EntityId) -> Result<(), String> {
+        let percent = self.entity(sensor)?.number().filter(|percent| (0.0..=100.0).contains(percent));
+        percent.map(drop).ok_or_else(|| format!("`{sensor}` is a level, and needs a `state` from 0 to 100"))
+    }
+
+    fn check_battery(&self, rules: &BatteryRules) -> Result<(), String> {
+        rules.check()?;
+        let level = rules.level.as_ref().filter(|_| rules.kwh.is_some()).ok_or("it needs `level` and `kwh`")?;
+        self.check_level(level)?;
+        if self.entities.values().any(|device| device.settings.level.as_ref() == Some(level)) {
+            return Err(format!("`{level}` is also the level of a load"));
+        }
+        let select = rules.mode.as_ref().map(|id| self.entity(id)).transpose()?;
+        let names = rules.modes.iter().flat_map(|modes| [&modes.normal, &modes.hold, &modes.charge]);
+        for name in names.map(|name| name.trim().to_lowercase()) {
+            match select {
+                Some(select) if select.options.iter().any(|option| option.to_lowercase() == name) => {}
+                Some(_) => return Err(format!("{} is not among the `options` of its `mode`", quoted(&name))),
+                None => drop(self.entity(&EntityId::try_from(name)?)?),
+            }
+        }
+        Ok(())
+    }
+
+    pub fn zone(&self) -> Zone {
+        self.time_zone.as_ref().and_then(|name| TimeZone::get(name).ok()).map(Zone).unwrap_or_default()
     }
 
     pub fn scale(&self) -> Scale {
@@ -215,11 +282,12 @@ impl Description {
             listings: self.entities.iter().map(|(id, device)| (id.clone(), listing(id, device))).collect(),
             scale: self.scale(),
             language: "en".into(),
+            zone: self.zone(),
             ..Layout::default()
         }
     }
 
-    /// The settings, with the description's sensors, and its word on a load where they have none.
+    /// The settings, with the description's sensors, and its word on a load or the battery where they have none.
     pub fn household(&self, settings: &Settings) -> Household {
         let mut household = settings.household();
         household.rules.sensors = self.sensors.clone();
@@ -228,6 +296,9 @@ impl Description {
         };
         household.rules.sensors.meter = self.sensors.meter.clone().or_else(|| of("home"));
         household.rules.sensors.battery_power = self.sensors.battery_power.clone().or_else(|| of("battery"));
+        if household.rules.battery == BatteryRules::default() {
+            household.rules.battery = self.battery.clone().unwrap_or_default();
+        }
         for (id, device) in &self.entities {
             let rules = LoadRules {
                 watts: device

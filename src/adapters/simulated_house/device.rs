@@ -27,6 +27,11 @@ impl Device {
         }
     }
 
+    /// A charger's level sensor, and the kWh that 100% holds.
+    pub fn car(&self) -> Option<(&EntityId, f64)> {
+        self.settings.level.as_ref().zip(self.settings.kwh)
+    }
+
     /// Fills in what an ordinary device of its kind has, and checks its state.
     pub fn complete(&mut self, kind: Kind) -> Result<(), String> {
         let mut states = match kind {
@@ -45,6 +50,12 @@ impl Device {
                 && self.word().contains(',') =>
             {
                 return Err("write decimals with a point".into());
+            }
+            _ if !self.options.is_empty() => {
+                self.state.get_or_insert_with(|| Value::Text(self.options[0].clone()));
+                let mut states = self.options.iter().map(String::as_str).chain(["unavailable", "unknown"]);
+                let is_known = states.any(|state| state == self.word());
+                return if is_known { Ok(()) } else { Err("its state must be one of its `options`".into()) };
             }
             _ => return Ok(()),
         };
@@ -97,7 +108,7 @@ impl Device {
             always_on: !modes.is_empty() && !off_is_a_mode,
             off_is_a_mode,
             speeds: self.speeds.unwrap_or(100),
-            modes: modes.into_iter().filter(|mode| mode != "off").collect(),
+            modes: modes.into_iter().filter(|mode| mode != "off").chain(self.options.iter().cloned()).collect(),
             fan_modes: self.fan_modes.clone().unwrap_or_default(),
             presets: Vec::from_iter(self.preset.clone()),
             band: self.low.map(|_| Range { min: 7.0, max: 35.0, step: 0.0 }),
@@ -143,7 +154,7 @@ impl Device {
                 ..power
             },
             Kind::Sun => Setting::power(word == "above_horizon"),
-            _ => none,
+            _ => Setting { mode: (!self.options.is_empty()).then(|| word.into()), ..none },
         }
     }
 

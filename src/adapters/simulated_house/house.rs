@@ -4,6 +4,11 @@ use std::collections::BTreeMap;
 use std::time::Duration;
 
 use super::description::{Description, Device, Fault, Value};
+use super::installation::Installation;
+use super::physics::Draw;
+#[cfg(any(test, feature = "bench"))]
+use super::physics::Totals;
+use super::storage::{Battery, Level};
 use crate::agent::Input;
 use crate::base::command::Command;
 use crate::base::home::{Entity, EntityId, Kind, Listing, Setting, State, watts_per};
@@ -21,6 +26,7 @@ pub struct House {
     /// What is going to happen, in order.
     due: BTreeMap<(Time, u64), (EntityId, Later)>,
     serial: u64,
+    installation: Option<Installation>,
     /// Each time that a command really switched a device. The flag is true for off.
     #[cfg(test)]
     pub switchings: Vec<(Time, EntityId, bool)>,
@@ -46,7 +52,8 @@ impl House {
             .filter(|(_, device)| device.meters.is_some())
             .map(|(id, _)| id.clone())
             .collect();
-        let mut house = Self { description, states, meters, ..Self::default() };
+        let installation = Installation::of(&description, now);
+        let mut house = Self { description, states, meters, installation, ..Self::default() };
         house.report(&[], now);
         house
     }
@@ -56,18 +63,20 @@ impl House {
         [
             Input::Layout(Box::new(self.description.layout())),
             Input::States(self.states.clone().into_iter().collect()),
-            Input::Feeds(Box::default()),
+            Input::Feeds(Box::new(self.installation.as_ref().map(|own| own.feeds.clone()).unwrap_or_default())),
         ]
     }
 
     fn draw(&self, id: &EntityId, device: &Device) -> Watts {
-        let switch = device.settings.pause_switch.as_ref().and_then(|id| self.description.entities.get(id));
+        let needed = [&device.settings.pause_switch, &device.settings.connected].into_iter().flatten();
+        let is_let = needed.filter_map(|id| self.description.entities.get(id)).all(|other| other.word() == "on");
+        let is_full = device.car().and_then(|(sensor, _)| self.car(sensor)).is_some_and(Level::is_full);
         let is_satisfied = device.settings.setpoint_offset.is_some()
             && match device.word() {
                 "cool" => device.temperature >= device.current_temperature,
                 _ => device.temperature.or(device.low) <= device.current_temperature,
             };
-        let runs = !device.idle && !is_satisfied && switch.is_none_or(|switch| switch.word() == "on");
+        let runs = !device.idle && !is_satisfied && is_let && !is_full;
         let Some(curve) = device.watts.as_ref().filter(|_| runs) else { return Watts::ZERO };
         let entity = Entity {
             id: id.clone(),
@@ -78,8 +87,51 @@ impl House {
         curve.at(LevelSet::of(&entity).level(&device.setting(entity.kind)))
     }
 
+    /// What the home takes from the grid. It is negative while the home exports.
     pub fn watts(&self) -> Watts {
-        self.description.base_watts + self.description.entities.iter().map(|(id, device)| self.draw(id, device)).sum()
+        let loads = self.description.entities.iter().map(|(id, device)| self.draw(id, device)).sum();
+        let added = self.installation.as_ref().map_or(Watts::ZERO, |own| own.physics.added_watts());
+        self.description.base_watts + loads + added
+    }
+
+    fn car(&self, sensor: &EntityId) -> Option<&Level> {
+        self.installation.as_ref()?.physics.cars.get(sensor)
+    }
+
+    pub fn battery(&self) -> Option<Battery> {
+        self.installation.as_ref()?.physics.battery
+    }
+
+    /// The true totals up to `now`. Only a house with `energy`, a battery or a car keeps them.
+    #[cfg(any(test, feature = "bench"))]
+    pub fn totals(&self, now: Time) -> Option<Totals> {
+        let mut physics = self.installation.as_ref()?.physics.clone();
+        physics.advance(now);
+        Some(physics.totals)
+    }
+
+    /// Runs the physics up to `now`, and from there with the devices as they are. Returns the level sensors that have
+    /// changed.
+    fn run_physics(&mut self, now: Time) -> Vec<EntityId> {
+        let Some(installation) = &mut self.installation else { return Vec::new() };
+        installation.physics.advance(now);
+        installation.read(&self.description);
+        let draw = |(id, device): (&EntityId, &Device)| {
+            let watts = Some(self.draw(id, device)).filter(|&watts| watts != Watts::ZERO)?;
+            Some(Draw { load: id.clone(), watts, car: device.car().map(|(sensor, kwh)| (sensor.clone(), kwh)) })
+        };
+        let draws = self.description.entities.iter().filter_map(draw).collect();
+        let installation = self.installation.as_mut().expect("it was there above");
+        installation.physics.set_draws(self.description.base_watts, draws);
+        let readings = installation.new_readings(&self.description);
+        for (id, percent) in &readings {
+            let sensor = self.description.entities.get_mut(id).expect("a sensor with a reading is an entity");
+            let old = sensor.clone();
+            sensor.state = Some(Value::Number(*percent));
+            let new = sensor.clone();
+            self.misreport(id, old, new, now);
+        }
+        readings.into_iter().map(|(id, _)| id).collect()
     }
 
     /// What a meter should read.
@@ -87,6 +139,7 @@ impl House {
         let covered = |most: Option<Watts>| self.watts().clamp(Watts::ZERO, most.unwrap_or_default());
         match meter.meters.as_deref()? {
             "home" => Some(self.watts() - meter.quirks.battery.map_or(Watts::ZERO, |most| covered(Some(most)))),
+            "battery" if self.battery().is_some() => self.battery().map(|battery| battery.watts),
             "battery" => Some(covered(self.meters.iter().find_map(|id| self.description.entities[id].quirks.battery))),
             source => self.description.entities.get_key_value(source).map(|(id, device)| self.draw(id, device)),
         }
@@ -99,8 +152,9 @@ impl House {
         self.reports(changed, now)
     }
 
-    /// An input for each of these entities, and each meter, that has changed since its last report.
+    /// An input for each of these entities, and each meter, level and feed, that has changed since its last report.
     pub fn reports(&mut self, changed: &[EntityId], now: Time) -> Vec<Input> {
+        let levels = self.run_physics(now);
         for id in self.meters.clone() {
             let meter = &self.description.entities[&id];
             if meter.fault.is_some() {
@@ -115,8 +169,9 @@ impl House {
             let unit = meter.unit.get_or_insert_with(|| "W".into());
             meter.state = watts.map(|watts| Value::Number(watts.get() / watts_per(unit).unwrap_or(1.0)));
         }
-        let mut inputs = Vec::new();
-        for id in changed.iter().chain(&self.meters) {
+        let feeds = self.installation.as_mut().and_then(Installation::new_feeds);
+        let mut inputs = Vec::from_iter(feeds.map(|feeds| Input::Feeds(Box::new(feeds))));
+        for id in changed.iter().chain(&levels).chain(&self.meters) {
             let device = self.shown.get(id).or(self.description.entities.get(id));
             let (Some(device), Some(last)) = (device, self.states.get_mut(id)) else { continue };
             let mut state = State { changed_at: last.changed_at, reported_at: last.reported_at, ..device.report(id) };
@@ -152,6 +207,9 @@ impl House {
     pub fn obey(&mut self, command: &Command, now: Time) -> Result<Vec<Input>, String> {
         let Command::Set { entity, setting } = command else { return Ok(Vec::new()) };
         let device = self.description.entities.get(entity).ok_or("there is no such entity")?;
+        if !device.options.is_empty() && setting.mode.as_ref().is_some_and(|mode| !device.options.contains(mode)) {
+            return Err("there is no such option".into());
+        }
         match (device.fault, device.quirks.delay) {
             (Some(Fault::Error), _) => Err("the device did not answer".into()),
             (Some(Fault::Ignores), _) => Ok(Vec::new()),
@@ -164,6 +222,7 @@ impl House {
     }
 
     fn carry_out(&mut self, entity: &EntityId, setting: &Setting, now: Time) -> Vec<Input> {
+        self.installation.iter_mut().for_each(|own| own.run_script(entity, &self.description, now));
         let members = self.description.entities.get(entity).into_iter().flat_map(|device| &device.members);
         let reached: Vec<_> = [entity].into_iter().chain(members).cloned().collect();
         for id in &reached {
@@ -208,7 +267,8 @@ impl House {
 
     /// When `advance` has something to do.
     pub fn deadline(&self) -> Option<Time> {
-        self.due.keys().next().map(|(time, _)| *time)
+        let physics = self.installation.as_ref().and_then(|own| own.physics.deadline());
+        self.due.keys().next().map(|(time, _)| *time).into_iter().chain(physics).min()
     }
 
     /// Runs everything that is due by `now`.
@@ -225,7 +285,16 @@ impl House {
                 }
             });
         }
+        if self.deadline().is_some_and(|deadline| deadline <= now) {
+            inputs.extend(self.reports(&[], now));
+        }
         inputs
+    }
+
+    /// Whether any device has a command or a report on its way.
+    #[cfg(test)]
+    pub fn has_pending(&self) -> bool {
+        !self.due.is_empty()
     }
 
     /// Whether the device is as its state shows, with no command on its way.
@@ -237,6 +306,7 @@ impl House {
     /// Moves all pending changes by this many milliseconds, to follow a clock that has jumped.
     #[cfg(test)]
     pub fn shift(&mut self, by: i64) {
+        self.installation.iter_mut().for_each(|own| own.physics.shift(by));
         self.due = std::mem::take(&mut self.due)
             .into_iter()
             .map(|((time, serial), due)| ((Time::from_millis(time.millis() + by), serial), due))

@@ -2,12 +2,17 @@
 //!
 //! The demo runs it on the real clock. Tests and simulated residents run it in a `Sandbox`, where time is a variable.
 
+mod conditions;
 mod description;
 mod device;
 mod house;
+mod installation;
+mod physics;
+mod profile;
 mod real_time;
 mod sandbox;
 mod snapshot;
+mod storage;
 
 pub use description::Description;
 pub use house::House;

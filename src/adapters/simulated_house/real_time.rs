@@ -3,31 +3,50 @@
 use std::sync::{Arc, Mutex, MutexGuard};
 
 use async_trait::async_trait;
+use tokio::sync::Notify;
 
 use super::house::House;
-use crate::agent::{CallError, Dispatch};
+use crate::agent::{CallError, Dispatch, Input};
 use crate::app::ports::HomeConnection;
 use crate::app::{Inbox, now};
 
 #[derive(Clone)]
 pub struct RealTimeHouse {
-    pub house: Arc<Mutex<House>>,
+    house: Arc<Mutex<House>>,
     /// Where its state changes go.
-    pub inbox: Inbox,
+    inbox: Inbox,
+    /// Tells `play` that the house may have an earlier deadline.
+    changed: Arc<Notify>,
 }
 
 impl RealTimeHouse {
-    fn lock(&self) -> MutexGuard<'_, House> {
+    pub fn new(house: House, inbox: Inbox) -> Self {
+        Self { house: Arc::new(Mutex::new(house)), inbox, changed: Arc::default() }
+    }
+
+    pub fn lock(&self) -> MutexGuard<'_, House> {
         self.house.lock().expect("the house doesn't panic")
     }
 
-    /// Waits for the house's delayed changes, and reports each when it is due.
-    async fn play_out(self) {
-        while let Some(deadline) = { self.lock().deadline() } {
-            tokio::time::sleep(deadline.since(now())).await;
+    /// Passes on what came of a change to the house.
+    pub async fn report(&self, changes: impl IntoIterator<Item = Input>) {
+        for change in changes {
+            self.inbox.tell(change).await;
+        }
+        self.changed.notify_one();
+    }
+
+    /// Reports each of the house's own changes when it is due, and never returns.
+    pub async fn play(self) {
+        loop {
             let changes = self.lock().advance(now());
             for change in changes {
                 self.inbox.tell(change).await;
+            }
+            let deadline = self.lock().deadline();
+            match deadline {
+                Some(deadline) => drop(tokio::time::timeout(deadline.since(now()), self.changed.notified()).await),
+                None => self.changed.notified().await,
             }
         }
     }
@@ -37,10 +56,7 @@ impl RealTimeHouse {
 impl HomeConnection for RealTimeHouse {
     async fn send(&self, dispatch: &Dispatch) -> Result<(), CallError> {
         let changes = self.lock().obey(&dispatch.command, now()).map_err(CallError::Refused)?;
-        for change in changes {
-            self.inbox.tell(change).await;
-        }
-        tokio::spawn(self.clone().play_out());
+        self.report(changes).await;
         Ok(())
     }
 

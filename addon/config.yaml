@@ -20,6 +20,7 @@ options:
   log: info
   history_days: 30
   sensors: {}
+  battery: {modes: {}}
   comfort: {frost: 12.0, heat: 30.0, lowest_setpoint: 17.0, highest_setpoint: 27.0}
   events: {safety_net: true}
   model: {name: ""}
@@ -31,6 +32,17 @@ schema:
     price: str?
     export_price: str?
     solar_forecast: str?
+  battery:
+    level: str?
+    kwh: float(0,1000)?
+    watts: int(50,1000000)?
+    reserve: int(0,100)?
+    efficiency: int(10,100)?
+    mode: str?
+    modes:
+      normal: str?
+      hold: str?
+      charge: str?
   comfort:
     frost: float(0,50)
     heat: float(0,50)

@@ -12,6 +12,23 @@ configuration:
       price: {name: Bezugspreis, description: "Eine Entitäts-ID oder mehrere, durch Kommas getrennt."}
       export_price: {name: Einspeisevergütung, description: "Entitäts-IDs oder ein fester Preis pro kWh, etwa 0,08."}
       solar_forecast: {name: Solarprognose, description: "Die Entitäts-ID für jeden Tag und jedes Dach, durch Kommas getrennt."}
+  battery:
+    name: Hausspeicher
+    description: Optional. Ohne seine drei Modi rechnet der Tagesplan mit ihm, steuert ihn aber nie.
+    fields:
+      level: {name: Ladestand, description: "Der Sensor mit dem Prozentwert. Sonst der aus dem Energie-Dashboard."}
+      kwh: {name: Kapazität, description: "In kWh. Sonst die aus dem Energie-Dashboard."}
+      watts: {name: Leistung, description: So viel Watt nimmt oder gibt er höchstens.}
+      reserve: {name: Reserve, description: Unter diesen Prozentwert wird nie geplant. Sonst 10.}
+      efficiency: {name: Wirkungsgrad, description: "In Prozent, hin und zurück. Sonst 90."}
+      mode: {name: Modus-Entität, description: Die Auswahl für seinen Modus. Ohne sie gelten Skripte.}
+      modes:
+        name: Modi
+        description: Jeweils die Option der Auswahl oder die Entitäts-ID eines Skripts.
+        fields:
+          normal: {name: Normal, description: Er deckt den Verbrauch und speichert den Überschuss.}
+          hold: {name: Halten, description: Er gibt nichts ab.}
+          charge: {name: Laden, description: Er lädt aus dem Netz.}
   comfort:
     name: Komfort
     description: Temperaturen in °C, über die das Stromsparen keinen Raum hinaustreibt.

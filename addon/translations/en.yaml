@@ -12,6 +12,23 @@ configuration:
       price: {name: Import price, description: "An entity id, or several with commas between them."}
       export_price: {name: Export price, description: "Entity ids, or a fixed price per kWh such as 0.08."}
       solar_forecast: {name: Solar forecast, description: "The entity id for each day and roof, with commas between them."}
+  battery:
+    name: Home battery
+    description: Optional. Without its three modes, the day plan counts it and never commands it.
+    fields:
+      level: {name: Level, description: "The sensor with its percent. Left out: the energy dashboard's."}
+      kwh: {name: Capacity, description: "In kWh. Left out: the energy dashboard's."}
+      watts: {name: Power, description: The most watts that it takes or gives.}
+      reserve: {name: Reserve, description: It is never planned below this percent. 10 if left out.}
+      efficiency: {name: Efficiency, description: "In percent, there and back. 90 if left out."}
+      mode: {name: Mode entity, description: The select that sets its mode. Leave it out to use scripts.}
+      modes:
+        name: Modes
+        description: For each, the select's option or a script's entity id.
+        fields:
+          normal: {name: Normal, description: It covers the home's draw and stores the surplus.}
+          hold: {name: Hold, description: It gives nothing.}
+          charge: {name: Charge, description: It charges from the grid.}
   comfort:
     name: Comfort
     description: Temperatures in °C that saving power never pushes a room past.

@@ -9,7 +9,7 @@ use crate::app::settings::Settings;
 use crate::base::home::{Home, Kind};
 use crate::base::text::suggestion;
 use crate::base::units::Time;
-use crate::decisions::energy::{Direction, MeterFault, Mode};
+use crate::decisions::energy::{Direction, Gap, MeterFault, Mode, gaps};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
 #[serde(rename_all = "snake_case")]
@@ -50,6 +50,48 @@ pub fn advice(check: &str, agent: &Agent, settings: &Settings, status: &Status) 
         ("addon", settings.supervisor.token.is_some().to_string().into()),
     ];
     agent.languages().or_fallback("").pack.say(&format!("check-{check}.advice"), &args).trim().into()
+}
+
+/// An item each for the prices, the battery and the loads, as the day plan needs them. A fault is `Missing` only
+/// where Steward is meant to act on it, since a home can do without the day plan.
+fn day_plan_items(agent: &Agent, now: Time) -> Vec<Item> {
+    let (gaps, is_used) = agent.inspect(now, |controller, at| {
+        (gaps(&controller.ledger, at), !controller.ledger.claims.runs.is_empty() || at.rules.battery.modes.is_some())
+    });
+    let pack = &agent.languages().or_fallback("").pack;
+    let words = |gap: &Gap| match gap.clone() {
+        Gap::Feed(fault) => ("feeds", "feed", fault, true),
+        Gap::NoPrices => ("feeds", "prices", String::new(), true),
+        Gap::NoComingPrices => ("feeds", "coming-prices", String::new(), true),
+        Gap::NoForecast => ("feeds", "forecast", String::new(), false),
+        Gap::BatteryLevel => ("battery", "battery-level", String::new(), true),
+        Gap::BatteryCapacity => ("battery", "battery-kwh", String::new(), true),
+        Gap::BatteryPower => ("battery", "battery-power", String::new(), false),
+        Gap::BatteryModes => ("battery", "battery-modes", String::new(), false),
+        Gap::UnknownMode(name) => ("battery", "battery-mode", name, true),
+        Gap::UnknownWatts(names) => ("planned-loads", "watts", names, false),
+        Gap::NoPauseSwitch(names) => ("planned-loads", "pause-switch", names, false),
+        Gap::NoCar(names) => ("planned-loads", "car", names, false),
+    };
+    let item = |id: &str| {
+        let own: Vec<_> = gaps.iter().map(words).filter(|gap| gap.0 == id).collect();
+        let advice =
+            own.iter().map(|(_, key, what, _)| pack.say(&format!("gap-{key}"), &[("what", what.as_str().into())]));
+        let mark = match () {
+            () if own.is_empty() => Mark::Done,
+            () if is_used && own.iter().any(|(.., is_fault)| *is_fault) => Mark::Missing,
+            () => Mark::Optional,
+        };
+        Item {
+            id: id.into(),
+            mark,
+            title: pack.say(&format!("check-{id}"), &[]),
+            advice: advice.collect::<Vec<_>>().join(" "),
+        }
+    };
+    // Most homes have no battery, and many no load but lights.
+    let is_shown = |item: &Item| item.id == "feeds" || item.mark != Mark::Done;
+    ["feeds", "battery", "planned-loads"].into_iter().map(item).filter(is_shown).collect()
 }
 
 /// `assist` is `None` where there is no Home Assistant to ask.
@@ -108,5 +150,9 @@ pub fn items(agent: &Agent, settings: &Settings, status: &Status, assist: Option
         title: pack.say(&format!("check-{id}"), &[]),
         advice: if holds { String::new() } else { advice(id, agent, settings, status) },
     };
-    checks.into_iter().map(item).collect()
+    checks
+        .into_iter()
+        .map(item)
+        .chain(agent.is_connected().then(|| day_plan_items(agent, now)).into_iter().flatten())
+        .collect()
 }

@@ -61,11 +61,6 @@ impl Series {
     pub fn integral(&self, start: Time, end: Time) -> f64 {
         self.between(start, end).iter().map(|period| period.value * hours(period.overlap(start, end))).sum()
     }
-
-    /// Whether it has a value for every moment between these times.
-    pub fn covers(&self, start: Time, end: Time) -> bool {
-        self.between(start, end).iter().map(|period| period.overlap(start, end)).sum::<Duration>() == end.since(start)
-    }
 }
 
 pub fn hours(span: Duration) -> f64 {
@@ -96,6 +91,5 @@ mod tests {
     fn a_gap_has_no_value() {
         let gapped = series(&[(0, 2, 100.0), (3, 4, 50.0)]);
         assert_eq!((gapped.at(hour(2)), gapped.integral(hour(1), hour(9))), (None, 150.0));
-        assert!(gapped.covers(hour(0), hour(2)) && !gapped.covers(hour(1), hour(4)));
     }
 }

@@ -14,6 +14,8 @@ BODIES = {
     "plans": {"watts": 100},
     "events": {"watts": 100, "duration": "00:10:00", "tag": "utility"},
     "limit": {"watts": 4000, "window": 15, "tag": "tariff"},
+    "runs": {"load": "light.playroom", "duration": "0:30", "by": "7:00", "daily": True},
+    "surplus": {"leave": 100},
     "loads/light.hall": {"watts": 60, "min_off": 5},
     "sensors": {"meter": "sensor.home_power"},
     "mode": {"mode": "trial"},

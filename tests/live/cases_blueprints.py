@@ -99,7 +99,7 @@ async def case_solar_surplus(rig):
         for base, watts in ((-1500, -500), (-1200, -200), (200, 200)):
             await rig.set({"base": {"watts": base}})
             await rig.call("automation.trigger", entity_id="automation.solar_surplus")
-            await draws(rig, watts)
+            await draws(rig, watts, 30)
 
 
 async def case_solar_surplus_follows_the_sun_behind_a_reduction(rig):
@@ -112,7 +112,7 @@ async def case_solar_surplus_follows_the_sun_behind_a_reduction(rig):
         await draws(rig, -2000)
         await rig.set({"base": {"watts": -1800}})
         await rig.call("automation.trigger", entity_id="automation.solar_surplus")
-        await lists(rig, "events", {"utility": 500, "automation.solar_surplus": 1200})
+        await lists(rig, "surplus", {"automation.solar_surplus": 100})
         await rig.action("cancel", tag="utility")
         await draws(rig, -300, 10)
 

@@ -3,6 +3,7 @@
 import asyncio
 import json
 import subprocess
+from datetime import UTC, datetime
 
 from rig import until
 
@@ -66,6 +67,13 @@ async def case_it_appears_as_a_device_and_comes_back_after_each_restart(rig):
         await rig.action("lift_limit")
         await rig.call("button.press", entity_id="button.steward_restore")
         await draws(rig, 800)
+        run = await ask('{"action": "run_by", "load": "switch.a", "duration": 60, "after": "3:00", "by": "3:01"}')
+        start = datetime.fromisoformat(run["periods"][0]["start"]).astimezone(UTC).isoformat()
+        await shows(rig, sensor_runs="1", sensor_next_run=start, sensor_money_saved="0.0")
+        assert (await ask('{"action": "day_plan"}'))["slots"]
+        assert (await ask('{"action": "follow_surplus", "leave": "50,5"}'))["requested_watts"] == 50.5
+        await rig.action("restore")
+        await shows(rig, sensor_runs="0", sensor_next_run="unknown")
         await rig.call("switch.turn_on", entity_id="switch.steward_pause")
         await shows(rig, sensor_state="paused", switch_pause="on")
         await rig.call("switch.turn_off", entity_id="switch.steward_pause")

@@ -133,6 +133,9 @@ async fn choose(State(shared): App, Named(id): Named<EntityId>, Body(chosen): Bo
         if let Some(switch) = merged.pause_switch.as_ref().filter(|switch| at.home.get(switch).is_none()) {
             return Err(Fault::invalid(format!("The home has no switch `{switch}`.")));
         }
+        if let Some(id) = merged.named().find(|id| at.home.get(id).is_none()) {
+            return Err(Fault::invalid(format!("The home has no entity `{id}`.")));
+        }
         if let Some(other) = merged.pause_switch.as_ref().and_then(|switch| at.rules.rival(&wanted, switch)) {
             return Err(Fault::invalid(format!("That switch already pauses `{other}`.")));
         }

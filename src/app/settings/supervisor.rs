@@ -44,8 +44,8 @@ impl Supervisor {
     pub(super) fn read_options(&self) -> Result<toml::Table> {
         fn given(value: &mut serde_json::Value) {
             if let Some(table) = value.as_object_mut() {
-                table.retain(|_, inner| !inner.is_null() && *inner != "");
                 table.values_mut().for_each(given);
+                table.retain(|_, inner| !inner.is_null() && *inner != "" && *inner != serde_json::json!({}));
             }
         }
         if !self.options.exists() {

@@ -142,6 +142,8 @@ impl SurplusFollower {
         self.blind_since = unused.is_none().then(|| self.blind_since.unwrap_or(at.now));
         let Some(unused) = unused else {
             self.budgets.clear();
+            // After a reduction or a pause, the surplus is taken up again at once.
+            self.is_asked |= leave.is_none();
             if leave.is_none() || self.blind_since.is_some_and(|since| at.now.since(since) >= LONGEST_BLIND) {
                 ledger.adopt_surplus(&Vec::new(), at);
             }

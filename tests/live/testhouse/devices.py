@@ -277,7 +277,9 @@ class Number(Device, number.NumberEntity):
         self.change(state=value)
 
     def level(self) -> float:
-        return self.v["state"] / self.native_max_value
+        """It draws only while all that it `needs` is on."""
+        others = [self.house.devices.get(entity) for entity in self.v.get("needs", [])]
+        return self.v["state"] / self.native_max_value * all(other and other.v["state"] == "on" for other in others)
 
 
 class BinarySensor(Device, binary_sensor.BinarySensorEntity):

@@ -13,6 +13,9 @@ const DETAILS = [
   ["max_off", "Longest time off, min", /^(?!light)/, 60],
   ["setpoint_offset", "Move the set point by, °", /^(climate|water_heater)/, 1],
   ["pause_switch", "Pause switch (entity id)", /^(input_)?number/, null],
+  ["connected", "Car plugged in (entity id)", /^((input_)?number|switch)/, null],
+  ["level", "Car's level (entity id)", /^((input_)?number|switch)/, null],
+  ["kwh", "Car's battery, kWh", /^((input_)?number|switch)/, 1],
 ];
 
 function entry(load, isOpen = false) {

@@ -1,9 +1,9 @@
 import { draw } from "./chart.js";
 import { api, card, clock, el, figures, level, moment, toast, update, watts } from "./parts.js";
 
-const HELD = { event: "event", limit: "limit", returning: "coming back" };
+const HELD = { event: "event", limit: "limit", run: "run", surplus: "surplus", returning: "coming back" };
 const VERBS = { reduce: "Reducing", increase: "Increasing" };
-const ASKS = { reduce: "Reduce by", increase: "Increase by", limit: "Keep under" };
+const ASKS = { reduce: "Reduce by", increase: "Increase by", limit: "Keep under", surplus: "Follow the surplus, leaving" };
 const STATES = { in_force: "in force", waiting: "waiting", scheduled: "scheduled", suspended: "suspended" };
 const ASKERS = new Map([[null, "No tag"], ["voice", "By voice"], ["panel", "From this panel"]]);
 const METER_FAULTS = {
@@ -15,8 +15,14 @@ const METER_FAULTS = {
 const ending = (label, path, kind = "button") =>
   el("div", el(kind, { onclick: async () => toast((await api(path, "DELETE")).message) }, label));
 
-function claim({ id, tag, kind, state, requested_watts, window, starts_at, ends_at }) {
-  const asks = `${ASKS[kind]} ${watts(requested_watts)}${window ? ` over ${window} minutes` : ""}`;
+function run({ name, need, daily, phase, periods }) {
+  const amount = need.level ? `to ${need.level}%` : need.kwh ? `for ${need.kwh} kWh` : `for ${Math.round(need.duration / 60)} minutes`;
+  return `Run ${name} ${amount}${daily ? " each day" : ""}${phase === "running" ? ", now" : periods.length ? `, next from ${moment(periods[0].start)}` : ""}`;
+}
+
+function claim(own) {
+  const { id, tag, kind, state, requested_watts, window, starts_at, ends_at } = own;
+  const asks = kind === "run" ? run(own) : `${ASKS[kind]} ${watts(requested_watts)}${window ? ` over ${window} minutes` : ""}`;
   const from = state === "scheduled" ? `from ${moment(starts_at)} ` : "";
   return el("li", el("div.row",
     el("div.grow", asks, " ", el("span.chip", STATES[state]),
@@ -24,8 +30,8 @@ function claim({ id, tag, kind, state, requested_watts, window, starts_at, ends_
     ending("End", `claims/${id}`)));
 }
 
-function standing({ event, limit, events, limits, can_reduce_watts, can_increase_watts }) {
-  const claims = [...events, ...limits];
+function standing({ event, limit, events, limits, runs, surplus, can_reduce_watts, can_increase_watts }) {
+  const claims = [...events, ...limits, ...runs, ...surplus];
   const shortfall = (report) => report.status === "partial" && el("div", el("span.chip.warn", "falls short"));
   return [
     event && card(`${VERBS[event.kind]} until ${clock(event.ends_at)}`, shortfall(event),
@@ -60,7 +66,8 @@ export function now(page) {
     reading.textContent = draws == null ? "No meter reading" : `The home ${draws < 0 ? "exports" : "draws"} ${watts(Math.abs(draws))}`;
     fault.hidden = !status.meter_fault;
     update(fault, status.meter_fault, () => METER_FAULTS[status.meter_fault]);
-    const claims = [...status.events, ...status.limits].map(({ id, state, requested_watts, ends_at }) => [id, state, requested_watts, ends_at]);
+    const claims = [...status.events, ...status.limits, ...status.runs, ...status.surplus]
+      .map(({ id, state, requested_watts, ends_at, phase, periods }) => [id, state, requested_watts, ends_at, phase, phase !== "running" && periods?.[0]?.start]);
     const brief = (report) => report && [report.status, report.requested_watts, report.planned_watts, report.ends_at];
     update(side, [brief(event), brief(limit), claims, !event && [status.can_reduce_watts, status.can_increase_watts]], () => standing(status));
     side.querySelector(".measured")?.replaceChildren(watts(event.measured_watts));

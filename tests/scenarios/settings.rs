@@ -102,3 +102,19 @@ fn values_out_of_range_are_refused_by_name() {
         assert!(parse(text, &[]).unwrap_err().contains(name), "{text}");
     }
 }
+
+#[test]
+fn a_feed_is_an_entity_or_a_list_and_an_export_price_may_be_a_number() {
+    let read = |key: &str, value: &str| {
+        parse(&format!("[sensors]\n{key} = {value}"), &[])
+            .map(|settings| serde_json::json!(settings.sensors)[key].to_string())
+    };
+    assert_eq!(read("price", "'Sensor.A'").unwrap(), r#""sensor.a""#);
+    for list in ["['sensor.a', 'sensor.b']", "'sensor.a, sensor.b'"] {
+        assert_eq!(read("solar_forecast", list).unwrap(), r#"["sensor.a","sensor.b"]"#);
+    }
+    assert_eq!(["0.08", "'0,08'", "0"].map(|price| read("export_price", price).unwrap()), ["0.08", "0.08", "0.0"]);
+    for (key, value) in [("price", "0.3"), ("price", "[]"), ("export_price", "nan"), ("export_price", "'cheap'")] {
+        assert!(read(key, value).unwrap_err().contains(&format!("`sensors.{key}`")), "{value}");
+    }
+}

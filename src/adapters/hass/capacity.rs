@@ -45,3 +45,19 @@ impl Capacity {
         new.is_some()
     }
 }
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_capacity_is_kept_in_kwh_through_noise_and_outages() {
+        let id = EntityId::parse("sensor.capacity").unwrap();
+        let capacity = Capacity(RefCell::new(Some((id.clone(), None))));
+        let changes = ["9600", "9610", "unavailable"].map(|state| {
+            let row = json!({"entity_id": id, "state": state, "attributes": {"unit_of_measurement": "Wh"}});
+            capacity.note(&serde_json::from_value(row).unwrap())
+        });
+        assert_eq!((changes, capacity.0.take()), ([true, false, false], Some((id, Some(9.6)))));
+    }
+}

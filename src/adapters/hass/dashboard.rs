@@ -100,6 +100,16 @@ mod tests {
     use super::*;
 
     #[test]
+    fn the_battery_with_a_level_gives_its_own_capacity() {
+        let with_level = json!({"type": "battery", "stat_soc": "sensor.level", "capacity": 9.6});
+        let dashboard = Dashboard(json!({"energy_sources": [{"type": "battery", "capacity": 2}, with_level]}));
+        assert_eq!(
+            dashboard.battery(),
+            Battery { level: EntityId::parse("sensor.level"), kwh: Some(9.6), capacity: None }
+        );
+    }
+
+    #[test]
     fn each_form_of_the_energy_dashboard_gives_the_meter_and_its_sign() {
         let read = |source: Value| {
             let found = Dashboard(json!({"energy_sources": [{"type": "solar", "stat_rate": "sensor.pv"}, source]}))

@@ -12,6 +12,8 @@ mod reading;
 mod search;
 mod sources;
 mod table;
+#[cfg(test)]
+mod tests;
 mod units;
 
 pub use follower::Follower;

@@ -18,6 +18,7 @@ from homeassistant.util import slugify
 from homeassistant.util.unit_system import get_unit_system
 
 from .devices import DEVICES, Device, Sensor
+from .providers import Providers
 
 type Json = dict[str, Any]
 
@@ -146,12 +147,12 @@ class House:
 
 
 async def async_setup_entry(hass: HomeAssistant, entry: ConfigEntry) -> bool:
-    house = House(hass, entry)
+    parts = {"house": House(hass, entry), "providers": Providers(hass)}
 
-    @ws.websocket_command({"type": "testhouse", "method": str, "args": list})
+    @ws.websocket_command({"type": "testhouse", "part": str, "method": str, "args": list})
     @ws.async_response
     async def command(_: HomeAssistant, connection: ws.ActiveConnection, msg: Json) -> None:
-        connection.send_result(msg["id"], await getattr(house, msg["method"])(*msg["args"]))
+        connection.send_result(msg["id"], await getattr(parts[msg["part"]], msg["method"])(*msg["args"]))
 
     async def phone(call: ServiceCall) -> None:
         hass.bus.async_fire("phone", dict(call.data))

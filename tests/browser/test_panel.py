@@ -96,6 +96,16 @@ def test_a_meter_that_is_not_believed_is_named_and_a_battery_can_be_chosen(start
     assert demo.api("GET", "sensors")[1]["battery_power"]["in_use"] == "sensor.cellar"
 
 
+def test_a_fixed_export_price_is_typed_and_an_unknown_feed_is_refused(start, visit):
+    page = visit(demo := start(), "loads")
+    for label, text, toast in [("Export price", "0,08", "Saved."), ("Import price", "sensor.none", "is no entity")]:
+        page.get_by_label(label).fill(text)
+        page.get_by_label(label).blur()
+        expect(page.locator("#toast")).to_contain_text(toast)
+    roles = demo.api("GET", "sensors")[1]
+    assert (roles["export_price"]["in_use"], roles["price"]["in_use"]) == (0.08, None)
+
+
 def test_a_load_is_opted_in_with_one_click_and_a_name_stays_text(odd_home, visit):
     page = visit(demo := odd_home(), "loads")
     page.get_by_label("May turn down").check()

@@ -164,15 +164,20 @@ impl<'a> Assembly<'a> {
         let Sources { solar, forecast_entries, .. } = self.sources;
         let dashboard = || Call::Dashboard(forecast_entries.clone());
         let mut parts = Vec::new();
-        // A call gives all of a config entry's days, so it counts once however many of its sensors are named.
+        // A call gives all of a config entry's days, so it is made once for the entry, and only if none of the
+        // entry's sensors has a list.
         let mut calls: Vec<(Call, &String)> = Vec::new();
         if solar.entities().is_empty() {
             calls.extend(forecast_entries.iter().map(|entry| (dashboard(), entry)));
         }
+        let with_lists =
+            solar.entities().iter().filter(|source| self.entity(Quantity::Solar, &source.id).periods.is_ok());
+        let listed: Vec<_> = with_lists.filter_map(|source| source.registration.config_entry_id.as_ref()).collect();
         for Source { id, registration, .. } in solar.entities() {
             let mut own = self.entity(Quantity::Solar, id);
             if let (Err(Fault::NoList | Fault::Unavailable), Some(entry)) =
                 (&own.periods, &registration.config_entry_id)
+                && !listed.contains(&entry)
                 && let Some(call) =
                     forecast_entries.contains(entry).then(dashboard).or(Call::action(Quantity::Solar, registration))
             {

@@ -75,9 +75,8 @@ fn with_ends(entries: &[Entry]) -> impl Iterator<Item = Period> {
     let mut before = None;
     entries.iter().enumerate().filter_map(move |(index, entry)| {
         let usual = before.or_else(|| step(index + 1));
-        let is_gap = |own: Duration| {
-            own > USUAL_LONGEST && usual.is_some() && before.max(step(index + 1)) <= Some(USUAL_LONGEST)
-        };
+        let neighbours = before.or_else(|| step(index + 2)).max(step(index + 1));
+        let is_gap = |own: Duration| own > USUAL_LONGEST && usual.is_some() && neighbours <= Some(USUAL_LONGEST);
         let span = || step(index).filter(|&own| !is_gap(own)).or(usual).unwrap_or(USUAL_LONGEST);
         let end = entry.end.unwrap_or_else(|| entry.start + span());
         before = Some(end.since(entry.start));

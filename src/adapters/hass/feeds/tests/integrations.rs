@@ -159,3 +159,13 @@ fn the_dashboards_forecasts_add_up_and_a_missing_one_is_named() {
     assert_eq!(shown(&feed), "12:00-13:00 570");
     assert_eq!(feed.fault.unwrap(), "energy/solar_forecast failed: it has no forecast for the config entry c.");
 }
+
+#[test]
+fn the_dashboard_is_not_added_to_a_sensor_of_the_same_roof() {
+    let dashboard = json!([{"type": "solar", "config_entry_solar_forecast": ["entry"]}]);
+    let mut home = Sample::new(json!({"solar_forecast": ["sensor.today", "sensor.tomorrow"]}), dashboard);
+    home.register("solcast_solar", "", &[]);
+    home.set("sensor.today", "4", json!({"watts": {at("12:00"): 800}}));
+    home.set("sensor.tomorrow", "unavailable", json!({}));
+    assert_eq!((shown(&home.feeds().solar).as_str(), home.needed.len()), ("12:00-13:00 800", 0));
+}

@@ -46,17 +46,11 @@ struct Sources {
 }
 
 impl Sources {
-    /// A source goes before the older ones of its price, so that the battery discharges early and charges late.
+    /// A source is taken before older ones of its price, so that the battery discharges early and charges late.
     fn add(&mut self, slot: usize, price: f64, watt_hours: f64) {
         if watt_hours > TINY {
-            let source = Source { price, watt_hours, slot };
-            let mut at = self.list.len();
-            self.list.push(source);
-            while at > self.first && self.list[at - 1].price < price {
-                self.list[at] = self.list[at - 1];
-                at -= 1;
-            }
-            self.list[at] = source;
+            let at = self.first + self.list[self.first..].partition_point(|source| source.price >= price);
+            self.list.insert(at, Source { price, watt_hours, slot });
             self.watt_hours += watt_hours;
         }
     }

@@ -6,6 +6,7 @@ use std::borrow::Cow;
 use std::ops::Range;
 
 use super::battery::{Dispatch, dispatch};
+use super::budget::Budget;
 use super::curve::Curve;
 use super::offer::Offer;
 use super::placement::{Placement, place};
@@ -86,13 +87,13 @@ impl<'a> Draft<'a> {
         curves: &'c [Curve],
         waiting: &[(usize, f64)],
         support: f64,
-        steps: &mut usize,
+        budget: &mut Budget,
     ) -> Cow<'c, [Curve]> {
         let (run, window, mut tolled) = (&self.day.runs[index], self.window(index), Cow::Borrowed(curves));
         for &(other, worth) in waiting {
             let (other, shared) = (&self.day.runs[other], self.window(other));
             let shared = window.start.max(shared.start)..window.end.min(shared.end);
-            *steps += shared.len();
+            budget.spend(shared.len());
             for piece in shared {
                 let room = self.slots[piece].limit_watts + support - self.peak_watts[piece];
                 let gain_beside = |taken: f64| {
@@ -110,7 +111,7 @@ impl<'a> Draft<'a> {
     }
 
     /// Places a run that is not in the draft. It may pass the limit by `support`.
-    pub fn place(&mut self, index: usize, curves: &[Curve], support: f64, steps: &mut usize) {
+    pub fn place(&mut self, index: usize, curves: &[Curve], support: f64, budget: &mut Budget) {
         let (run, window) = (&self.day.runs[index], self.window(index));
         let most = |(slot, peak): (&Slot, &f64)| {
             if slot.hours > 0.0 { run.most_watts(slot.limit_watts + support - peak) } else { 0.0 }
@@ -131,12 +132,13 @@ impl<'a> Draft<'a> {
             net_watts: &self.net_watts[window.clone()],
             most_watts,
         };
-        let mut placement = place(&offer, steps);
+        let mut placement = place(&offer, budget);
         placement.uses.iter_mut().for_each(|used| used.slot += window.start);
         self.replace(index, placement);
     }
 
-    pub fn dispatch(&self) -> Dispatch {
+    pub fn dispatch(&self, budget: &mut Budget) -> Dispatch {
+        budget.spend(self.slots.len() * if self.day.battery.is_some() { 5 } else { 1 });
         match &self.day.battery {
             Some(battery) => dispatch(battery, &self.slots, &self.net_watts),
             None => Dispatch::idle(self.slots.len()),
@@ -154,14 +156,14 @@ impl<'a> Draft<'a> {
     }
 
     /// Cuts the pieces where a part keeps another run out. Returns whether there were any.
-    pub fn cut_contested(&mut self, steps: &mut usize) -> bool {
+    pub fn cut_contested(&mut self, budget: &mut Budget) -> bool {
         let is_cut = self.day.uses_parts
             && self.cut(|draft, index, piece| {
                 let room = draft.slots[piece].limit_watts - draft.peak_watts[piece];
                 let mut others = draft.day.runs.iter().enumerate().filter(|&(other, _)| other != index);
                 others.any(|(_, run)| run.watts > room && run.window.contains(&draft.origins[piece]))
             });
-        *steps += if is_cut { 4 * self.slots.len() } else { 0 };
+        budget.spend(if is_cut { 4 * self.slots.len() } else { 0 });
         is_cut
     }
 
@@ -211,7 +213,7 @@ impl<'a> Draft<'a> {
     /// Plans the battery and counts the money with every part in a piece of its own, and joins the pieces again.
     pub fn finish(mut self) -> Schedule {
         self.cut(|_, _, _| true);
-        let dispatch = self.dispatch();
+        let dispatch = self.dispatch(&mut Budget::of(self.day));
         let mut battery_watts = vec![0.0; self.day.slots.len()];
         for ((piece, &origin), watts) in self.slots.iter().zip(&self.origins).zip(&dispatch.watts) {
             if *watts != 0.0 {

@@ -4,7 +4,7 @@ use std::cmp::Reverse;
 use std::collections::BinaryHeap;
 
 use super::offer::Offer;
-use super::problem::{TINY, Use, price_rank, watt_hours};
+use super::problem::{TINY, Use, price_rank};
 
 pub struct Fill {
     pub uses: Vec<Use>,
@@ -12,27 +12,18 @@ pub struct Fill {
     pub marginal_price: f64,
 }
 
-/// A rise in one slot's watts: its price's rank, the slot, and the bits of the watts that it leads to.
-type Rise = Reverse<(i64, usize, u64)>;
-
-/// The cheapest rise from `watts`, and of equally cheap ones the highest.
-fn next_rise(offer: &Offer, slot: usize, watts: f64) -> Option<Rise> {
+/// The cheapest rise from `watts`, and of equally cheap ones the highest: its price's rank, and the watts after it.
+fn next_rise(offer: &Offer, slot: usize, watts: f64) -> (i64, f64) {
     let most = offer.most_watts[slot];
-    if watts >= most {
-        return None;
-    }
-    if !offer.modulates() {
-        return Some(Reverse((price_rank(offer.price(slot, most)), slot, most.to_bits())));
-    }
-    let paid = offer.cost_per_hour(slot, watts);
-    let mut best = (i64::MAX, slot, most.to_bits());
-    for level in offer.levels(slot).filter(|&level| level > watts) {
-        let rank = price_rank((offer.cost_per_hour(slot, level) - paid) / (level - watts));
-        if rank <= best.0 {
-            best = (rank, slot, level.to_bits());
+    let paid = if watts > 0.0 { offer.cost_per_hour(slot, watts) } else { 0.0 };
+    let rank = |level: f64| price_rank((offer.cost_per_hour(slot, level) - paid) / (level - watts));
+    let mut best = (rank(most), most);
+    if offer.modulates() {
+        for level in offer.lower_levels(slot, watts) {
+            best = Some((rank(level), level)).filter(|lower| lower.0 < best.0).unwrap_or(best);
         }
     }
-    Some(Reverse(best))
+    best
 }
 
 /// Raises the `slots`' watts, cheapest and then earliest first, until `missing` watt-hours are found. Returns the last
@@ -43,15 +34,22 @@ fn raise(
     watts: &mut [f64],
     mut missing: f64,
 ) -> (f64, Option<(usize, f64)>) {
-    let mut rises = Vec::with_capacity(watts.len());
-    rises.extend(slots.filter_map(|slot| next_rise(offer, slot, watts[slot])));
+    let (mut rises, mut levels) = (Vec::with_capacity(watts.len()), vec![0.0; watts.len()]);
+    // The rank and the slot are one number, which is much quicker to compare.
+    let key = |rank: i64, slot: usize| Reverse(i128::from(rank) << 64 | slot as i128);
+    for slot in slots.filter(|&slot| watts[slot] < offer.most_watts[slot]) {
+        let rank;
+        (rank, levels[slot]) = next_rise(offer, slot, watts[slot]);
+        rises.push(key(rank, slot));
+    }
     let (mut rises, mut price) = (BinaryHeap::from(rises), 0.0);
     while missing > offer.tolerance()
-        && let Some(Reverse((rank, slot, level))) = rises.pop()
+        && let Some(Reverse(rise)) = rises.pop()
     {
-        let (level, before, hours) = (f64::from_bits(level), watts[slot], offer.slots[slot].hours);
+        let slot = rise as u64 as usize;
+        let (level, before, hours) = (levels[slot], watts[slot], offer.slots[slot].hours);
         let gain = (level - before) * hours;
-        price = rank as f64 / 1e9;
+        price = (rise >> 64) as i64 as f64 / 1e9;
         watts[slot] = level;
         if gain > missing + offer.tolerance() {
             if before == 0.0 {
@@ -61,7 +59,11 @@ fn raise(
             break;
         }
         missing -= gain;
-        rises.extend(next_rise(offer, slot, level));
+        if level < offer.most_watts[slot] {
+            let rank;
+            (rank, levels[slot]) = next_rise(offer, slot, level);
+            rises.push(key(rank, slot));
+        }
     }
     (price, None)
 }
@@ -121,7 +123,7 @@ fn without_parts(offer: &Offer, uses: &[Use], last: usize) -> Vec<Use> {
             let fits = most < offer.need() && least + more <= offer.need() + offer.tolerance();
             if fits {
                 least += more;
-                most += watt_hours(&[offer.whole(slot, offer.most_watts[slot])]);
+                most += offer.most_watts[slot] * offer.slots[slot].hours;
             }
             fits
         });

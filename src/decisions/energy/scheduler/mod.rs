@@ -5,6 +5,7 @@
 //! `curve`. The `search` places runs in a `draft` again and again, for a counted number of steps.
 
 mod battery;
+mod budget;
 mod curve;
 mod draft;
 mod fill;
@@ -17,10 +18,11 @@ mod search;
 mod stretches;
 #[cfg(test)]
 mod tests;
+mod trim;
 
 pub use problem::{Battery, Day, Run, Schedule, Slot, Use};
 
-/// The largest day that is planned in well under a second.
+/// The largest day that is planned in about a second.
 pub const MOST_SLOTS: usize = 1000;
 pub const MOST_RUNS: usize = 64;
 

@@ -3,6 +3,9 @@
 use super::curve::Curve;
 use super::problem::{Run, Slot, TINY, Use, watt_hours};
 
+/// The price of a smaller rise in watts is lost in rounding errors.
+const LEAST_RISE: f64 = 0.01;
+
 /// Slots are counted from the window's start.
 pub struct Offer<'a> {
     pub run: &'a Run,
@@ -56,16 +59,12 @@ impl Offer<'_> {
         Use { slot, from: 0.0, to: self.slots[slot].hours, watts }
     }
 
-    /// The ascending watts between which an open slot's cost is linear.
-    pub fn levels(&self, slot: usize) -> impl Iterator<Item = f64> {
+    /// The watts below a slot's most and `above` these at which its price may change, highest first.
+    pub fn lower_levels(&self, slot: usize, above: f64) -> impl Iterator<Item = f64> {
         let (least, most, net) = (self.least_watts(), self.most_watts[slot], self.net_watts[slot]);
-        let mut last = 0.0;
-        let kinks = self.curves[slot].kinks.map(|kink| kink - net);
-        [least, kinks[0], kinks[1], kinks[2], most].into_iter().filter(move |&watts| {
-            let is_level = watts >= least && watts > last && (watts < most - TINY || watts == most);
-            last = if is_level { watts } else { last };
-            is_level
-        })
+        let [low, middle, high] = self.curves[slot].kinks;
+        let levels = [high - net, middle - net, low - net, least].into_iter();
+        levels.filter(move |&watts| watts >= least && watts > above + LEAST_RISE && watts < most - LEAST_RISE)
     }
 
     /// Whether no stretch is shorter than `min_on`, and no pause shorter than `min_off`.

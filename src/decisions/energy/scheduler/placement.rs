@@ -1,5 +1,6 @@
 //! One run's best answer to an offer.
 
+use super::budget::Budget;
 use super::offer::Offer;
 use super::problem::{TINY, Use, watt_hours};
 use super::profile::Profile;
@@ -25,9 +26,8 @@ impl Placement {
     }
 }
 
-/// Adds the steps that it takes to `steps`.
-pub fn place(offer: &Offer, steps: &mut usize) -> Placement {
-    let uses = if offer.need() > TINY { cheapest(offer, steps) } else { Vec::new() };
+pub fn place(offer: &Offer, budget: &mut Budget) -> Placement {
+    let uses = if offer.need() > TINY { cheapest(offer, budget) } else { Vec::new() };
     let missing = if offer.is_met_by(&uses) { 0.0 } else { (offer.need() - watt_hours(&uses)).max(0.0) };
     let breaks_times = !offer.keeps_times(&uses);
     let cost = offer.cost(&uses);
@@ -36,13 +36,13 @@ pub fn place(offer: &Offer, steps: &mut usize) -> Placement {
     Placement { uses, missing, breaks_times, money: cost / 1000.0, mean_price, highest_price }
 }
 
-fn cheapest(offer: &Offer, steps: &mut usize) -> Vec<Use> {
+fn cheapest(offer: &Offer, budget: &mut Budget) -> Vec<Use> {
     let (run, count) = (offer.run, offer.slots.len());
     let is_unbroken = offer.need() <= (run.min_on + TINY) * run.watts;
     let pass = count * if offer.modulates() { 4 } else { 1 };
     let mut marginal_price = 0.0;
     if !is_unbroken || offer.modulates() {
-        *steps += 2 * pass;
+        budget.spend(2 * pass);
         let fill = fill::cheapest(offer);
         if offer.keeps_times(&fill.uses) {
             return fill.uses;
@@ -50,7 +50,7 @@ fn cheapest(offer: &Offer, steps: &mut usize) -> Vec<Use> {
         marginal_price = fill.marginal_price;
     }
 
-    *steps += 2 * pass;
+    budget.spend(2 * pass);
     let full = Profile::new(offer, offer.most_watts.clone());
     let modulated = offer.modulates().then(|| Profile::at_value(offer, marginal_price));
     let mut plans = Vec::new();
@@ -62,11 +62,14 @@ fn cheapest(offer: &Offer, steps: &mut usize) -> Vec<Use> {
             plans.extend(profile.unbroken());
         }
     }
-    if !is_unbroken || run.is_on && run.min_on.is_finite() {
-        let modulated = modulated.and_then(|profile| stretches::cheapest(&profile, marginal_price, steps));
-        plans.extend(modulated.or_else(|| stretches::cheapest(&full, marginal_price, steps)));
+    let is_sound = |uses: &Vec<Use>| offer.is_met_by(uses) && offer.keeps_times(uses);
+    plans.retain(is_sound);
+    let may_break = !is_unbroken || run.is_on && run.min_on.is_finite();
+    // Several stretches take the most work, so one has to do on a very large day.
+    if may_break && (plans.is_empty() || !budget.has_spent(1.0)) {
+        let modulated = modulated.and_then(|profile| stretches::cheapest(&profile, marginal_price, budget));
+        plans.extend(modulated.or_else(|| stretches::cheapest(&full, marginal_price, budget)).filter(is_sound));
     }
-    plans.retain(|uses| offer.is_met_by(uses) && offer.keeps_times(uses));
     let is_cheaper = |a: &[Use], b: &[Use]| {
         let (saving, tie) = (offer.cost(b) - offer.cost(a), offer.need() * 1e-9);
         saving > tie || saving >= -tie && a.last().map(|used| used.slot) < b.last().map(|used| used.slot)

@@ -27,14 +27,14 @@ impl<'a> Profile<'a> {
 
     /// In each slot, the watts that gain the most if a kWh is worth `value`.
     pub fn at_value(offer: &'a Offer<'a>, value: f64) -> Self {
-        let best = |slot| {
+        let best = |slot: usize| {
+            let most = offer.most_watts[slot];
+            // The last term lets the highest watts win a tie despite rounding errors.
             let loss = |watts: f64| {
-                price_rank(
-                    (offer.cost_per_hour(slot, watts) - value * watts) / offer.run.watts
-                        - 1e-8 * watts / offer.run.watts,
-                )
+                price_rank((offer.cost_per_hour(slot, watts) - value * watts) / most - 1e-8 * watts / most)
             };
-            offer.levels(slot).min_by_key(|&watts| loss(watts)).unwrap_or(0.0)
+            let levels = std::iter::once(most).chain(offer.lower_levels(slot, 0.0));
+            levels.min_by_key(|&watts| loss(watts)).unwrap_or(most)
         };
         Self::new(offer, (0..offer.slots.len()).map(best).collect())
     }
@@ -100,7 +100,7 @@ impl<'a> Profile<'a> {
                 cost += step * (self.prices[last] - self.prices[first]);
                 start += step;
                 first += usize::from(to_first <= step + tolerance);
-                last += usize::from(to_last <= step + tolerance || to_last.is_nan());
+                last += usize::from(to_last <= step + tolerance || !step.is_finite());
             }
         }
         best.map(|(_, slots, start)| self.running_from(slots, start))

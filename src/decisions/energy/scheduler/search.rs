@@ -3,16 +3,15 @@
 //! The runs are placed by curves that only estimate the battery's answer, so each move is judged by its true cost.
 
 use super::battery::Dispatch;
+use super::budget::Budget;
 use super::curve::Curve;
 use super::draft::Draft;
 use super::placement::Placement;
 use super::problem::Day;
 use super::score::Score;
 
-/// A step is about one slot looked at once. A day with parts is a live one, and shares its thread with spoken commands.
-const MOST_STEPS: usize = 3_000_000;
-const MOST_LIVE_STEPS: usize = 300_000;
-const LIVE_STEPS_PER_RUN: usize = 12_000;
+/// How often the first draft plans the battery again, at most.
+const FIRST_DISPATCHES: usize = 8;
 
 struct Search<'a> {
     draft: Draft<'a>,
@@ -24,28 +23,21 @@ struct Search<'a> {
     /// Each run's placement if it were the only one, and what the day would cost if each could have that.
     alone: Vec<Placement>,
     least_money: f64,
-    steps: usize,
-    most_steps: usize,
+    budget: Budget,
     random: fastrand::Rng,
 }
 
 pub fn best_draft(day: &Day) -> Draft<'_> {
     let mut by_deadline: Vec<usize> = (0..day.runs.len()).collect();
     by_deadline.sort_by_key(|&run| day.runs[run].window.end);
-    let (mut empty, mut steps) = (Draft::new(day), 0);
-    let dispatch = empty.dispatch();
-    let curves = empty.curves(&dispatch.values);
-    let draft = in_order(day, &by_deadline, &curves, &mut steps);
-    if day.runs.len() <= usize::from(day.battery.is_none()) {
+    let mut budget = Budget::of(day);
+    let draft = by_price(day, &by_deadline, &mut budget);
+    let is_complete = draft.placements.iter().all(|placement| !placement.is_short_of(&Placement::default()));
+    if day.runs.len() <= usize::from(day.battery.is_none()) || is_complete && budget.has_spent(0.6) {
         return draft;
     }
-    let place_alone = |run| {
-        empty.place(run, &curves, empty.battery_support(), &mut steps);
-        empty.replace(run, Placement::default())
-    };
-    let alone: Vec<Placement> = (0..day.runs.len()).map(place_alone).collect();
-    let least_money = empty.money(&dispatch) + alone.iter().map(|placement| placement.money).sum::<f64>();
-    let dispatch = draft.dispatch();
+    let (alone, least_money) = each_alone(day, &mut budget);
+    let dispatch = draft.dispatch(&mut budget);
     let mut search = Search {
         score: Score::of(&draft, &dispatch, &by_deadline),
         recent_values: dispatch.values.clone(),
@@ -54,8 +46,7 @@ pub fn best_draft(day: &Day) -> Draft<'_> {
         by_deadline,
         alone,
         least_money,
-        steps,
-        most_steps: if day.uses_parts { MOST_LIVE_STEPS.min(LIVE_STEPS_PER_RUN * day.runs.len()) } else { MOST_STEPS },
+        budget,
         random: fastrand::Rng::with_seed(1),
     };
     let unplanned_money = search.start_early();
@@ -63,16 +54,48 @@ pub fn best_draft(day: &Day) -> Draft<'_> {
     search.draft
 }
 
-/// Places the runs one after the other, by a curve for each of the day's slots.
-fn in_order<'a>(day: &'a Day, order: &[usize], curves: &[Curve], steps: &mut usize) -> Draft<'a> {
-    let (mut draft, mut by_piece) = (Draft::new(day), curves.to_vec());
-    for &run in order {
-        draft.place(run, &by_piece, 0.0, steps);
-        if draft.cut_contested(steps) {
-            by_piece = draft.origins.iter().map(|&slot| curves[slot]).collect();
+/// Places the runs one after the other, each where it is cheapest.
+fn by_price<'a>(day: &'a Day, order: &[usize], budget: &mut Budget) -> Draft<'a> {
+    let mut draft = Draft::new(day);
+    for runs in order.chunks(order.len().div_ceil(FIRST_DISPATCHES).max(1)) {
+        let (mut curves, origins) = (draft.curves(&draft.dispatch(budget).values), draft.origins.clone());
+        let by_slot: Vec<Curve> = (0..origins.len())
+            .filter(|&piece| piece == 0 || origins[piece - 1] != origins[piece])
+            .map(|piece| curves[piece])
+            .collect();
+        for &run in runs {
+            draft.place(run, &curves, 0.0, budget);
+            if draft.cut_contested(budget) {
+                curves = draft.origins.iter().map(|&slot| by_slot[slot]).collect();
+            }
         }
     }
     draft
+}
+
+/// Places the runs one after the other, each as early as it fits.
+fn by_time<'a>(day: &'a Day, order: &[usize], budget: &mut Budget) -> Draft<'a> {
+    let (mut draft, mut free) = (Draft::new(day), Vec::new());
+    for &run in order {
+        free.resize(draft.slots.len(), Curve::default());
+        draft.place(run, &free, 0.0, budget);
+        draft.cut_contested(budget);
+    }
+    draft
+}
+
+/// Each run's placement if it were the only one, and what the day would cost if each could have that.
+fn each_alone(day: &Day, budget: &mut Budget) -> (Vec<Placement>, f64) {
+    let mut empty = Draft::new(day);
+    let dispatch = empty.dispatch(budget);
+    let curves = empty.curves(&dispatch.values);
+    let place = |run| {
+        empty.place(run, &curves, empty.battery_support(), budget);
+        empty.replace(run, Placement::default())
+    };
+    let alone: Vec<Placement> = (0..day.runs.len()).map(place).collect();
+    let money = empty.money(&dispatch) + alone.iter().map(|placement| placement.money).sum::<f64>();
+    (alone, money)
 }
 
 impl Search<'_> {
@@ -82,8 +105,7 @@ impl Search<'_> {
     }
 
     fn judge(&mut self) -> (Score, Vec<f64>) {
-        self.steps += self.draft.slots.len() * if self.draft.day.battery.is_some() { 4 } else { 1 };
-        let dispatch = self.draft.dispatch();
+        let dispatch = self.draft.dispatch(&mut self.budget);
         (Score::of(&self.draft, &dispatch, &self.by_deadline), dispatch.values)
     }
 
@@ -91,10 +113,10 @@ impl Search<'_> {
     /// day costs with an idle battery.
     fn start_early(&mut self) -> f64 {
         let day = self.draft.day;
-        let (mut order, free) = (self.by_deadline.clone(), vec![Curve::default(); day.slots.len()]);
+        let mut order = self.by_deadline.clone();
         let mut money = 0.0;
         for _ in 0..order.len() {
-            let early = in_order(day, &order, &free, &mut self.steps);
+            let early = by_time(day, &order, &mut self.budget);
             money = early.money(&Dispatch::idle(early.slots.len()));
             if self.crowded_out(&self.draft).is_empty() {
                 break;
@@ -107,7 +129,7 @@ impl Search<'_> {
             } else {
                 self.draft = before;
             }
-            if first.is_none() || self.steps > self.most_steps / 2 {
+            if first.is_none() || self.budget.has_spent(0.5) {
                 break;
             }
             order.sort_by_key(|&run| Some(run) != first);
@@ -126,9 +148,8 @@ impl Search<'_> {
 
     fn improve(&mut self, unplanned_money: f64) {
         let count = self.by_deadline.len();
-        // Placing each run once more gives it the cheapest that is left, so the steps for that are always spent.
         let (mut turn, mut failures) = (0, 0);
-        while self.steps < self.most_steps || turn < count && self.steps < 2 * self.most_steps {
+        while !self.budget.has_spent(1.0) {
             let crowded_out = self.crowded_out(&self.draft);
             let is_complete = crowded_out.is_empty();
             let mut runs = vec![self.by_deadline[turn % count]];
@@ -144,15 +165,15 @@ impl Search<'_> {
                 runs.dedup();
                 self.random.shuffle(&mut runs);
             }
-            let by_price = is_complete || turn < count || self.random.bool();
-            failures = if self.try_move(&runs, by_price) { 0 } else { failures + 1 };
+            let is_priced = is_complete || turn < count || self.random.bool();
+            failures = if self.try_move(&runs, is_priced) { 0 } else { failures + 1 };
             turn += 1;
         }
     }
 
     /// Places `runs` again in this order, and keeps that if it is better.
-    fn try_move(&mut self, runs: &[usize], by_price: bool) -> bool {
-        let curves = if by_price {
+    fn try_move(&mut self, runs: &[usize], is_priced: bool) -> bool {
+        let curves = if is_priced {
             // The draft's own values overshoot, as they hold only for a small change.
             let share = self.random.f64();
             let values = self.values.iter().zip(&self.recent_values).map(|(now, recent)| now + share * (recent - now));
@@ -160,29 +181,33 @@ impl Search<'_> {
         } else {
             vec![Curve::default(); self.draft.slots.len()]
         };
-        self.steps += curves.len() + self.by_deadline.len();
+        self.budget.spend(curves.len() + self.by_deadline.len());
         let support = if self.random.bool() { self.draft.battery_support() } else { 0.0 };
         let before: Vec<Placement> = runs.iter().map(|&run| self.draft.replace(run, Placement::default())).collect();
         let worth = |(&run, before): (&usize, &Placement)| {
             let spread = 0.5 + 1.2 * self.random.f64();
             (
                 run,
-                if by_price { before.mean_price + spread * (before.highest_price - before.mean_price) } else { spread },
+                if is_priced {
+                    before.mean_price + spread * (before.highest_price - before.mean_price)
+                } else {
+                    spread
+                },
             )
         };
         let waiting: Vec<(usize, f64)> = runs.iter().zip(&before).map(worth).collect();
         let has_tolls = self.random.f64() < 0.9;
         for (at, &run) in runs.iter().enumerate() {
             let waiting = if has_tolls { &waiting[at + 1..] } else { &[] };
-            let curves = self.draft.with_tolls(run, &curves, waiting, support, &mut self.steps);
-            self.draft.place(run, &curves, support, &mut self.steps);
+            let curves = self.draft.with_tolls(run, &curves, waiting, support, &mut self.budget);
+            self.draft.place(run, &curves, support, &mut self.budget);
         }
         let has_moved =
             |draft: &Draft| runs.iter().zip(&before).any(|(&run, before)| draft.placements[run].uses != before.uses);
         if has_tolls && has_moved(&self.draft) {
             for &run in &runs[..runs.len() - 1] {
                 self.draft.replace(run, Placement::default());
-                self.draft.place(run, &curves, support, &mut self.steps);
+                self.draft.place(run, &curves, support, &mut self.budget);
             }
         }
         let is_kept = has_moved(&self.draft) && self.keep_if_better();
@@ -203,7 +228,7 @@ impl Search<'_> {
             return false;
         }
         (self.score, self.values) = (score, values);
-        if self.draft.cut_contested(&mut self.steps) {
+        if self.draft.cut_contested(&mut self.budget) {
             (self.score, self.values) = self.judge();
             self.recent_values.clone_from(&self.values);
         }

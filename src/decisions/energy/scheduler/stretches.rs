@@ -1,33 +1,82 @@
 //! Several stretches that keep `min_on` and `min_off`.
 //!
 //! A dynamic program over slots and energy picks stretches of whole slots. Where slots may be used in part, these may
-//! give too much, and their dearest ends are then trimmed.
+//! give too much, and are then trimmed. A plan's *loss* is its cost less its energy at the marginal price. It makes
+//! nearby amounts of energy comparable, and it rules out most paths early.
 
 use std::collections::VecDeque;
 use std::ops::Range;
 
-use super::problem::{TINY, Use, price_rank};
+use super::budget::Budget;
+use super::problem::{TINY, Use};
 use super::profile::Profile;
+use super::trim::trim;
 
 /// How many amounts of energy the program tells apart, with and without parts of slots.
-const AMOUNTS_WITH_PARTS: f64 = 24.0;
+const AMOUNTS_WITH_PARTS: f64 = 16.0;
 const MOST_AMOUNTS: f64 = 1000.0;
 
-/// The best way found to an amount of energy at a slot's edge.
-#[derive(Clone, Copy)]
+/// A way to some energy at a slot's edge.
+#[derive(Clone, Copy, Default)]
 struct Path {
-    /// Its cost, less its energy at the marginal price, so that nearby amounts can be compared.
     loss: f64,
     energy: f64,
     /// What is left of its energy if every stretch is trimmed to `min_on`.
-    least: f32,
-    /// Its last stretch's first slot, and the index of the stretch before that.
+    least: f64,
+    /// Its last stretch's first slot.
     start: u32,
+    /// The number of the stretch before that, from one.
     earlier: u32,
 }
 
-const NONE: u32 = u32::MAX;
-const NO_PATH: Path = Path { loss: f64::INFINITY, energy: 0.0, least: 0.0, start: 0, earlier: NONE };
+/// The best path to each amount of energy.
+struct Paths {
+    list: Vec<Path>,
+    /// For each amount, its path's number in the list, from one.
+    numbers: Vec<u16>,
+    per_watt_hour: f64,
+    /// No path in the list has less.
+    least_loss: f64,
+}
+
+impl Paths {
+    fn new(amounts: usize, per_watt_hour: f64) -> Self {
+        Self { list: Vec::with_capacity(amounts), numbers: vec![0; amounts], per_watt_hour, least_loss: f64::INFINITY }
+    }
+
+    fn amount(&self, path: &Path) -> usize {
+        ((path.energy * self.per_watt_hour + 1e-6) as u32 as usize).min(self.numbers.len() - 1)
+    }
+
+    /// Whether the path's loss is below the known one's by more than `tie`.
+    fn would_take(&self, path: &Path, tie: f64) -> bool {
+        let index = usize::from(self.numbers[self.amount(path)]).wrapping_sub(1);
+        self.list.get(index).is_none_or(|known| path.loss < known.loss - tie)
+    }
+
+    fn offer(&mut self, path: Path, tie: f64) {
+        let amount = self.amount(&path);
+        self.least_loss = self.least_loss.min(path.loss);
+        match self.list.get_mut(usize::from(self.numbers[amount]).wrapping_sub(1)) {
+            Some(known) if path.loss < known.loss - tie => *known = path,
+            Some(_) => {}
+            None => {
+                self.list.push(path);
+                self.numbers[amount] = self.list.len() as u16;
+            }
+        }
+    }
+
+    /// Moves all paths to `into`.
+    fn take(&mut self, into: &mut Vec<Path>) {
+        for index in 0..self.list.len() {
+            let amount = self.amount(&self.list[index]);
+            self.numbers[amount] = 0;
+        }
+        into.clear();
+        std::mem::swap(&mut self.list, into);
+    }
+}
 
 /// For each edge, the first later one that is at least `hours` away. It is past the last edge if there is none.
 fn edges_after(edges: &[f64], hours: f64) -> Vec<usize> {
@@ -41,81 +90,116 @@ fn edges_after(edges: &[f64], hours: f64) -> Vec<usize> {
     edges.iter().enumerate().map(next).collect()
 }
 
-/// The cheapest stretches, or nearly so if slots differ in energy. Adds the steps that it takes to `steps`.
-pub fn cheapest(profile: &Profile, marginal_price: f64, steps: &mut usize) -> Option<Vec<Use>> {
-    let (offer, energy, count) = (profile.offer, &profile.energy, profile.watts.len());
-    let (run, need, tolerance) = (offer.run, offer.need(), offer.tolerance());
-    let amounts = if offer.uses_parts { AMOUNTS_WITH_PARTS } else { MOST_AMOUNTS };
-    let smallest = energy.windows(2).map(|pair| pair[1] - pair[0]).filter(|&gain| gain > 0.0).fold(need, f64::min);
-    let per_watt_hour = 1.0 / smallest.max(need / amounts);
-    let amount = |energy: f64| (energy * per_watt_hour + 1e-6) as u32 as usize;
-    let width = amount(need).min(amounts as usize) + 1;
-    *steps += count * width / 2;
+struct Program<'a> {
+    profile: &'a Profile<'a>,
+    /// For each edge: the loss of all slots before it, and the least loss that those after it can add.
+    loss: Vec<f64>,
+    least_after: Vec<f64>,
+    /// For each edge: where a stretch that starts there has had its `min_on`, if it can, and where a pause has ended.
+    after_on: Vec<usize>,
+    after_off: Vec<usize>,
+    amounts: usize,
+    per_watt_hour: f64,
+}
 
-    let (mut loss, mut closed) = (vec![0.0; count + 1], vec![0; count + 1]);
-    for slot in 0..count {
-        loss[slot + 1] = loss[slot] + (profile.prices[slot] - marginal_price) * (energy[slot + 1] - energy[slot]);
-        closed[slot + 1] = closed[slot] + usize::from(profile.watts[slot] <= 0.0);
+/// The cheapest stretches, or nearly so if slots differ in energy.
+pub fn cheapest(profile: &Profile, marginal_price: f64, budget: &mut Budget) -> Option<Vec<Use>> {
+    let program = Program::new(profile, marginal_price);
+    budget.spend(2 * profile.watts.len());
+    // A tight bound is quick, and what it finds is as good as with none.
+    let least = program.least_after[0];
+    let bounds = [least - 0.25 * least, least - 1.5 * least, f64::INFINITY];
+    let stretches = bounds.into_iter().find_map(|bound| program.solve(bound, budget))?;
+    trim(profile, stretches.into_iter().map(|slots| profile.whole(slots).collect()).collect())
+}
+
+impl<'a> Program<'a> {
+    fn new(profile: &'a Profile<'a>, marginal_price: f64) -> Self {
+        let (offer, energy, count) = (profile.offer, &profile.energy, profile.watts.len());
+        let (mut loss, mut least_after) = (vec![0.0; count + 1], vec![0.0; count + 1]);
+        for slot in 0..count {
+            loss[slot + 1] = loss[slot] + (profile.prices[slot] - marginal_price) * (energy[slot + 1] - energy[slot]);
+        }
+        let mut after_on = edges_after(offer.edges, offer.run.min_on);
+        let (mut open_until, mut smallest) = (count, offer.need());
+        for slot in (0..count).rev() {
+            least_after[slot] = least_after[slot + 1] + (loss[slot + 1] - loss[slot]).min(0.0);
+            if profile.watts[slot] > 0.0 {
+                smallest = smallest.min(energy[slot + 1] - energy[slot]);
+            } else {
+                open_until = slot;
+            }
+            if after_on[slot] > open_until {
+                after_on[slot] = usize::MAX;
+            }
+        }
+        let most = if offer.uses_parts { AMOUNTS_WITH_PARTS } else { MOST_AMOUNTS };
+        let per_watt_hour = 1.0 / smallest.max(offer.need() / most);
+        let amounts = (offer.need() * per_watt_hour).min(most) as usize + 1;
+        let after_off = edges_after(offer.edges, offer.run.min_off);
+        Self { profile, loss, least_after, after_on, after_off, amounts, per_watt_hour }
     }
-    let (after_on, after_off) = (edges_after(offer.edges, run.min_on), edges_after(offer.edges, run.min_off));
-    // A row for each edge that can be reached in one jump, used in rotation.
-    let reach = (0..=count).flat_map(|edge| [after_on[edge], after_off[edge]].map(|to| to.min(count + 1) - edge));
-    let rows = (reach.max()? + 1).next_power_of_two();
-    let row = |edge: usize| (edge & (rows - 1)) * width;
-    // Paths whose stretch has had its `min_on`, paths whose pause ends at the edge, and paths that are free to start.
-    let (mut on, mut paused, mut off) =
-        (vec![NO_PATH; rows * width], vec![NO_PATH; rows * width], vec![NO_PATH; width]);
-    let mut ended: Vec<(Range<usize>, u32)> = Vec::new();
-    let (mut best, mut best_end, tie) = (NO_PATH, 0, need * 1e-9);
-    *(if run.is_on { &mut on[0] } else { &mut off[0] }) = Path { loss: 0.0, ..NO_PATH };
 
-    for edge in 0..count {
-        let mut extend = |on: &mut [Path], path: Path, to: usize, margin: f64| {
-            let path = Path {
-                loss: path.loss + loss[to] - loss[edge],
-                energy: path.energy + energy[to] - energy[edge],
-                ..path
+    /// The stretches with the least loss, if that is within `bound`. Of equal ones, those that end first.
+    fn solve(&self, bound: f64, budget: &mut Budget) -> Option<Vec<Range<usize>>> {
+        let Profile { offer, energy, watts, .. } = self.profile;
+        let (need, tolerance, tie) = (offer.need(), offer.tolerance(), offer.need() * 1e-9);
+        // Paths whose stretch has had its `min_on`, and paths that are free to start one.
+        let [mut on, mut off] = [(); 2].map(|()| Paths::new(self.amounts, self.per_watt_hour));
+        // Paths that join those at a later edge.
+        let (mut starting, mut pausing) = (VecDeque::<(usize, Path)>::new(), VecDeque::<(usize, Path)>::new());
+        let mut ended: Vec<(Range<usize>, u32)> = Vec::new();
+        let (mut best, mut bound, mut now) = (None, bound + tie, Vec::with_capacity(self.amounts));
+        if offer.run.is_on { &mut on } else { &mut off }.offer(Path::default(), 0.0);
+
+        for edge in 0..watts.len() {
+            while let Some((_, path)) = starting.pop_front_if(|(at, _)| *at == edge) {
+                on.offer(path, tie);
+            }
+            while let Some((_, path)) = pausing.pop_front_if(|(at, _)| *at == edge) {
+                off.offer(path, tie);
+            }
+            // A path that runs on until `to`, unless it is complete or hopeless there.
+            let mut extend = |path: Path, to: usize, bound: &mut f64| {
+                let loss = path.loss + self.loss[to] - self.loss[edge];
+                let path = Path { loss, energy: path.energy + energy[to] - energy[edge], ..path };
+                if path.energy < need - tolerance {
+                    return (loss + self.least_after[to] < *bound).then_some(path);
+                }
+                if loss < *bound && (offer.uses_parts || path.energy <= need + tolerance) {
+                    (best, *bound) = (Some((path.start as usize..to, path.earlier)), loss - tie);
+                }
+                None
             };
-            if path.energy < need - tolerance {
-                let known = &mut on[row(to) + amount(path.energy).min(width - 1)];
-                if path.loss < known.loss + margin {
-                    *known = path;
+            on.take(&mut now);
+            budget.spend(1 + now.len());
+            for &path in &now {
+                if watts[edge] > 0.0
+                    && let Some(longer) = extend(path, edge + 1, &mut bound)
+                {
+                    on.offer(longer, tie);
                 }
-            } else if path.loss < best.loss - tie && (offer.uses_parts || path.energy <= need + tolerance) {
-                (best, best_end) = (path, to);
-            }
-        };
-        let may_start = closed.get(after_on[edge]) == Some(&closed[edge]);
-        let least = (run.min_on * profile.watts[edge]) as f32;
-        for (index, free) in off.iter_mut().enumerate() {
-            let rested = std::mem::replace(&mut paused[row(edge) + index], NO_PATH);
-            if rested.loss < free.loss - tie {
-                *free = rested;
-            }
-            if may_start && free.loss < f64::INFINITY && f64::from(free.least + least) <= need * (1.0 + 1e-5) {
-                let started = Path { start: edge as u32, least: free.least + least, ..*free };
-                extend(&mut on, started, after_on[edge], -tie);
-            }
-            let path = std::mem::replace(&mut on[row(edge) + index], NO_PATH);
-            if path.loss < f64::INFINITY {
-                if profile.watts[edge] > 0.0 {
-                    extend(&mut on, path, edge + 1, tie);
-                }
-                if after_off[edge] < count && path.loss < free.loss.min(paused[row(after_off[edge]) + index].loss) {
-                    paused[row(after_off[edge]) + index] = Path { earlier: ended.len() as u32, ..path };
+                let to = self.after_off[edge];
+                if to < watts.len() && path.loss + self.least_after[to] < bound && off.would_take(&path, tie) {
                     ended.push((path.start as usize..edge, path.earlier));
+                    pausing.push_back((to, Path { earlier: ended.len() as u32, ..path }));
+                }
+            }
+            let to = self.after_on[edge];
+            if to <= watts.len() && off.least_loss + self.loss[to] - self.loss[edge] + self.least_after[to] < bound {
+                budget.spend(off.list.len());
+                let least = offer.run.min_on * watts[edge];
+                for path in off.list.iter().filter(|path| path.least + least <= need + tolerance) {
+                    let started = Path { start: edge as u32, least: path.least + least, ..*path };
+                    starting.extend(extend(started, to, &mut bound).map(|path| (to, path)));
                 }
             }
         }
+        let earlier = |(_, earlier): &(Range<usize>, u32)| Some(ended[earlier.checked_sub(1)? as usize].clone());
+        let mut stretches: Vec<_> = std::iter::successors(Some(best?), earlier).map(|(slots, _)| slots).collect();
+        stretches.reverse();
+        Some(stretches)
     }
-    if best_end == 0 {
-        return None;
-    }
-    let last = (best.start as usize..best_end, best.earlier);
-    let chain = std::iter::successors(Some(&last), |(_, earlier)| ended.get(*earlier as usize));
-    let mut stretches: Vec<VecDeque<Use>> = chain.map(|(slots, _)| profile.whole(slots.clone()).collect()).collect();
-    stretches.reverse();
-    trim(profile, stretches)
 }
 
 /// The earliest stretches that keep the times, for a need that takes nearly all of the open slots.
@@ -136,37 +220,4 @@ pub fn earliest(profile: &Profile) -> Option<Vec<Use>> {
         }
     }
     trim(profile, stretches)
-}
-
-/// Shortens the stretches at their dearest ends, the latest of equals first, until they give just the need.
-fn trim(profile: &Profile, mut stretches: Vec<VecDeque<Use>>) -> Option<Vec<Use>> {
-    let offer = profile.offer;
-    let continues = |stretch: &VecDeque<Use>| offer.run.is_on && stretch.front().is_some_and(|used| used.slot == 0);
-    let spare_hours = |stretch: &VecDeque<Use>| {
-        stretch.iter().map(Use::hours).sum::<f64>() - if continues(stretch) { 0.0 } else { offer.run.min_on }
-    };
-    let mut spare: Vec<f64> = stretches.iter().map(spare_hours).collect();
-    let mut excess = stretches.iter().flatten().map(Use::watt_hours).sum::<f64>() - offer.need();
-    while excess > offer.tolerance() {
-        let ends =
-            stretches.iter().enumerate().filter(|&(index, _)| spare[index] > 0.0).flat_map(|(index, stretch)| {
-                let ends = [(stretch.front().filter(|_| !continues(stretch)), false), (stretch.back(), true)];
-                ends.map(|(used, is_back)| Some((price_rank(profile.prices[used?.slot]), is_back, index)))
-            });
-        let (_, is_back, index) = ends.flatten().max()?;
-        let stretch = &mut stretches[index];
-        let mut used = if is_back { stretch.pop_back() } else { stretch.pop_front() }?;
-        let hours = used.hours().min(spare[index]).min(excess / used.watts);
-        let is_left = used.hours() - hours > TINY * 1e-5;
-        excess = if hours < excess / used.watts { excess - hours * used.watts } else { 0.0 };
-        spare[index] -= hours;
-        if is_left && is_back {
-            used.to -= hours;
-            stretch.push_back(used);
-        } else if is_left {
-            used.from += hours;
-            stretch.push_front(used);
-        }
-    }
-    Some(stretches.into_iter().flatten().collect::<Vec<_>>()).filter(|uses| offer.is_met_by(uses))
 }

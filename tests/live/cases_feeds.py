@@ -129,7 +129,7 @@ async def case_tibber_is_asked_once_and_may_answer_late(rig):
         sensors = await rig.provider("tibber", homes, {name: at(feed, time.time()) for name, feed in homes.items()})
         await rig.provider("set_fault", "stalls")
         await move_in(rig, price=sensors["Flat"])
-        # Steward acts only once it has feeds, so this answer shows that it has stopped waiting for Tibber.
+        # An action that hangs must not hold up the day plan.
         assert "slots" in await rig.action("day_plan")
         await rig.provider("set_fault", None)
         await plans_with(rig, "price", homes["Flat"])

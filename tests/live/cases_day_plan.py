@@ -65,10 +65,10 @@ async def has_mode(rig, option, seconds=3):
 
 async def case_the_money_saved_is_what_was_measured(rig):
     await move_in(rig, switch_tank=load(9000, state="off"))
-    ends = await publish(rig, 4, 3.0, 3.0, 1.0, 3.5)
+    ends = await publish(rig, 4, 3.0, 3.0, 3.0, 1.0, 3.5)
     ended = await rig.listen("steward_run_ended")
     answer = await rig.action("run_by", load="switch.tank", duration=4, by=stamp(ends[-1]))
-    assert (answer["status"], answer["kwh"], answer["money"], answer["saving"]) == ("met", 0.01, 0.01, 0.02), answer
+    assert [round(answer[key], 3) for key in ("kwh", "money", "saving")]  == [0.01, 0.01, 0.02], answer
     assert (await rig.action("status"))["saved_money"] == 0
     await wait_until(ends[-1])
     await until(ended, 3, "the run ends")

@@ -67,6 +67,7 @@ async def case_it_appears_as_a_device_and_comes_back_after_each_restart(rig):
         await rig.action("lift_limit")
         await rig.call("button.press", entity_id="button.steward_restore")
         await draws(rig, 800)
+        await shows(rig, sensor_state="idle")
         run = await ask('{"action": "run_by", "load": "switch.a", "duration": 60, "after": "3:00", "by": "3:01"}')
         start = datetime.fromisoformat(run["periods"][0]["start"]).astimezone(UTC).isoformat()
         await shows(rig, sensor_runs="1", sensor_next_run=start, sensor_money_saved="0.0")

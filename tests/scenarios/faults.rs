@@ -366,7 +366,7 @@ fn run(seed: u64) {
 }
 
 /// The seeds whose run broke an invariant, on two threads.
-fn failures(seeds: Range<u64>) -> Vec<u64> {
+pub fn failures(seeds: Range<u64>, run: fn(u64)) -> Vec<u64> {
     let half = |parity: u64| -> Vec<u64> {
         seeds.clone().filter(|seed| seed % 2 == parity && std::panic::catch_unwind(|| run(*seed)).is_err()).collect()
     };
@@ -389,21 +389,22 @@ fn nor_do_the_runs_that_once_did() {
 #[test]
 #[cfg_attr(debug_assertions, ignore = "a long run: use --release")]
 fn nor_do_twenty_thousand() {
-    assert_eq!(failures(20..1020), [0_u64; 0]);
+    assert_eq!(failures(20..1020, run), [0_u64; 0]);
 }
 
 #[test]
 #[ignore = "a benchmark: set SEEDS to the first seed and their number, as in \"0 50000\" for a million events"]
-fn at_scale() {
+fn events_at_scale() {
+    at_scale_of(run, "events", EVENTS_PER_RUN);
+}
+
+/// Plays the seeds that SEEDS names, and prints how many failed.
+pub fn at_scale_of(run: fn(u64), what: &str, per_run: u64) {
     let given = std::env::var("SEEDS").unwrap();
     let [first, count] = given.split_whitespace().map(|word| word.parse().unwrap()).collect::<Vec<u64>>()[..] else {
         panic!("SEEDS has two numbers")
     };
-    let failed = failures(first..first + count);
-    println!(
-        "{} events in {count} runs, of which {} broke an invariant: {failed:?}",
-        count * EVENTS_PER_RUN,
-        failed.len()
-    );
+    let failed = failures(first..first + count, run);
+    println!("{} {what} in {count} runs, of which {} broke an invariant: {failed:?}", count * per_run, failed.len());
     assert!(failed.is_empty());
 }

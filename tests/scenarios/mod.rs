@@ -1,7 +1,9 @@
 //! The harness that the tests share, and the tests that drive the whole core.
 
+mod battery;
 mod claims;
 mod conversations;
+mod deadlines;
 mod devices;
 mod dialogue;
 mod faults;
@@ -13,10 +15,13 @@ mod meters;
 mod packs;
 mod planning;
 mod restoring;
+mod runs;
 mod saving_by_voice;
 mod scenario;
 mod settings;
 mod stories;
+mod surplus;
+mod tariff_home;
 mod watts;
 mod wishes;
 

@@ -26,6 +26,7 @@ pub fn id(text: &str) -> EntityId {
 pub struct World {
     /// The ledger as it is on disk.
     pub disk: Ledger,
+    pub saves: usize,
     pub experience: Experience,
     pub wish_memory: String,
     /// What the language model answers, and what it was asked.
@@ -54,6 +55,7 @@ impl Outside for World {
             // On a full disk the store keeps the ledger in its reserve, and reports a failure.
             Output::Save(ledger) => {
                 self.disk.clone_from(ledger);
+                self.saves += 1;
                 return Some(vec![Input::Saved { worked: !self.disk_is_full }]);
             }
             Output::Learned(experience) => self.experience.clone_from(experience),
@@ -251,6 +253,11 @@ impl Scenario {
         let now = self.now;
         self.house.advance(now);
         meanwhile(self);
+        self.restart_with(|house| house.introduction().into());
+    }
+
+    /// Starts Steward anew from its disk, and gives it these inputs first.
+    pub fn restart_with(&mut self, introduction: impl FnOnce(&House) -> Vec<Input>) {
         self.outside.fuse = None;
         self.agent = Agent::new(
             self.house.description.household(&self.settings),
@@ -261,7 +268,7 @@ impl Scenario {
                 wish_memory: serde_json::from_str(&self.outside.wish_memory).unwrap_or_default(),
             },
         );
-        let introduction = self.house.introduction();
+        let introduction = introduction(&self.house);
         self.feed(introduction);
     }
 }

@@ -142,7 +142,7 @@ pub struct Description {
     /// An IANA name. By default UTC.
     pub(super) time_zone: Option<String>,
     pub(super) currency: Option<String>,
-    pub(super) energy: Option<Energy>,
+    pub energy: Option<Energy>,
     pub(super) battery: Option<BatteryRules>,
 }
 

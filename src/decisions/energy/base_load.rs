@@ -43,7 +43,10 @@ impl BaseLoad {
         let (mut from, mut watt_hours) = (start, 0.0);
         while from < end {
             let (quarter, until) = (quarter_of(from, zone), from.next_multiple(QUARTER).min(end));
-            let known = self.0.get(&quarter).or_else(|| self.0.get(&((quarter + QUARTERS) % (2 * QUARTERS))));
+            let known = self
+                .0
+                .get(&quarter)
+                .or_else(|| self.0.get(&quarter.checked_sub(QUARTERS).unwrap_or_else(|| quarter + QUARTERS)));
             watt_hours += known.unwrap_or(&otherwise).get() * hours(until.since(from));
             from = until;
         }

@@ -211,6 +211,8 @@ impl Case<'_> {
         let is_plugging = plug.is_some_and(|plug| !plug.is_on() || now.since(plug.state.changed_at) < PLUGGING);
         let may_start_itself =
             (self.has_limit && self.load.kind == Kind::Number) || (hold.planned().is_some() && is_plugging);
+        let is_new = |plug: &Entity| track.last.as_ref().is_none_or(|last| last.at < plug.state.changed_at);
+        let has_new_car = hold.planned().is_some() && is_plugging && plug.is_some_and(is_new);
         // A plug that lost power comes back on by itself. A lamp that does was switched at the wall.
         let may_have_reset = was_away && self.load.kind != Kind::Light;
         let is_earlier = track.earlier.iter().any(|earlier| self.is(earlier));
@@ -226,7 +228,7 @@ impl Case<'_> {
             hold.delivery.back_at = None;
         } else if self.is_on_its_way(hold) {
             hold.delivery.track_mut(self.part).accept(report);
-        } else if !hold.is_released() && is_earlier && may_have_reset {
+        } else if (!hold.is_released() && is_earlier && may_have_reset) || has_new_car {
             self.reset(hold);
         } else if self.is_believed(hold, is_earlier, dispute, notes) {
             if hold.is_released() || !(is_earlier || hold.planned().is_some()) || !may_start_itself {

@@ -125,3 +125,10 @@ impl Progress {
             || (has_new_bills && self.at.since(stored.at) >= STORE_EVERY)
     }
 }
+
+/// A run's progress to the moment, which the ledger has only from time to time.
+#[derive(Debug)]
+pub struct RunTally {
+    pub progress: Progress,
+    pub sample: Sample,
+}

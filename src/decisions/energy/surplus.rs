@@ -108,7 +108,7 @@ impl Ledger {
                 || at.home.get(*id).is_some_and(|load| is_there(load) && Load::absorbing(load, self, at).is_none())
         };
         let barred: Vec<_> = self.absorbing().map(|(id, _)| id).filter(is_barred).cloned().collect();
-        barred.iter().for_each(|id| drop(self.holds.entry(id.clone()).and_modify(|hold| hold.set_for_surplus(None))));
+        self.holds.iter_mut().filter(|(id, _)| barred.contains(id)).for_each(|(_, hold)| hold.set_for_surplus(None));
         !barred.is_empty()
     }
 }

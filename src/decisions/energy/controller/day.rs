@@ -3,11 +3,11 @@
 use std::collections::BTreeSet;
 use std::time::Duration;
 
-use super::Controller;
+use super::{Controller, Planned};
 use crate::base::home::{EntityId, Setting};
 use crate::base::units::{Time, Watts, minutes, seconds};
 use crate::decisions::energy::battery::BatteryMode;
-use crate::decisions::energy::claims::Claims;
+
 use crate::decisions::energy::day::DayPlan;
 use crate::decisions::energy::duty::Occasion;
 use crate::decisions::energy::hold::Aim;
@@ -25,17 +25,6 @@ const REPLAN: Duration = minutes(5);
 const NET_AHEAD: Duration = seconds(10);
 /// After the battery has broken a limit, it stays in its normal mode for this long.
 const BATTERY_REST: Duration = minutes(15);
-
-/// A day plan, with what it was made from.
-#[derive(Debug)]
-pub(super) struct Planned {
-    plan: DayPlan,
-    made_at: Time,
-    due_at: Time,
-    claims: Claims,
-    /// The battery's level in whole percent, and for each run whether its load is there and what it draws at full.
-    readings: (Option<f64>, Vec<Option<(bool, bool, Watts)>>),
-}
 
 impl Controller {
     /// The plan in force. There is none without runs or a battery to command.
@@ -63,15 +52,17 @@ impl Controller {
             let load = RunLoad::new(at.home.get(&run.load)?, &self.ledger, at);
             Some((load.level.is_some(), at.is_connected(&load.entity.id), load.full()))
         };
-        let readings = (at.rules.battery.level(at.home).map(f64::round), runs.iter().map(reading).collect());
+        let (level, loads) = (at.rules.battery.level(at.home).map(f64::round), runs.iter().map(reading).collect());
         let is_current = |own: &Planned| {
-            (own.made_at..own.due_at).contains(&at.now) && own.claims == self.ledger.claims && own.readings == readings
+            (own.made_at..own.due_at).contains(&at.now)
+                && own.claims == self.ledger.claims
+                && (own.level, &own.loads) == (level, &loads)
         };
         if !self.planned.as_ref().is_some_and(is_current) {
             let plan = self.make_day_plan(runs, at);
             let due_at = plan.next_edge(at.now).into_iter().fold(at.now + REPLAN, Time::min);
             self.planned =
-                Some(Planned { plan, made_at: at.now, due_at, claims: self.ledger.claims.clone(), readings });
+                Some(Planned { plan, made_at: at.now, due_at, claims: self.ledger.claims.clone(), level, loads });
         }
     }
 

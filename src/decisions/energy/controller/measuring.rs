@@ -11,7 +11,7 @@ use crate::decisions::energy::draw::{is_standby, sensor_reading};
 use crate::decisions::energy::experience::Lesson;
 use crate::decisions::energy::feedback::MEMORY;
 use crate::decisions::energy::loads::SENSOR_LAG;
-use crate::decisions::energy::progress::{Progress, Sample};
+use crate::decisions::energy::progress::{RunTally, Sample};
 use crate::decisions::energy::request::{Mode, Need};
 use crate::decisions::energy::run::Run;
 use crate::decisions::energy::run_load::RunLoad;
@@ -24,13 +24,6 @@ use crate::decisions::energy::window::QUARTER;
 const LONGEST_STEP: Duration = minutes(6);
 /// A load's watts follow its own sensor once the two differ by this share.
 const DISAGREEMENT: f64 = 0.2;
-
-/// A run's progress to the moment, which the ledger has only from time to time.
-#[derive(Debug)]
-pub(super) struct RunTally {
-    pub progress: Progress,
-    sample: Sample,
-}
 
 impl Controller {
     /// What a load draws at the moment, by its own sensor if it has one.

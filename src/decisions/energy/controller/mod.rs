@@ -20,6 +20,8 @@ pub use requests::Receipt;
 use super::allowance::Headroom;
 use super::base_load::BaseMeter;
 use super::battery_control::BatteryControl;
+use super::claims::Claims;
+use super::day::DayPlan;
 use super::duty::Occasion;
 use super::experience::Lesson;
 use super::feedback::{Conclusion, Feedback};
@@ -28,6 +30,7 @@ use super::ledger::{Excuse, Ledger};
 use super::limiter::{Limiter, Outlook};
 use super::meter::Meter;
 use super::observer::{Observer, Taken};
+use super::progress::RunTally;
 use super::reconciler::{Gates, Move, Reconciler};
 use super::report::{Notice, Report};
 use super::request::ClaimId;
@@ -64,6 +67,19 @@ struct Spoken {
     overrides: Option<u32>,
 }
 
+/// A day plan, with what it was made from.
+#[derive(Debug)]
+struct Planned {
+    plan: DayPlan,
+    made_at: Time,
+    due_at: Time,
+    claims: Claims,
+    /// The battery's level in whole percent.
+    level: Option<f64>,
+    /// For each run: whether its load is there, whether its car is, and what it draws at full.
+    loads: Vec<Option<(bool, bool, Watts)>>,
+}
+
 #[derive(Debug, Default)]
 pub struct Controller {
     pub ledger: Ledger,
@@ -75,8 +91,8 @@ pub struct Controller {
     disk: WriteAhead,
     net: SafetyNet,
     tally: Tally,
-    planned: Option<day::Planned>,
-    tallies: BTreeMap<ClaimId, measuring::RunTally>,
+    planned: Option<Planned>,
+    tallies: BTreeMap<ClaimId, RunTally>,
     surplus: SurplusFollower,
     battery: BatteryControl,
     battery_rests_until: Time,

@@ -6,6 +6,7 @@ use std::time::Duration;
 use serde::{Deserialize, Serialize};
 
 use super::identity::Renames;
+use super::progress::Progress;
 use super::report::{Claim, Report, Standing, Status, Summary};
 use super::request::{Cap, ClaimId, Direction, Shift, Which};
 use super::run::Run;
@@ -125,6 +126,17 @@ impl Claims {
 
     pub fn is_reducing(&self) -> bool {
         self.event().is_some_and(|event| event.shift.direction == Direction::Reduce)
+    }
+
+    /// The claims without what they have achieved so far, apart from a car being full.
+    pub fn terms(&self) -> Self {
+        let mut terms = self.clone();
+        terms.events.iter_mut().for_each(|event| (event.announced, event.measured) = (None, None));
+        terms.limits.iter_mut().for_each(|limit| limit.warned = false);
+        for run in &mut terms.runs {
+            (run.progress, run.warned) = (Progress::anew(None, run.progress.is_full), false);
+        }
+        Self { surpluses: Vec::new(), last_id: 0, ..terms }
     }
 
     /// Whether a restore would end anything.

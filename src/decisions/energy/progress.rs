@@ -59,9 +59,9 @@ pub struct Progress {
 }
 
 impl Progress {
-    /// A new day starts with nothing done, and with the car as it is.
-    pub fn for_next_day(&self) -> Self {
-        Self { level: self.level, is_full: self.is_full, ..Self::default() }
+    /// Nothing done yet, with the car as it is.
+    pub fn anew(level: Option<f64>, is_full: bool) -> Self {
+        Self { level, is_full, ..Self::default() }
     }
 
     fn done(&self, now: Time) -> f64 {

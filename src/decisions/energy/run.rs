@@ -7,8 +7,9 @@ use serde::{Deserialize, Serialize};
 
 use super::progress::Progress;
 use super::request::{ClaimId, Need, OutOfRange, RunBy, When};
+use super::situation::Situation;
 use crate::base::home::EntityId;
-use crate::base::units::{Time, minutes};
+use crate::base::units::{Time, Watts, minutes};
 use crate::base::zone::Zone;
 
 pub const MOST_RUNS: usize = 32;
@@ -81,7 +82,7 @@ impl Run {
         let daily = self.daily?;
         let by = zone.next(daily.by, self.by.max(now))?;
         let after = daily.after.and_then(|clock| zone.last(clock, by)).map_or(self.by, |after| after.max(self.by));
-        let progress = self.progress.for_next_day();
+        let progress = Progress::anew(self.progress.level, self.progress.is_full);
         Some(Self { starts_at: self.by, after, by, progress, is_taken: false, warned: false, ..self.clone() })
     }
 
@@ -100,6 +101,11 @@ impl Run {
         for time in [&mut self.starts_at, &mut self.after].into_iter().filter(|time| **time <= now + span) {
             *time = now.min(*time);
         }
+    }
+
+    /// The kWh that it still needs, if its load draws `full` at full.
+    pub fn remaining(&self, full: Watts, at: &Situation) -> f64 {
+        self.progress.remaining(self.need, full, at.rules.of(&self.load).kwh.unwrap_or_default(), at.now)
     }
 
     pub fn has_started(&self, now: Time) -> bool {

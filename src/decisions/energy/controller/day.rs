@@ -20,7 +20,7 @@ use crate::decisions::energy::situation::Situation;
 use crate::decisions::energy::surplus;
 
 /// The plan is made again at least this often.
-const REPLAN: Duration = minutes(5);
+const REPLAN: Duration = minutes(15);
 /// A load is added to the safety net this long before it starts, so that it need not wait for that.
 const NET_AHEAD: Duration = seconds(10);
 /// After the battery has broken a limit, it stays in its normal mode for this long.
@@ -42,6 +42,8 @@ impl Controller {
         DayPlan::make(runs, base.unwrap_or_default(), &self.ledger, at)
     }
 
+    /// A plan stands while all goes as it foresaw. Planning again for every step of progress would swap between plans
+    /// that cost the same, and switch loads for nothing.
     fn replan_if_due(&mut self, at: &Situation) {
         let runs = &self.ledger.claims.runs;
         if runs.is_empty() && at.rules.battery.modes.is_none() {
@@ -50,19 +52,22 @@ impl Controller {
         }
         let reading = |run: &Run| {
             let load = RunLoad::new(at.home.get(&run.load)?, &self.ledger, at);
-            Some((load.level.is_some(), at.is_connected(&load.entity.id), load.full()))
+            Some((load.level.is_some(), at.is_connected(&run.load), load.full()))
         };
-        let (level, loads) = (at.rules.battery.level(at.home).map(f64::round), runs.iter().map(reading).collect());
+        let (claims, loads): (_, Vec<_>) = (self.ledger.claims.terms(), runs.iter().map(reading).collect());
         let is_current = |own: &Planned| {
+            let is_on_course = |(run, load): (&Run, &Option<(bool, bool, Watts)>)| {
+                load.is_none_or(|(.., full)| own.plan.foresaw(run, full, at))
+            };
             (own.made_at..own.due_at).contains(&at.now)
-                && own.claims == self.ledger.claims
-                && (own.level, &own.loads) == (level, &loads)
+                && (&own.claims, &own.loads) == (&claims, &loads)
+                && own.plan.foresaw_battery(at)
+                && runs.iter().zip(&loads).all(is_on_course)
         };
         if !self.planned.as_ref().is_some_and(is_current) {
             let plan = self.make_day_plan(runs, at);
             let due_at = plan.next_edge(at.now).into_iter().fold(at.now + REPLAN, Time::min);
-            self.planned =
-                Some(Planned { plan, made_at: at.now, due_at, claims: self.ledger.claims.clone(), level, loads });
+            self.planned = Some(Planned { plan, made_at: at.now, due_at, claims, loads });
         }
     }
 

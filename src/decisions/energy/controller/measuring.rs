@@ -21,7 +21,7 @@ use crate::decisions::energy::tariff::{Tariff, blended};
 use crate::decisions::energy::window::QUARTER;
 
 /// A longer step of time was not watched, so nothing is known of what it cost.
-const LONGEST_STEP: Duration = minutes(6);
+const LONGEST_STEP: Duration = minutes(16);
 /// A load's watts follow its own sensor once the two differ by this share.
 const DISAGREEMENT: f64 = 0.2;
 

@@ -74,8 +74,7 @@ struct Planned {
     made_at: Time,
     due_at: Time,
     claims: Claims,
-    /// The battery's level in whole percent.
-    level: Option<f64>,
+
     /// For each run: whether its load is there, whether its car is, and what it draws at full.
     loads: Vec<Option<(bool, bool, Watts)>>,
 }

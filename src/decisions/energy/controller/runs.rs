@@ -124,8 +124,8 @@ impl Controller {
         let planned = plan.and_then(|plan| plan.run(run.id));
         let coming = planned.map_or(&[][..], |own| own.periods.between(at.now, run.by));
         let load = at.home.get(&run.load).map(|load| RunLoad::new(load, &self.ledger, at));
-        let (full, capacity) = (load.map(|load| load.full()).unwrap_or_default(), at.rules.of(&run.load).kwh);
-        let remaining = run.progress.remaining(run.need, full, capacity.unwrap_or_default(), at.now);
+        let full = load.map(|load| load.full()).unwrap_or_default();
+        let remaining = run.remaining(full, at);
         let own = RunReport {
             load: run.load.clone(),
             name: at.home.name_of(&run.load).into(),

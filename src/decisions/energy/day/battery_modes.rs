@@ -19,6 +19,15 @@ pub struct BatteryPlan {
     pub modes: Vec<(Time, BatteryMode)>,
     /// Its average power in each slot. Positive is discharge.
     pub watts: Vec<f64>,
+    /// The kWh that it holds at each change of mode or slot.
+    stored: Vec<(Time, f64)>,
+}
+
+impl BatteryPlan {
+    pub fn stored_at(&self, time: Time) -> Option<f64> {
+        let [(start, from), (end, to)] = *self.stored.windows(2).find(|pair| time < pair[1].0)? else { return None };
+        Some(from + (to - from) * time.since(start).div_duration_f64(end.since(start)))
+    }
 }
 
 /// The kWh that the battery holds after `span` hours in a mode. `net` is the home's draw less its solar power.
@@ -57,6 +66,7 @@ fn choose(battery: &Battery, stored: f64, target: f64, net: f64, slot: &Slot) ->
 /// Follows the levels that `flows` leads to. Without `flows`, the battery stays in its normal mode.
 pub fn battery_plan(battery: &Battery, flows: Option<&[f64]>, nets: &[f64], slots: &[Slot]) -> BatteryPlan {
     let (mut plan, mut stored, mut target) = (BatteryPlan::default(), battery.stored_kwh, battery.stored_kwh);
+    plan.stored.extend(slots.first().map(|slot| (slot.start, stored)));
     for (index, (slot, &net)) in slots.iter().zip(nets).enumerate() {
         let kwh = flows.map_or(f64::INFINITY, |flows| flows[index] * slot.hours() / 1000.0);
         target -= if kwh < 0.0 { kwh * battery.efficiency } else { kwh };
@@ -73,6 +83,7 @@ pub fn battery_plan(battery: &Battery, flows: Option<&[f64]>, nets: &[f64], slot
             let before = stored;
             stored = after(battery, stored, mode, net, hours(end.since(start)));
             given += (before - stored) / if stored > before { battery.efficiency } else { 1.0 };
+            plan.stored.extend((start < end).then_some((end, stored)));
             if start < end && plan.modes.last().is_none_or(|last| last.1 != mode) {
                 plan.modes.push((start, mode));
             }

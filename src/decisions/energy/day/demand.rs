@@ -17,7 +17,8 @@ const CRUMB: [Duration; 2] = [Duration::from_millis(750), seconds(30)];
 
 pub struct Demand {
     pub run: Run,
-    /// What it needs beyond the `committed` stretch.
+    /// The kWh that it needs in all, and beyond the `committed` stretch.
+    pub remaining: f64,
     pub kwh: f64,
     pub watts: Watts,
     pub least_watts: Watts,
@@ -48,7 +49,7 @@ impl Demand {
         let load = RunLoad::new(at.home.get(&run.load)?, ledger, at);
         let (watts, (least_watts, step_watts)) = (load.full(), load.least_and_step());
         let capacity = at.rules.of(&run.load).kwh.unwrap_or_default();
-        let remaining = if run.is_taken { 0.0 } else { run.progress.remaining(run.need, watts, capacity, at.now) };
+        let remaining = if run.is_taken { 0.0 } else { run.remaining(watts, at) };
         let time_for = |kwh: f64| Duration::try_from_secs_f64(kwh * 3.6e6 / watts.get()).unwrap_or_default();
         let is_open = run.after <= at.now;
         let is_on = is_open && run.progress.rate > 0.0;
@@ -76,6 +77,7 @@ impl Demand {
         };
         Some(Self {
             run: run.clone(),
+            remaining,
             kwh: (remaining - given).max(0.0),
             watts,
             least_watts,

@@ -8,11 +8,11 @@ use super::demand::Demand;
 use super::slots::{HORIZON, Slot, slots};
 use crate::base::home::EntityId;
 use crate::base::series::{Period, Series, hours};
-use crate::base::units::{Time, Watts};
+use crate::base::units::{Time, Watts, seconds};
 use crate::decisions::energy::battery::BatteryMode;
 use crate::decisions::energy::day_report::{DayReport, SlotReport};
 use crate::decisions::energy::ledger::Ledger;
-use crate::decisions::energy::request::ClaimId;
+use crate::decisions::energy::request::{ClaimId, Need};
 use crate::decisions::energy::run::Run;
 use crate::decisions::energy::scheduler;
 use crate::decisions::energy::situation::Situation;
@@ -20,6 +20,10 @@ use crate::decisions::energy::tariff::blended;
 
 /// Where nothing is known of prices, every slot has this one, so that sunshine still counts as cheaper.
 const UNKNOWN_PRICE: f64 = 1.0;
+/// A run is on course while it is ahead or behind by no more than this much running.
+const DRIFT: Duration = seconds(30);
+/// In percent. A level is known only to a whole one, so it is on course within this.
+const LEVEL_DRIFT: f64 = 1.5;
 
 /// The plan for one run. A daily run has one for each day.
 #[derive(Clone, Debug, PartialEq)]
@@ -29,7 +33,8 @@ pub struct PlannedRun {
     pub by: Time,
     /// When it runs, with its watts.
     pub periods: Series,
-    /// Whether it gets all that it needs.
+    /// The kWh that it needed when the plan was made, and whether it gets all of that.
+    remaining: f64,
     pub is_met: bool,
     /// Some of the prices that it could choose from are estimates.
     pub lacks_prices: bool,
@@ -123,6 +128,7 @@ fn planned(demand: &Demand, uses: &[scheduler::Use], slots: &[Slot], at: &Situat
         by: demand.run.by,
         periods: Series::new(all.iter().enumerate().filter(is_worth_it).map(|(_, own)| *own).collect()),
 
+        remaining: demand.remaining,
         is_met: demand.kwh - given <= demand.watts.get() * hours(demand.crumb) / 1000.0,
         lacks_prices: at.feeds.price.fault.is_some() || window().any(|slot| !slot.is_price_known),
         open: Series::new(joined(open.map(|slot| Period { start: slot.start, end: slot.end, value: 1.0 }))),
@@ -175,6 +181,24 @@ impl DayPlan {
     /// The plan for the run's first day.
     pub fn run(&self, id: ClaimId) -> Option<&PlannedRun> {
         self.runs.iter().find(|run| run.id == id)
+    }
+
+    /// Whether a run, whose load draws `full` at full, is about where this plan expected it to be by now.
+    pub fn foresaw(&self, run: &Run, full: Watts, at: &Situation) -> bool {
+        let Some(planned) = self.run(run.id).filter(|_| !run.is_taken) else { return true };
+        let of_load = self.runs.iter().filter(|own| own.load == run.load);
+        let given: f64 = of_load.map(|own| own.periods.integral(run.after, at.now) / 1000.0).sum();
+        let capacity = at.rules.of(&run.load).kwh.filter(|_| matches!(run.need, Need::Level(_))).unwrap_or_default();
+        let slack = (full.get() * hours(DRIFT) / 1000.0).max(capacity * LEVEL_DRIFT / 100.0);
+        (run.remaining(full, at) - (planned.remaining - given).max(0.0)).abs() <= slack
+    }
+
+    /// The same for the battery's level.
+    pub fn foresaw_battery(&self, at: &Situation) -> bool {
+        match (battery(at), self.battery.stored_at(at.now)) {
+            (Some(battery), Some(stored)) => (battery.stored_kwh - stored).abs() <= battery.kwh * LEVEL_DRIFT / 100.0,
+            (battery, stored) => battery.is_some() == stored.is_some(),
+        }
     }
 
     /// What a run's periods cost from now on, and how much less that is than starting at once. `None` without prices.

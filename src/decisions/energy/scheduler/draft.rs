@@ -112,12 +112,18 @@ impl<'a> Draft<'a> {
 
     /// Places a run that is not in the draft. It may pass the limit by `support`.
     pub fn place(&mut self, index: usize, curves: &[Curve], support: f64, budget: &mut Budget) {
+        self.place_within(index, curves, support, &[], budget);
+    }
+
+    /// `caps` is empty, or has the most watts for each piece.
+    pub fn place_within(&mut self, index: usize, curves: &[Curve], support: f64, caps: &[f64], budget: &mut Budget) {
         let (run, window) = (&self.day.runs[index], self.window(index));
         let most = |(slot, peak): (&Slot, &f64)| {
             if slot.hours > 0.0 { run.most_watts(slot.limit_watts + support - peak) } else { 0.0 }
         };
         let slots = &self.slots[window.clone()];
         let mut most_watts: Vec<f64> = slots.iter().zip(&self.peak_watts[window.clone()]).map(most).collect();
+        most_watts.iter_mut().zip(caps.iter().skip(window.start)).for_each(|(most, cap)| *most = most.min(*cap));
         let same_load = self.day.runs.iter().zip(&self.placements).filter(|(other, _)| other.load == run.load);
         let taken = same_load.flat_map(|(_, placement)| &placement.uses).map(|used| self.origins[used.slot]);
         for slot in taken.chain(run.closed.iter().copied()).filter(|slot| run.window.contains(slot)) {

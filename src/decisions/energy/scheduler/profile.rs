@@ -74,7 +74,7 @@ impl<'a> Profile<'a> {
         uses
     }
 
-    /// The earliest of the cheapest single stretches. One of its ends is at a slot's edge, as the cost is linear between.
+    /// The earliest of the cheapest single stretches. It has an end at a slot edge, as the cost is linear between.
     pub fn unbroken(&self) -> Option<Vec<Use>> {
         let (offer, energy) = (self.offer, &self.energy);
         let (need, tolerance) = (offer.need(), offer.tolerance());

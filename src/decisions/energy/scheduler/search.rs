@@ -12,6 +12,8 @@ use super::score::Score;
 
 /// How often the first draft plans the battery again, at most.
 const FIRST_DISPATCHES: usize = 8;
+/// How many runs may join the one whose turn it is in a move.
+const MOST_FURTHER_RUNS: usize = 6;
 
 struct Search<'a> {
     draft: Draft<'a>,
@@ -58,11 +60,9 @@ pub fn best_draft(day: &Day) -> Draft<'_> {
 fn by_price<'a>(day: &'a Day, order: &[usize], budget: &mut Budget) -> Draft<'a> {
     let mut draft = Draft::new(day);
     for runs in order.chunks(order.len().div_ceil(FIRST_DISPATCHES).max(1)) {
-        let (mut curves, origins) = (draft.curves(&draft.dispatch(budget).values), draft.origins.clone());
-        let by_slot: Vec<Curve> = (0..origins.len())
-            .filter(|&piece| piece == 0 || origins[piece - 1] != origins[piece])
-            .map(|piece| curves[piece])
-            .collect();
+        let mut curves = draft.curves(&draft.dispatch(budget).values);
+        let mut by_slot = vec![Curve::default(); day.slots.len()];
+        draft.origins.iter().zip(&curves).for_each(|(&slot, &curve)| by_slot[slot] = curve);
         for &run in runs {
             draft.place(run, &curves, 0.0, budget);
             if draft.cut_contested(budget) {
@@ -140,12 +140,15 @@ impl Search<'_> {
     /// How many moves in a row may fail. It grows with the share of the saving that might still be gained.
     fn patience(&self, unplanned_money: f64) -> usize {
         let gap = (self.score.money - self.least_money - 1e-9) / (unplanned_money - self.score.money).max(1e-9);
-        // The battery makes the least cost a much lower estimate.
-        let moves = gap * if self.draft.day.battery.is_some() { 100.0 } else { 500.0 };
-        let count = self.by_deadline.len();
-        if gap > 0.001 { 2 * count + 8 + moves.min(300.0) as usize } else { 0 }
+        if gap < 0.001 {
+            return 0;
+        }
+        // With a battery, much of the gap can never be closed.
+        let moves = gap * if self.draft.day.battery.is_some() { 150.0 } else { 800.0 };
+        8 + 2 * self.by_deadline.len() + moves.min(500.0) as usize
     }
 
+    /// First moves each run on its own, and then several at a time.
     fn improve(&mut self, unplanned_money: f64) {
         let count = self.by_deadline.len();
         let (mut turn, mut failures) = (0, 0);
@@ -158,7 +161,7 @@ impl Search<'_> {
                     break;
                 }
                 runs.extend(self.random.choice(crowded_out));
-                for _ in 0..self.random.usize(0..=6) {
+                for _ in 0..self.random.usize(0..=MOST_FURTHER_RUNS) {
                     runs.push(self.random.usize(..count));
                 }
                 runs.sort_unstable();
@@ -166,48 +169,60 @@ impl Search<'_> {
                 self.random.shuffle(&mut runs);
             }
             let is_priced = is_complete || turn < count || self.random.bool();
-            failures = if self.try_move(&runs, is_priced) { 0 } else { failures + 1 };
+            let is_capped = is_complete && turn >= count && self.draft.day.battery.is_some() && self.random.f64() < 0.4;
+            failures = if self.try_move(&runs, is_priced, is_capped) { 0 } else { failures + 1 };
             turn += 1;
         }
     }
 
-    /// Places `runs` again in this order, and keeps that if it is better.
-    fn try_move(&mut self, runs: &[usize], is_priced: bool) -> bool {
-        let curves = if is_priced {
-            // The draft's own values overshoot, as they hold only for a small change.
-            let share = self.random.f64();
-            let values = self.values.iter().zip(&self.recent_values).map(|(now, recent)| now + share * (recent - now));
-            self.draft.curves(&values.collect::<Vec<_>>())
-        } else {
-            vec![Curve::default(); self.draft.slots.len()]
+    /// Curves by values between the draft's and the recent ones, as the draft's hold only for a small change.
+    fn curves(&mut self) -> Vec<Curve> {
+        let share = self.random.f64();
+        let values = self.values.iter().zip(&self.recent_values).map(|(now, recent)| now + share * (recent - now));
+        self.draft.curves(&values.collect::<Vec<_>>())
+    }
+
+    /// Caps that let each run draw more than `before` only in a few blocks of pieces. Without them a large run moves
+    /// all of its energy to wherever the battery has a little to spare.
+    fn caps(&mut self, before: &[Placement]) -> Vec<Vec<f64>> {
+        let (mut open, share) = (vec![0.0; self.draft.slots.len()], 0.05 + 0.4 * self.random.f64());
+        for block in open.chunks_mut(self.random.usize(1..=6)) {
+            block.fill(if self.random.f64() < share { f64::INFINITY } else { 0.0 });
+        }
+        let caps = |placement: &Placement| {
+            let mut caps = open.clone();
+            placement.uses.iter().for_each(|used| caps[used.slot] += used.watts);
+            caps
         };
+        before.iter().map(caps).collect()
+    }
+
+    /// Places `runs` again in this order, and keeps that if it is better. Each pays tolls to those after it, and then
+    /// takes the cheapest that is left. Without prices, they only try to fit.
+    fn try_move(&mut self, runs: &[usize], is_priced: bool, is_capped: bool) -> bool {
+        let curves = if is_priced { self.curves() } else { vec![Curve::default(); self.draft.slots.len()] };
         self.budget.spend(curves.len() + self.by_deadline.len());
         let support = if self.random.bool() { self.draft.battery_support() } else { 0.0 };
         let before: Vec<Placement> = runs.iter().map(|&run| self.draft.replace(run, Placement::default())).collect();
+        let caps = if is_capped { self.caps(&before) } else { vec![Vec::new(); runs.len()] };
+        // A guess at the price that a run would pay elsewhere.
         let worth = |(&run, before): (&usize, &Placement)| {
-            let spread = 0.5 + 1.2 * self.random.f64();
-            (
-                run,
-                if is_priced {
-                    before.mean_price + spread * (before.highest_price - before.mean_price)
-                } else {
-                    spread
-                },
-            )
+            let (share, spread) = (0.5 + 1.2 * self.random.f64(), before.highest_price - before.mean_price);
+            (run, if is_priced { before.mean_price + share * spread } else { share })
         };
         let waiting: Vec<(usize, f64)> = runs.iter().zip(&before).map(worth).collect();
         let has_tolls = self.random.f64() < 0.9;
         for (at, &run) in runs.iter().enumerate() {
             let waiting = if has_tolls { &waiting[at + 1..] } else { &[] };
             let curves = self.draft.with_tolls(run, &curves, waiting, support, &mut self.budget);
-            self.draft.place(run, &curves, support, &mut self.budget);
+            self.draft.place_within(run, &curves, support, &caps[at], &mut self.budget);
         }
         let has_moved =
             |draft: &Draft| runs.iter().zip(&before).any(|(&run, before)| draft.placements[run].uses != before.uses);
         if has_tolls && has_moved(&self.draft) {
-            for &run in &runs[..runs.len() - 1] {
+            for (&run, caps) in runs[..runs.len() - 1].iter().zip(&caps) {
                 self.draft.replace(run, Placement::default());
-                self.draft.place(run, &curves, support, &mut self.budget);
+                self.draft.place_within(run, &curves, support, caps, &mut self.budget);
             }
         }
         let is_kept = has_moved(&self.draft) && self.keep_if_better();

@@ -53,6 +53,11 @@ fn settings(home_assistant: u16, wyoming: u16, http: u16) -> TempDir {
 fn the_demo_shows_a_reduction_and_takes_sentences_until_they_end() {
     let folder = TempDir::new().unwrap();
     let shown = stdout(&folder, &["demo"], "restore\r\n\nturn off the lights\nthe hall");
+    // What starting at once would cost depends on the minute.
+    let (before, rest) = shown.split_once("That is ").unwrap();
+    let (saving, after) = rest.split_once(" euros less").unwrap();
+    assert!((2.5..4.0).contains(&saving.parse::<f64>().unwrap()), "{saving}");
+    let shown = format!("{before}That is … euros less{after}");
     let (panel, rest): (Vec<_>, Vec<_>) =
         shown.lines().partition(|line| line.starts_with("The panel is at http://127.0.0.1:"));
     assert_eq!(panel.len(), 1);

@@ -5,20 +5,23 @@ use std::net::SocketAddr;
 use std::path::PathBuf;
 
 use anyhow::{Context, Result, bail, ensure};
+use serde_json::json;
 
 use super::process;
-use super::table::table;
+use super::table::{periods, table};
 use super::{chat, service};
 use crate::adapters::simulated_house::{Description, RealTimeHouse};
 use crate::adapters::sqlite::Store;
 use crate::agent::Utterance;
 use crate::app::settings::Settings;
-use crate::app::{self, Shared};
+use crate::app::{self, Shared, actions};
 use crate::base::text::suggestion;
 use crate::decisions::energy::{Direction, Request, Shift};
 
 /// The reduction that the demo asks for, taken from the paper's first scenario.
 const WATTS: f64 = 475.0;
+const CAR_LEVEL: u8 = 80;
+const CAR_DEADLINE: &str = "07:00";
 
 #[derive(clap::Args)]
 #[group(skip)]
@@ -56,6 +59,18 @@ async fn play_lab(shared: &Shared, house: &RealTimeHouse) -> Result<()> {
     Ok(())
 }
 
+async fn charge_car(shared: &Shared) -> Result<()> {
+    let mut out = std::io::stdout();
+    writeln!(out, "The house has hourly prices, solar panels, a battery and a car. Its own clocks are past 20:00.")?;
+    writeln!(out, "An automation asks: have the car at {CAR_LEVEL}% by {CAR_DEADLINE}.\n")?;
+    let fields = json!({"load": "number.car_charger", "level": CAR_LEVEL, "by": CAR_DEADLINE});
+    let answer =
+        shared.inbox.demand(actions::request("run_by", fields.as_object().expect("it is an object"))).await.await?;
+    let first_run = shared.inbox.look(|agent, now| agent.overview(now)?.runs.first()?.run().cloned());
+    let run = first_run.await.flatten().context("no run started")?;
+    Ok(writeln!(out, "{}\n{}\n", periods(&run), answer["message"].as_str().unwrap_or_default())?)
+}
+
 async fn visit(options: &Options, panel: SocketAddr, shared: &Shared, house: &RealTimeHouse) -> Result<()> {
     let (mut out, watts) = (std::io::stdout(), || house.lock().watts());
     if options.lab {
@@ -72,6 +87,7 @@ async fn visit(options: &Options, panel: SocketAddr, shared: &Shared, house: &Re
             .flatten()
             .context("no event started")?;
         writeln!(out, "{}\nMeter: {before} before, {} after.\n", table(&report), watts())?;
+        charge_car(shared).await?;
         let language = options.chat.language.clone().unwrap_or_default();
         let invitation = shared
             .inbox
@@ -107,7 +123,7 @@ pub fn run(options: &Options, settings: Settings) -> Result<()> {
     let description = match &options.home {
         Some(path) => Description::read(path)?,
         None if options.lab => Description::parse("lab", include_str!("../../homes/paper-lab.toml"))?,
-        None => Description::paper_house(),
+        None => Description::demo_house(app::now()),
     };
     let rooms = description.layout().rooms;
     if let Some(room) = options.chat.device.as_deref().filter(|room| !rooms.contains_key(*room)) {

@@ -1,7 +1,17 @@
-//! A report as a table for the terminal.
+//! Reports as tables for the terminal.
 
 use crate::base::text::printable;
-use crate::decisions::energy::Report;
+use crate::base::units::Watts;
+use crate::decisions::energy::{Report, RunReport};
+
+/// A run's coming periods, by the home's clocks.
+pub fn periods(run: &RunReport) -> String {
+    let row = |from: &str, to: &str, watts: &str| format!("  {from:5}  {to:5}  {watts:>9}\n");
+    let clock = |time| run.zone.local(time).strftime("%H:%M").to_string();
+    let rows =
+        run.periods.iter().map(|own| row(&clock(own.start), &clock(own.end), &Watts::new(own.value).to_string()));
+    row("From", "To", "Watts") + &rows.collect::<String>()
+}
 
 pub fn table(report: &Report) -> String {
     if report.steps.is_empty() {

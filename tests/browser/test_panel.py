@@ -65,6 +65,7 @@ def test_an_event_is_stopped_planned_and_applied_by_keyboard(demo, visit):
 
 
 def test_every_claim_is_listed_and_ended_by_itself_and_a_tag_stays_text(demo, visit):
+    demo.api("DELETE", f"claims/{demo.api('GET', 'status')[1]['runs'][0]['id']}")
     demo.api("POST", "events", {"watts": 100, "tag": HOSTILE})
     demo.api("POST", "events", {"watts": 200, "tag": "constructor", "start": time.time() + 3600})
     demo.api("PUT", "limit", {"watts": 4000, "window": 15, "tag": "x" * 255})

@@ -48,6 +48,7 @@ fn battery_home() -> Value {
         "entities": {
             "sensor.meter": {"meters": "home"},
             "sensor.battery": {"meters": "battery"},
+            "sensor.solar": {"meters": "solar"},
             "sensor.level": {"state": 50, "unit": "%"},
             "select.mode": {"options": ["Self use", "Backup", "Force charge"]},
         },
@@ -69,6 +70,7 @@ fn a_battery_covers_the_draw_down_to_its_reserve_and_stores_the_surplus() {
     assert_eq!(readings(&house), [1000.0, 0.0, 10.0]);
     house.advance(hour(13));
     assert_eq!(readings(&house), [0.0, -2000.0, 26.0]);
+    assert_eq!(reading(&house, "sensor.solar"), 3000.0);
     house.advance(hour(24));
     assert_eq!(readings(&house), [0.0, 1000.0, 40.0]);
     // It is empty from 04:00 to noon, and full after 11.25 of the 12 kWh of surplus.
@@ -124,7 +126,7 @@ fn a_car_charges_while_it_is_plugged_in_and_until_it_is_full_also_while_steward_
     assert_eq!((home.meter(), reading(&home.house, "sensor.car")), (5300.0, 69.0));
     home.crash(minutes(600), |_| {});
     assert_eq!((home.meter(), home.agent.home().get(&id("sensor.car")).unwrap().number()), (300.0, Some(100.0)));
-    let usage = home.house.totals(home.now).unwrap().loads["switch.charger"];
+    let usage = home.house.totals(home.now).unwrap().load("switch.charger");
     assert_near(usage.kwh, 20.0);
     assert_eq!(usage.time_on, minutes(240));
 }
@@ -155,6 +157,16 @@ fn prices_follow_the_clocks_on_a_short_day() {
     let series = feeds(start(&home, midnight).introduction()).unwrap().price.series;
     assert!(series.covers(midnight, midnight + minutes(23 * 60)));
     assert_eq!((series.periods().len(), series.at(midnight + minutes(120)).unwrap().value), (92, 12.0));
+}
+
+#[test]
+fn the_demo_house_opens_in_the_evening_with_the_papers_meter_at_any_hour() {
+    for now in (0..24).map(|count| hour(count) + minutes(59)) {
+        let mut house = House::new(Description::demo_house(now), now);
+        assert_eq!(house.description.zone().local(now).hour(), 20);
+        house.advance(now + minutes(60));
+        assert_eq!(house.watts(), Watts::whole(1500));
+    }
 }
 
 #[test]

@@ -112,7 +112,7 @@ pub struct Device {
     /// Whether Steward is told `watts`.
     pub configured: Option<bool>,
     pub settings: LoadRules,
-    /// Makes a sensor the power meter of an entity, or of "home" or its "battery".
+    /// Makes a sensor the power meter of an entity, or of "home", its "battery" or its "solar" panels.
     pub meters: Option<String>,
     /// It is on, and its own thermostat or an empty socket keeps it from drawing.
     pub idle: bool,
@@ -238,6 +238,13 @@ impl Description {
         Ok(())
     }
 
+    fn meters_of(&self, source: &str) -> impl Iterator<Item = EntityId> {
+        self.entities
+            .iter()
+            .filter(move |(_, device)| device.meters.as_deref() == Some(source))
+            .map(|(id, _)| id.clone())
+    }
+
     pub fn zone(&self) -> Zone {
         self.time_zone.as_ref().and_then(|name| TimeZone::get(name).ok()).map(Zone).unwrap_or_default()
     }
@@ -283,6 +290,7 @@ impl Description {
             scale: self.scale(),
             language: "en".into(),
             zone: self.zone(),
+            solar: self.meters_of("solar").collect(),
             ..Layout::default()
         }
     }
@@ -291,9 +299,7 @@ impl Description {
     pub fn household(&self, settings: &Settings) -> Household {
         let mut household = settings.household();
         household.rules.sensors = self.sensors.clone();
-        let of = |source| {
-            self.entities.iter().find(|(_, device)| device.meters.as_deref() == Some(source)).map(|(id, _)| id.clone())
-        };
+        let of = |source| self.meters_of(source).next();
         household.rules.sensors.meter = self.sensors.meter.clone().or_else(|| of("home"));
         household.rules.sensors.battery_power = self.sensors.battery_power.clone().or_else(|| of("battery"));
         if household.rules.battery == BatteryRules::default() {

@@ -141,6 +141,7 @@ impl House {
             "home" => Some(self.watts() - meter.quirks.battery.map_or(Watts::ZERO, |most| covered(Some(most)))),
             "battery" if self.battery().is_some() => self.battery().map(|battery| battery.watts),
             "battery" => Some(covered(self.meters.iter().find_map(|id| self.description.entities[id].quirks.battery))),
+            "solar" => self.installation.as_ref().map(|own| own.physics.conditions.present.solar),
             source => self.description.entities.get_key_value(source).map(|(id, device)| self.draw(id, device)),
         }
     }

@@ -3,6 +3,7 @@
 //! The demo runs it on the real clock. Tests and simulated residents run it in a `Sandbox`, where time is a variable.
 
 mod conditions;
+mod demo_house;
 mod description;
 mod device;
 mod house;

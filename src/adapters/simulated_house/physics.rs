@@ -38,6 +38,14 @@ pub struct Totals {
     pub bill: f64,
 }
 
+impl Totals {
+    /// Zero for a load that has never drawn anything.
+    #[cfg(any(test, feature = "bench"))]
+    pub fn load(&self, id: &str) -> Usage {
+        self.loads.get(id).copied().unwrap_or_default()
+    }
+}
+
 #[derive(Clone)]
 pub struct Physics {
     /// Levels and totals are as of this time.

@@ -2,10 +2,8 @@
 //!
 //! Each instance is solved once, cold, because the tail over instances is what matters here.
 
+mod peer;
 mod timing;
-
-use std::io::Write;
-use std::process::{Command, Stdio};
 
 use serde_json::{Value, json};
 use steward::bench::{Home, Problem};
@@ -50,16 +48,7 @@ fn home(devices: usize, rng: &mut fastrand::Rng) -> (Value, [f64; 2]) {
 
 /// Each problem's optimum and the seconds that HiGHS took.
 fn highs(problems: &[&Problem]) -> Option<Vec<(Option<u64>, f64)>> {
-    let script = concat!(env!("CARGO_MANIFEST_DIR"), "/benches/highs_peer.py");
-    let mut peer = Command::new(std::env::var_os("PEER_PYTHON")?)
-        .arg(script)
-        .stdin(Stdio::piped())
-        .stdout(Stdio::piped())
-        .spawn()
-        .unwrap();
-    let problems: Value = problems.iter().map(|problem| problem.to_json()).collect();
-    peer.stdin.take().unwrap().write_all(problems.to_string().as_bytes()).unwrap();
-    Some(serde_json::from_slice(&peer.wait_with_output().unwrap().stdout).expect("the peer answers"))
+    peer::ask("highs_peer.py", &problems.iter().map(|problem| problem.to_json()).collect())
 }
 
 fn main() {

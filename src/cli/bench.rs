@@ -3,17 +3,17 @@
 use std::net::SocketAddr;
 use std::path::Path;
 use std::sync::Arc;
-use std::time::Duration;
+use std::time::{Duration, Instant};
 
 use serde_json::json;
 
 use super::service;
-use crate::adapters::simulated_house::{Description, House, Sandbox};
+use crate::adapters::simulated_house::{Description, House, Outside, Sandbox, Totals};
 use crate::adapters::sqlite::Store;
-use crate::agent::{Agent, Input, Record, Utterance};
-use crate::app::now;
+use crate::agent::{Agent, Input, Output, Record, Utterance};
 use crate::app::ports::Storage;
 use crate::app::settings::Settings;
+use crate::app::{actions, now};
 use crate::base::command::Command;
 use crate::base::home::{EntityId, RoomId, Setting};
 use crate::base::language::Languages;
@@ -41,16 +41,83 @@ impl Problem {
     }
 }
 
+/// The work that the core has done. Times are in seconds.
+#[derive(Default)]
+pub struct Cost {
+    pub commands: Vec<(Time, EntityId, Setting)>,
+    pub inputs: usize,
+    pub slowest: f64,
+    /// The time for each change of the feeds, on which the day is always planned again.
+    pub replans: Vec<f64>,
+}
+
+impl Outside for Cost {
+    fn intercept(&mut self, output: &Output, now: Time) -> Option<Vec<Input>> {
+        if let Output::Send(dispatch) = output
+            && let Command::Set { entity, setting } = &dispatch.command
+        {
+            self.commands.push((now, entity.clone(), setting.clone()));
+        }
+        None
+    }
+
+    fn handle(&mut self, agent: &mut Agent, input: Input, now: Time) -> Vec<Output> {
+        let (replans, began) = (matches!(input, Input::Feeds(_)), Instant::now());
+        let outputs = agent.handle(input, now);
+        let took = began.elapsed().as_secs_f64();
+        (self.inputs, self.slowest) = (self.inputs + 1, self.slowest.max(took));
+        self.replans.extend(replans.then_some(took));
+        outputs
+    }
+}
+
 /// The real core in a described home.
-pub struct Home(Sandbox);
+pub struct Home(Sandbox<Cost>);
 
 impl Home {
     pub fn new(description: &serde_json::Value) -> Self {
+        Self::starting(description, "1970-01-01T00:00:00Z")
+    }
+
+    /// `start` is in RFC 3339.
+    pub fn starting(description: &serde_json::Value, start: &str) -> Self {
         static LANGUAGES: std::sync::LazyLock<Arc<Languages>> =
             std::sync::LazyLock::new(|| Arc::new(Languages::shipped().expect("the models are fresh")));
         let description = Description::parse("home", &description.to_string()).expect("the home is valid");
         let agent = Agent::new(description.household(&Settings::default()), LANGUAGES.clone(), Default::default());
-        Self(Sandbox::new(agent, House::new(description, Time::default()), (), Time::default()))
+        let start = Time::parse(start).expect("the start is a time");
+        let mut home = Self(Sandbox::new(agent, House::new(description, start), Cost::default(), start));
+        // Connecting is not counted.
+        home.cost();
+        home
+    }
+
+    /// The core's work since the last call.
+    pub fn cost(&mut self) -> Cost {
+        std::mem::take(&mut self.0.outside)
+    }
+
+    pub fn totals(&self) -> Totals {
+        self.0.house.totals(self.0.now).expect("the home has `energy`")
+    }
+
+    /// Calls one of Steward's actions, and gives its response.
+    pub fn act(&mut self, action: &str, fields: &serde_json::Value) -> serde_json::Value {
+        let request = actions::request(action, fields.as_object().expect("the fields are an object"));
+        let (report, message) = self.0.demand(request.expect("the request is valid"));
+        actions::response(&report, &message)
+    }
+
+    /// Changes an entity's state, as something other than Steward would.
+    pub fn set(&mut self, entity: &str, state: serde_json::Value) {
+        let device = self.0.house.description.entities.get_mut(entity).expect("the home has the entity");
+        device.state = Some(serde_json::from_value(state).expect("a state is a text or a number"));
+        let changes = self.0.house.report(&[EntityId::parse(entity).expect("it is an id")], self.0.now);
+        self.0.feed(changes);
+    }
+
+    pub fn reading(&self, sensor: &str) -> f64 {
+        self.0.house.description.entities[sensor].number().expect("the sensor shows a number")
     }
 
     /// Plans from the home's states. The returned closure gives the problem that the planner solved.

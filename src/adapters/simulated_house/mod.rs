@@ -17,5 +17,7 @@ mod storage;
 
 pub use description::Description;
 pub use house::House;
+#[cfg(feature = "bench")]
+pub use physics::Totals;
 pub use real_time::RealTimeHouse;
 pub use sandbox::{Outside, Sandbox};

@@ -14,6 +14,11 @@ pub trait Outside {
     fn intercept(&mut self, _output: &Output, _now: Time) -> Option<Vec<Input>> {
         None
     }
+
+    /// Hands the core an input. A benchmark can time that.
+    fn handle(&mut self, agent: &mut Agent, input: Input, now: Time) -> Vec<Output> {
+        agent.handle(input, now)
+    }
 }
 
 impl Outside for () {}
@@ -39,7 +44,7 @@ impl<O: Outside> Sandbox<O> {
     pub fn feed(&mut self, inputs: impl IntoIterator<Item = Input>) {
         let mut inputs: VecDeque<_> = inputs.into_iter().collect();
         while let Some(input) = inputs.pop_front() {
-            let outputs = self.agent.handle(input, self.now);
+            let outputs = self.outside.handle(&mut self.agent, input, self.now);
             inputs.extend(self.carry_out(outputs));
         }
     }

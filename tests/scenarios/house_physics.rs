@@ -155,7 +155,7 @@ fn prices_follow_the_clocks_on_a_short_day() {
     home["energy"]["price"] = (0..96).collect();
     let midnight = Time::parse("2027-03-28T00:00:00+01:00").unwrap();
     let series = feeds(start(&home, midnight).introduction()).unwrap().price.series;
-    assert!(series.covers(midnight, midnight + minutes(23 * 60)));
+    assert!((0..92).all(|quarter| series.at(midnight + minutes(15 * quarter)).is_some()));
     assert_eq!((series.periods().len(), series.at(midnight + minutes(120)).unwrap().value), (92, 12.0));
 }
 

@@ -3,6 +3,7 @@
 //! The demo runs it on the real clock. Tests and simulated residents run it in a `Sandbox`, where time is a variable.
 
 mod conditions;
+mod demo_house;
 mod description;
 mod device;
 mod house;
@@ -16,5 +17,7 @@ mod storage;
 
 pub use description::Description;
 pub use house::House;
+#[cfg(feature = "bench")]
+pub use physics::Totals;
 pub use real_time::RealTimeHouse;
 pub use sandbox::{Outside, Sandbox};

@@ -58,3 +58,12 @@ actions:
     then:
       - action: persistent_notification.create
         data: {title: "{{ this.name }}", message: "{{ run.message }}", notification_id: "{{ this.entity_id }}"}
+    else:
+      - alias: End the run of a load that this automation had before it was edited
+        repeat:
+          for_each: >-
+            {{ steward.runs | selectattr('tag', 'eq', this.entity_id) | rejectattr('load', 'eq', run.load)
+               | map(attribute='id') | list }}
+          sequence:
+            - action: script.steward_cancel
+              data: {id: "{{ repeat.item }}"}

@@ -136,6 +136,7 @@ run-too-late = { $what } wird bis { $by } nicht fertig: Nötig sind { $needed },
 run-costs = Die { $kwh } kosten { $money }.
 run-saves = Das sind { $saving } weniger als bei sofortigem Start.
 run-away = { $what } ist nicht angeschlossen oder nicht erreichbar, deshalb wartet der Lauf.
+run-no-level = Der Sensor `level` des Autos zeigt keinen Prozentwert, deshalb gilt es bis dahin als leer.
 run-done = { $what } hat alles, was bis { $by } nötig ist.
 run-taken = Jemand hat { $what } geschaltet, deshalb lasse ich das Gerät bis { $by } in Ruhe.
 run-suspended = Dieser Lauf schaltet nichts, bis Steward wieder aktiv ist.

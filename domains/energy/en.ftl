@@ -138,6 +138,7 @@ run-too-late = { $what } can't finish by { $by }: it needs { $needed }, and can 
 run-costs = The { $kwh } cost { $money }.
 run-saves = That is { $saving } less than starting at once.
 run-away = { $what } is unplugged or unavailable, so its run waits for it.
+run-no-level = The car's `level` sensor shows no percentage, so I take the car to be empty until it does.
 run-done = { $what } has all that it needs by { $by }.
 run-taken = Someone has switched { $what }, so I leave it alone until { $by }.
 run-suspended = This run moves nothing until Steward is active again.

@@ -7,7 +7,7 @@ import time
 from datetime import UTC, datetime
 from zoneinfo import ZoneInfo
 
-from cases_blueprints import automations, rests
+from cases_blueprints import automations, rests, save
 from rig import until
 
 from homes import draws, load, speech, utility_room
@@ -159,6 +159,12 @@ async def case_the_blueprints_ask_for_daily_runs(rig):
             "automation.ready_by": ({"level": 80}, "07:00", True),
             "automation.cheapest_hours": ({"duration": 60}, "07:00", True),
         }
+        await save(rig, "cheapest_hours", load=CHARGER)
+
+        async def has_moved():
+            return {run["load"] for run in (await rig.action("status"))["runs"]} == {CHARGER}
+
+        await until(has_moved, 5, "the edited automation's run has moved to its new load")
     async with automations(rig, cheapest_hours={"load": "switch.router"}):
         await rests(rig, "cheapest_hours")
         assert any("not opted in" in note["message"] for note in await rig.ws("persistent_notification/get"))

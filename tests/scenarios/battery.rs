@@ -116,3 +116,21 @@ fn its_own_numbers_are_no_loads() {
     home["entities"]["sensor.battery_level"]["device"] = "inverter".into();
     assert_eq!(Scenario::of(&home).status()["can_reduce_watts"], 0.0);
 }
+
+#[test]
+fn it_is_not_held_for_a_car_that_is_away() {
+    // The first hour is a little cheaper than the next eight, and the battery lasts for nine.
+    let prices: Vec<_> = [0.44].into_iter().chain([0.45; 8]).chain([0.42; 15]).collect();
+    let mut home = Scenario::of(&described_with(100, &prices, with_car(json!({}))));
+    home.set("binary_sensor.plug", json!({"state": "off"}));
+    home.run_by(CHARGER, json!({"kwh": 7.36}));
+    assert_eq!(home.mode(), "Self use");
+}
+
+#[test]
+fn it_is_put_back_even_if_its_modes_are_taken_out_of_the_settings() {
+    let mut home = charging_home();
+    home.until(1.0);
+    home.crash(seconds(5), |home| home.house.description.battery.iter_mut().for_each(|own| own.modes = None));
+    assert_eq!(home.mode(), "Self use");
+}

@@ -17,6 +17,8 @@ const CALM: f64 = 4.0;
 const DUE: f64 = 11.0;
 /// In minutes of running: what slow devices, their reports and a limit's reaction may lose at the very end.
 const SLACK: f64 = 4.0;
+/// The calm hours have 28 periods. More switchings than two in each are flapping.
+const MOST_STARTS: usize = 56;
 
 fn home(rng: &mut Rng) -> Scenario {
     let pump = with(heater(900), "settings", json!({"min_on": 600, "min_off": 300}));
@@ -27,7 +29,7 @@ fn home(rng: &mut Rng) -> Scenario {
     let mut series = |count: usize, least: f64, most: f64| -> Vec<f64> {
         (0..count).map(|_| least + (most - least) * f64::from(rng.u8(..20)) / 20.0).collect()
     };
-    home["energy"] = json!({"price": series(96, -0.05, 0.5), "base_watts": series(24, 0.0, 800.0)});
+    home["energy"] = json!({"price": series(96, -0.05, 0.5), "base_watts": series(25, 0.0, 800.0)});
     for part in PARTS.into_iter().filter(|part| home["entities"].get(part).is_some()).collect::<Vec<_>>() {
         home["entities"][part]["quirks"] = match rng.u8(..6) {
             0 => json!({"delay": rng.u16(1..30)}),
@@ -116,6 +118,8 @@ fn night(seed: u64) {
         // What a load drew while it was unavailable could not be counted.
         check(have <= need + by_then + kw / 4.0, format!("{load} got {have} for {need} kWh"), &home);
     }
+    let starts = home.house.switchings.iter().filter(|(time, _, is_off)| *time > hour(CALM) && !is_off).count();
+    check(starts <= MOST_STARTS, format!("loads were started {starts} times"), &home);
     home.action("pause", json!({}));
     home.advance(minutes(20));
     check(home.visible() == before, format!("left changed: {}", json!(home.visible())), &home);

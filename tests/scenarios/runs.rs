@@ -7,7 +7,7 @@ use super::{Scenario, with};
 use crate::agent::Input;
 use crate::app::actions;
 use crate::base::home::Setting;
-use crate::base::units::{minutes, seconds};
+use crate::base::units::{Watts, minutes, seconds};
 use crate::decisions::energy::{Mode, Notice, Request, Status, Touch};
 
 fn tank_home() -> Scenario {
@@ -365,4 +365,146 @@ fn a_cap_rises_with_the_months_peak_and_falls_in_the_next_month() {
     assert_eq!([&home.status()["month_peak_watts"], &home.status()["window_average_watts"]], [4500.0, 4000.0]);
     home.crash(minutes(28 * 24 * 60), |_| {});
     assert_eq!(cap(&mut home), 3000.0);
+}
+
+#[test]
+fn a_runs_own_switching_does_not_change_its_plan() {
+    let mut home = Scenario::with_tariff(json!({TANK: heater(2000)}));
+    home.limit(3000);
+    assert_eq!(home.run_by(TANK, json!({"duration": 3600})).status, Status::Met);
+    assert_eq!((home.hourly(TANK, 6), home.outside.sent.len()), (vec![0.0, 0.0, 0.0, 0.0, 2.0, 0.0], 3));
+
+    let mut home = tank_home();
+    home.until(2.0);
+    let planned = answer(&mut home, "run_by", json!({"load": TANK, "duration": 7200, "by": "7:00"}));
+    assert_eq!((&planned["phase"], &planned["money"]), (&json!("running"), &json!(0.36)));
+}
+
+#[test]
+fn neither_an_oven_nor_the_sun_is_taken_to_last_all_night() {
+    for watts in [3500, -2500] {
+        let mut home = tank_home();
+        home.advance(seconds(10));
+        home.house.description.base_watts = Watts::whole(watts);
+        home.set(TANK, json!({}));
+        home.limit(4000);
+        let planned = answer(&mut home, "run_by", json!({"load": TANK, "duration": 3600, "by": "7:00"}));
+        assert_eq!((&planned["status"], &planned["money"]), (&json!("met"), &json!(0.16)), "{watts}");
+    }
+}
+
+#[test]
+fn a_load_that_did_nothing_makes_up_for_it() {
+    let mut home = tank_home();
+    home.set(TANK, json!({"fault": "ignores"}));
+    home.run_by(TANK, json!({"duration": 3600}));
+    home.until(5.0);
+    home.set(TANK, json!({"fault": null}));
+    home.until(7.0);
+    assert_eq!(home.kwh(TANK), 2.0);
+
+    for need in [json!({"kwh": 7.36}), json!({"duration": 3600})] {
+        let mut home = car_home();
+        home.run_by(CHARGER, need.clone());
+        home.set(CHARGER, json!({"idle": true}));
+        home.until(5.0);
+        home.set(CHARGER, json!({"idle": false}));
+        home.until(7.0);
+        assert!((7.2..7.5).contains(&home.kwh(CHARGER)), "{need}: {}", home.kwh(CHARGER));
+    }
+}
+
+#[test]
+fn stopping_the_charger_to_drive_off_does_not_cost_the_next_charge() {
+    let mut home = car_home();
+    home.run_by(CHARGER, json!({"level": 70}));
+    home.until(2.5);
+    home.call("switch.charger", Touch::Off, Setting::power(false));
+    home.advance(minutes(1));
+    home.set("binary_sensor.plug", json!({"state": "off"}));
+    home.until(3.0);
+    home.set("binary_sensor.plug", json!({"state": "on"}));
+    home.until(7.0);
+    assert_eq!(home.device("sensor.car")["state"], 70.0);
+}
+
+#[test]
+fn a_resident_who_starts_the_charger_under_a_limit_keeps_it() {
+    let mut home = car_home();
+    home.limit(11_000);
+    home.run_by(CHARGER, json!({"kwh": 7}));
+    home.advance(minutes(10));
+    home.set("switch.charger", json!({"state": "on"}));
+    home.advance(minutes(10));
+    assert!(home.is_on("switch.charger"));
+}
+
+#[test]
+fn an_unbroken_run_goes_on_after_an_update_and_a_dropout() {
+    let mut home = tank_home();
+    home.run_by(TANK, json!({"duration": 7200, "unbroken": true}));
+    home.until(1.5);
+    let by = home.now + seconds(6);
+    home.feed([Input::Stop(by)]);
+    home.crash(seconds(5), |_| {});
+    home.until(2.5);
+    home.set(TANK, json!({"available": false}));
+    home.set(TANK, json!({"available": true}));
+    assert_eq!(home.hourly(TANK, 7), [1.0, 0.0, 0.0, 0.0, 0.0]);
+}
+
+#[test]
+fn frost_and_a_max_off_start_a_load_that_was_found_off() {
+    let air = json!({"device_class": "temperature", "unit": "°C", "state": 19});
+    let mut home = Scenario::with_tariff(json!({TANK: tank(1000), "sensor.air": air}));
+    home.run_by(TANK, json!({"duration": 3600}));
+    for (degrees, is_on) in [(31, false), (5, true), (13, true), (15, false)] {
+        home.set("sensor.air", json!({"state": degrees}));
+        assert_eq!(home.is_on(TANK), is_on, "{degrees}");
+    }
+    let mut home = Scenario::with_tariff(json!({TANK: with(tank(1000), "settings", json!({"max_off": 3600}))}));
+    home.run_by(TANK, json!({"duration": 3600}));
+    assert_eq!(home.hourly(TANK, 2), [0.0, 0.5]);
+}
+
+#[test]
+fn a_reductions_preview_names_the_run_that_it_would_pause() {
+    let mut home = Scenario::with_tariff(json!({TANK: tank(2000), "switch.heater": heater(300)}));
+    home.run_by(TANK, json!({"duration": 3600}));
+    home.until(4.5);
+    let steps = home.action("reduce_consumption", json!({"watts": 200, "preview": true})).steps;
+    assert_eq!(steps, home.reduce(200).steps);
+    assert_eq!(steps.len(), 1);
+}
+
+#[test]
+fn a_restore_leaves_a_full_car_paused_and_a_daily_run_can_be_asked_for_again() {
+    let mut home = Scenario::with_tariff(with_car(json!({TANK: tank(2000)})));
+    home.run_by(CHARGER, json!({"level": 55}));
+    home.run_by(TANK, json!({"duration": 3600, "daily": true}));
+    home.until(5.0);
+    home.restore();
+    assert!(!home.is_on("switch.charger"));
+    home.run_by(TANK, json!({"duration": 3600, "daily": true}));
+    assert!(home.is_on(TANK));
+}
+
+#[test]
+fn a_daily_run_leaves_its_load_alone_between_its_windows_unless_that_is_a_charger() {
+    let mut home = Scenario::with_tariff(with_car(json!({TANK: heater(2000)})));
+    for load in [TANK, CHARGER] {
+        home.run_by(load, json!({"duration": 3600, "after": "22:00", "daily": true}));
+    }
+    home.until(12.0);
+    assert_eq!((home.is_on(TANK), home.is_on("switch.charger")), (true, false));
+    home.until(22.5);
+    assert!(!home.is_on(TANK));
+}
+
+#[test]
+fn runs_whose_windows_overlap_are_met_by_the_same_hours() {
+    let mut home = tank_home();
+    home.run_by(TANK, json!({"duration": 7200, "by": "03:00", "tag": "a"}));
+    let second = home.run_by(TANK, json!({"duration": 7200, "after": "01:00", "by": "03:30", "tag": "b"}));
+    assert_eq!(second.status, Status::Met);
 }

@@ -74,7 +74,7 @@ fn a_tank_that_gets_hot_gives_way_and_is_tried_again() {
     home.follow();
     home.advance(minutes(10));
     home.set(TANK, json!({"idle": true}));
-    home.advance(seconds(10));
+    home.advance(seconds(20));
     assert_eq!((home.is_on(TANK), home.meter()), (false, -550.0));
     home.set(TANK, json!({"idle": false}));
     home.advance(minutes(16));
@@ -87,7 +87,7 @@ fn the_battery_comes_first_and_is_never_drained() {
     home["battery"]["modes"] = Value::Null;
     let mut home = Scenario::of(&home);
     home.sun(2500);
-    home.follow();
+    home.action("follow_surplus", json!({"leave": -800}));
     home.advance(minutes(20));
     assert!(!home.is_on(TANK));
     home.advance(minutes(10));

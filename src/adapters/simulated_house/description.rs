@@ -143,7 +143,7 @@ pub struct Description {
     pub(super) time_zone: Option<String>,
     pub(super) currency: Option<String>,
     pub energy: Option<Energy>,
-    pub(super) battery: Option<BatteryRules>,
+    pub battery: Option<BatteryRules>,
 }
 
 impl Description {

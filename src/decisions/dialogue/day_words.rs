@@ -74,6 +74,7 @@ impl Voice<'_> {
             say("run-costs", is_planned && run.money.is_some() && !run.lacks_prices),
             say("run-saves", is_planned && saving >= 0.005 && !run.lacks_prices),
             say("run-saved", run.phase == Phase::Ended && run.saved_money >= 0.005),
+            say("run-no-level", is_planned && run.lacks_level),
             say("run-away", run.phase == Phase::Away),
             (is_planned && run.lacks_prices).then(|| self.prices_missing(run.price_fault.as_ref())),
         ])

@@ -1,18 +1,22 @@
 //! What the home draws besides the loads that Steward plans, learned by time of day and kind of day.
 
 use std::collections::BTreeMap;
+use std::time::Duration;
 
 use jiff::civil::Weekday;
 use serde::{Deserialize, Serialize};
 
 use super::window::QUARTER;
 use crate::base::series::hours;
-use crate::base::units::{Time, Watts};
+use crate::base::units::{Time, Watts, seconds};
 use crate::base::zone::Zone;
 
 const QUARTERS: u8 = 96;
 /// The weight of the newest day.
 const NEWEST: f64 = 0.25;
+const ENOUGH: usize = 24;
+/// A reading that is replaced sooner may have come between a load's state and the meter's step.
+const LASTING: Duration = seconds(3);
 
 /// The usual watts in each quarter of an hour: the working day's, and then the weekend's. This is a stored format.
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
@@ -33,9 +37,11 @@ impl BaseLoad {
         *usual += (watts - *usual).times(NEWEST);
     }
 
-    /// The average of all that is known.
-    pub fn mean(&self) -> Option<Watts> {
-        (!self.0.is_empty()).then(|| self.0.values().copied().sum::<Watts>().times(1.0 / self.0.len() as f64))
+    /// The median of all that is known, once that is enough for an oven not to decide it.
+    pub fn median(&self) -> Option<Watts> {
+        let mut all: Vec<_> = self.0.values().copied().collect();
+        all.sort();
+        all.get(all.len() / 2).copied().filter(|_| all.len() >= ENOUGH)
     }
 
     /// The average between two times. A quarter that is not known is as on the other kind of day, or else `otherwise`.
@@ -61,6 +67,7 @@ pub struct BaseMeter {
     since: Time,
     watt_hours: f64,
     hours: f64,
+    lowest: Option<Watts>,
 }
 
 impl BaseMeter {
@@ -68,8 +75,16 @@ impl BaseMeter {
         if let Some(watts) = self.reading {
             let span = hours(now.since(self.since));
             (self.watt_hours, self.hours) = (self.watt_hours + watts.get() * span, self.hours + span);
+            if now.since(self.since) >= LASTING {
+                self.lowest = self.lowest();
+            }
         }
         (self.reading, self.since) = (reading, now);
+    }
+
+    /// The lowest of the present reading and of all that have lasted.
+    pub fn lowest(&self) -> Option<Watts> {
+        self.lowest.into_iter().chain(self.reading).min()
     }
 
     /// Ends the quarter. Gives its average, if there was a reading for most of it.

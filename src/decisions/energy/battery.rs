@@ -157,6 +157,8 @@ pub struct Forced {
     pub is_confirmed: bool,
     /// The modes that it was sent before. A stale report, or a late command, shows one of these.
     pub earlier: Vec<BatteryMode>,
+    /// The command for the normal mode, which is still sent if the settings lose their `modes` meanwhile.
+    pub way_back: Option<(EntityId, Setting)>,
 }
 
 impl Forced {

@@ -103,12 +103,12 @@ impl BatteryControl {
     ) -> Option<Move> {
         let rules = &at.rules.battery;
         self.wake = None;
-        stored.take_if(|forced| rules.modes.is_none() || !self.observe(forced, at));
+        stored.take_if(|forced| !self.observe(forced, at));
         let wanted = if at.now < self.left_alone_until { BatteryMode::Normal } else { wanted };
         // A mode that the household has chosen itself stays.
         let is_free = rules.mode.is_none() || rules.shown(at.home) == Some(Some(BatteryMode::Normal));
         if stored.is_none() && wanted != BatteryMode::Normal && is_free && rules.unknown_mode(at.home).is_none() {
-            *stored = Some(Forced::default());
+            *stored = Some(Forced { way_back: rules.command(BatteryMode::Normal, at.home), ..Forced::default() });
         }
         let forced = stored.as_mut()?;
         switch(forced, wanted);
@@ -120,8 +120,8 @@ impl BatteryControl {
         self.wake = self.tries.next_at(&goal(wanted)).filter(|&time| at.now < time);
         let is_return = wanted == BatteryMode::Normal;
         let is_due = self.sending.is_none() && self.wake.is_none() && (is_return || is_secured(wanted));
-        let (entity, setting) =
-            rules.command(wanted, at.home).filter(|(id, _)| is_due && at.home.reachable(id).is_some())?;
+        let command = rules.command(wanted, at.home).or_else(|| forced.way_back.clone().filter(|_| is_return));
+        let (entity, setting) = command.filter(|(id, _)| is_due && at.home.reachable(id).is_some())?;
         forced.sent_at = Some(at.now);
         self.sending = Some((entity.clone(), wanted));
         let authority = if is_return { Authority::Return } else { Authority::Plan };

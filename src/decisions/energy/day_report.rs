@@ -85,6 +85,8 @@ pub struct RunReport {
     pub drawn: Bill,
     pub saved_money: f64,
     pub lacks_prices: bool,
+    /// Its car's level has never been read, so it is taken to be empty.
+    pub lacks_level: bool,
     /// Why the price feed can't be read.
     pub price_fault: Option<String>,
     pub currency: String,

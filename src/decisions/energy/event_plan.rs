@@ -20,6 +20,8 @@ pub struct Terms<'a> {
     pub ceiling: Option<Watts>,
     /// Held loads that stay as they are, because nothing certain is known of them at the moment.
     pub kept: &'a [EntityId],
+    /// What the runs that a previewed reduction would pause are drawing.
+    pub would_pause: Watts,
 }
 
 impl Ledger {
@@ -69,7 +71,8 @@ impl Ledger {
         let is_sure = |(id, _): &(&EntityId, _)| !self.holds.get(*id).is_some_and(|hold| hold.delivery.is_in_doubt());
         let paused = self.pauses.iter().filter(is_sure).map(|(_, pause)| pause.watts);
         let kept: Watts = terms.kept.iter().map(given).chain(paused.filter(|_| direction == Direction::Reduce)).sum();
-        let mut plan = Plan::make(free, goal.less(kept + fixed.iter().map(|(_, level)| level.watts).sum()));
+        let mut plan =
+            Plan::make(free, goal.less(kept + terms.would_pause + fixed.iter().map(|(_, level)| level.watts).sum()));
         plan.fixed = fixed;
         if self.holds.values().any(|hold| hold.for_event.is_some()) {
             let place = |load: &Load, aim: &Aim| load.levels.iter().position(|level| level.is(aim));

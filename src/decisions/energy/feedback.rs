@@ -22,6 +22,8 @@ pub const RAMP: Duration = seconds(30);
 const LONGEST: Duration = minutes(4);
 /// A step within this share of the one expected agrees with it.
 const AGREEMENT: f64 = 0.05;
+/// As a share of a load's full watts.
+const LARGE_STEP: f64 = 1.0 / 3.0;
 /// No smaller step is told from noise.
 const SMALLEST_STEP: Watts = Watts::whole(20);
 /// A meter that has not moved for this many loads in a row is frozen. One load may just draw nothing.
@@ -315,7 +317,14 @@ fn correct(moved: &Moved, finding: Finding, ledger: &mut Ledger, at: &Situation)
     let Some((hold, load)) = ledger.holds.get_mut(&moved.id).zip(at.home.get(&moved.id)) else {
         return Conclusion::Unchanged;
     };
-    let (is_rise, is_increase) = (moved.suspect.change > Watts::ZERO, hold.target_level() > hold.level);
+    // The day plan moves a charger in small steps all day, and counts its energy by these watts. A passing cloud or a
+    // fridge must not be taken for a fault in them.
+    let is_small = moved.suspect.change.abs() < hold.draw.working_at(100.0).times(LARGE_STEP) && !hold.draw.is_idle;
+    if hold.planned().is_some() && is_small {
+        return Conclusion::Unchanged;
+    }
+    let is_rise = moved.suspect.change > Watts::ZERO;
+    let is_increase = hold.target_level() > hold.level || (is_rise && hold.planned().is_some());
     let (factor, until) = match finding {
         // A heater that comes back need not heat at once.
         Finding::Idle | Finding::SeemsOff(..1.0) if is_rise && !is_increase => return Conclusion::Unchanged,

@@ -201,9 +201,11 @@ impl Ledger {
             let level_set = at.level_set(load);
             let (off, was_off) = (hold.counts_as_off(&level_set), hold.is_off(&level_set, &hold.before));
             let last = self.duties.get(id).filter(|duty| duty.at >= hold.since).map_or(was_off, |duty| duty.off);
-            if off != last {
-                let longest = self.longest_off(id, at);
-                self.duties.entry(id.clone()).or_default().switch(off, off && !was_off, longest, at.now);
+            let longest = self.longest_off(id, at);
+            // A run's pause counts as time off, even for a load that it found off.
+            let is_paused = off && hold.for_run.is_some() && longest.is_some() && hold.target_level() < 0.5;
+            if off != last || (is_paused && !self.duties.get(id).is_some_and(|duty| duty.shed)) {
+                self.duties.entry(id.clone()).or_default().switch(off, is_paused || (off && !was_off), longest, at.now);
             }
         }
     }
@@ -215,7 +217,8 @@ impl Ledger {
             self.excused_from_events.clear();
         }
         self.excused_from_limits.retain(|_, until| at.now < *until && !self.claims.limits().is_empty());
-        self.excused_from_surplus.retain(|_, until| at.now < *until && !self.claims.surpluses.is_empty());
+        self.excused_from_surplus
+            .retain(|id, until| at.now < *until && at.is_connected(id) && !self.claims.surpluses.is_empty());
         if !self.claims.is_reducing() {
             self.pauses.clear();
         }

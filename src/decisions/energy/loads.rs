@@ -224,7 +224,7 @@ impl Load {
             _ => Formula::Priority(rules.priority.unwrap_or(Weight::DEFAULT_PRIORITY)),
         };
         let factor = ledger.overrides.get(&entity.id).map_or(1, |&count| count.clamp(1, MOST_OVERRIDES));
-        let is_unbroken = |run: &Run| run.unbroken && run.load == entity.id;
+        let is_unbroken = |run: &Run| run.is_under_way && run.load == entity.id;
         let factor =
             if planned.is_some() && ledger.claims.runs.iter().any(is_unbroken) { factor * UNBROKEN } else { factor };
         let from_level = draw.level(&level_set, &from);

@@ -209,8 +209,10 @@ impl Case<'_> {
         // A car that is plugged in sets its charger going, and a limit or a run has to hold all the same.
         let plug = self.at.rules.of(id).connected.as_ref().and_then(|id| self.at.home.get(id));
         let is_plugging = plug.is_some_and(|plug| !plug.is_on() || now.since(plug.state.changed_at) < PLUGGING);
-        let may_start_itself =
-            (self.has_limit && self.load.kind == Kind::Number) || (hold.planned().is_some() && is_plugging);
+        let may_start_itself = match hold.planned().and(plug) {
+            Some(_) => is_plugging,
+            None => self.has_limit && self.load.kind == Kind::Number,
+        };
         let is_new = |plug: &Entity| track.last.as_ref().is_none_or(|last| last.at < plug.state.changed_at);
         let has_new_car = hold.planned().is_some() && is_plugging && plug.is_some_and(is_new);
         // A plug that lost power comes back on by itself. A lamp that does was switched at the wall.

@@ -33,6 +33,7 @@ pub struct Sample {
     pub full: Watts,
     /// Its level as a share of the level that it runs at, whether or not it draws.
     pub share: f64,
+    pub is_plugged: bool,
     /// It could be running: its window is open, and its car is there.
     pub could_run: bool,
     /// The price of a kWh for what it draws, and for its full draw. `None` unless the price is known.

@@ -163,14 +163,15 @@ impl Reconciler {
         let Sending { entity, part, command, target, change, previous, .. } = progress.sending.take()?;
         let (hold, load) = ledger.holds.get_mut(id).zip(at.home.get(id))?;
         let is_aim = !hold.is_released() && within_reach(hold.target(), load) == target;
-        let is_released = hold.is_released();
+        let must_arrive = hold.is_released() || hold.planned().is_some();
         let report = at.known(&entity).map(|entity| at.level_set(load).whole(&entity.state.setting));
         let track = hold.delivery.track_mut(part);
         let is_overtaken = track.must_repeat
             || report.as_ref().is_some_and(|report| !report.reaches(&command) && track.is_late(report));
         let last = track.last.as_mut()?;
-        // The meter's step may be chance. It doesn't outweigh a refusal to come back, since trying again does no harm.
-        if is_released && fate.is_refused() && last.is_metered && !last.is_shown {
+        // The meter's step may be chance. It doesn't outweigh a refusal to come back or to follow the day plan, since
+        // trying again does no harm.
+        if must_arrive && fate.is_refused() && last.is_metered && !last.is_shown {
             (last.stage, track.position) = (Stage::Sent, last.from.clone());
         }
         let was_refused = fate.is_refused() && last.stage != Stage::Confirmed;
@@ -372,10 +373,7 @@ impl Reconciler {
             meter.wait_until(at.now + RAMP);
         }
         feedback.sent(load, hold, levels, meter, at);
-        // The sun's own changes would be taken for wrong watts in so small a step.
-        if hold.for_surplus.is_some() && levels.0.min(levels.1) > 0.0 {
-            feedback.spoil();
-        }
+
         let is_blind = entity.state.setting.reaches(&command);
         let previous =
             hold.delivery.track_mut(part).send(from.clone(), command.clone(), is_blind, lateness(&load.id), at.now);

@@ -116,6 +116,11 @@ impl LoadRules {
         [&self.pause_switch, &self.connected, &self.level].into_iter().flatten()
     }
 
+    /// Whether the load is a car's charger, as far as can be told.
+    pub fn is_car(&self, kind: Kind) -> bool {
+        kind == Kind::Number || self.connected.is_some() || self.level.is_some()
+    }
+
     /// The level below which it is never turned down, less what a device may round by.
     pub fn lowest_level(&self) -> f64 {
         self.lowest.map_or(0.0, |lowest| f64::from(lowest.get()) - 0.5)

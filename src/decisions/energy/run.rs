@@ -8,7 +8,7 @@ use serde::{Deserialize, Serialize};
 use super::progress::Progress;
 use super::request::{ClaimId, Need, OutOfRange, RunBy, When};
 use super::situation::Situation;
-use crate::base::home::EntityId;
+use crate::base::home::{EntityId, Kind};
 use crate::base::units::{Time, Watts, minutes};
 use crate::base::zone::Zone;
 
@@ -35,6 +35,8 @@ pub struct Run {
     pub after: Time,
     pub by: Time,
     pub progress: Progress,
+    /// It is unbroken and has been started, so it goes on until it is done.
+    pub is_under_way: bool,
     /// A resident has switched the load, and keeps it until `by`.
     pub is_taken: bool,
     /// The home has been told that the deadline can't be met.
@@ -72,23 +74,43 @@ impl Run {
             after: after.map_or(now, |after| after.max(now)),
             by,
             progress: Progress::default(),
+            is_under_way: false,
             is_taken: false,
             warned: false,
         })
     }
 
-    /// A daily run's first day that ends after both this one and `now`.
-    pub fn next_day(&self, zone: &Zone, now: Time) -> Option<Self> {
-        let daily = self.daily?;
+    /// A daily run's first day that ends after both this one and `now`. It leaves its load alone until `after`, unless that
+    /// is a charger, which would start as soon as a car is plugged in.
+    pub fn next_day(&self, at: &Situation) -> Option<Self> {
+        let (daily, zone, now) = (self.daily?, &at.home.layout.zone, at.now);
         let by = zone.next(daily.by, self.by.max(now))?;
         let after = daily.after.and_then(|clock| zone.last(clock, by)).map_or(self.by, |after| after.max(self.by));
         let progress = Progress::anew(self.progress.level, self.progress.is_full);
-        Some(Self { starts_at: self.by, after, by, progress, is_taken: false, warned: false, ..self.clone() })
+        let starts_at = if at.rules.of(&self.load).is_car(Kind::of(self.load.domain())) { self.by } else { after };
+        Some(Self {
+            starts_at,
+            after,
+            by,
+            progress,
+            is_under_way: false,
+            is_taken: false,
+            warned: false,
+            ..self.clone()
+        })
     }
 
-    /// Whether this is the same daily order as `other`. Asking for it again then changes nothing.
-    pub fn repeats(&self, other: &Self) -> bool {
-        self.daily.is_some() && (self.daily, self.need, self.unbroken) == (other.daily, other.need, other.unbroken)
+    /// The automation whose entity id is its tag.
+    pub fn automation(&self) -> Option<EntityId> {
+        self.tag.as_deref().and_then(EntityId::parse).filter(|id| id.domain() == "automation")
+    }
+
+    /// Whether `other` only repeats this daily run, and so changes nothing. An automation's repeat doesn't even undo a
+    /// restore or a resident's switching.
+    pub fn is_repeated_by(&self, other: &Self) -> bool {
+        let is_same = (self.daily, self.need, self.unbroken) == (other.daily, other.need, other.unbroken);
+        let is_running = self.has_started(other.starts_at) && !self.is_taken;
+        self.daily.is_some() && is_same && (is_running || self.automation().is_some())
     }
 
     pub fn is_replaced_by(&self, other: &Self) -> bool {

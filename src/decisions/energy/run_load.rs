@@ -19,7 +19,7 @@ pub struct RunLoad<'a> {
     before: Option<Setting>,
     /// The other setting of a thermostat that is moved by its set point.
     offset: Option<Setting>,
-    /// Where it is now. `None` while it is away.
+    /// Where it is known to be. `None` while it is away.
     pub level: Option<f64>,
 }
 
@@ -32,7 +32,7 @@ impl<'a> RunLoad<'a> {
             if at.rules.permit(entity, Direction::Reduce) { Direction::Reduce } else { Direction::Increase };
         let offset = before.as_ref().filter(|_| matches!(level_set, LevelSet::SetPoint));
         let offset = offset.and_then(|before| offset_level(entity, before, direction, &mut draw, at));
-        let position = |report| ledger.hold(&entity.id).map_or(report, |hold| hold.delivery.presumed());
+        let position = |report| ledger.hold(&entity.id).map_or(report, |hold| hold.delivery.position());
         let level = at.report(entity).map(|report| draw.level(&level_set, &position(report)));
         Self { entity, level_set, draw, before, offset, level }
     }
@@ -78,6 +78,10 @@ impl<'a> RunLoad<'a> {
         }
     }
 
+    pub fn is_car(&self, at: &Situation) -> bool {
+        at.rules.of(&self.entity.id).is_car(self.entity.kind)
+    }
+
     /// Whether a run has any way to stop it.
     pub fn can_pause(&self) -> bool {
         !self.entity.state.abilities.always_on || matches!(self.level_set, LevelSet::SetPoint)
@@ -101,13 +105,26 @@ impl<'a> RunLoad<'a> {
         Some(running.pop().unwrap_or(found))
     }
 
-    /// Its lowest setting, unless frost, heat or its `max_off` keeps it as it was found.
+    /// Whether frost, heat or its `max_off` forbid a pause.
+    fn must_run(&self, found: &Aim, ledger: &Ledger, at: &Situation) -> bool {
+        let room = at.survey.temperatures(at.home, self.entity.listing.room.as_ref());
+        let is_cold =
+            self.entity.temperature().into_iter().chain(room).any(|own| own.0 < at.rules.comfort.lowest_setpoint);
+        // A plug that was off in a hot room is more likely a heater than a cooler.
+        let may_help = found.level >= 0.5 || is_cold || heats(self.entity, &found.setting).is_some();
+        ledger.must_run(self.entity, at)
+            || (may_help && !self.is_car(at) && self.is_barred(Direction::Reduce, ledger, at))
+    }
+
+    /// Its lowest setting, unless it must run.
     pub fn pause(&self, ledger: &Ledger, at: &Situation) -> Option<Aim> {
         let found = self.as_found()?;
-        let must_stay = self.is_barred(Direction::Reduce, ledger, at) || ledger.must_run(self.entity, at);
+        if self.must_run(&found, ledger, at) {
+            return Some(if found.level >= 0.5 { found } else { self.running().into_iter().next().unwrap_or(found) });
+        }
         let lowest = at.rules.of(&self.entity.id).lowest_level();
         let paused = self.aims().find(|aim| aim.level >= lowest).filter(|aim| aim.level < found.level - 0.5);
-        Some(paused.filter(|_| !must_stay && self.can_pause()).unwrap_or(found))
+        Some(paused.filter(|_| self.can_pause()).unwrap_or(found))
     }
 
     /// Its hold, which is created if it is not held already. `None` while its state is not known.

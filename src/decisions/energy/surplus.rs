@@ -34,9 +34,14 @@ fn total(plan: &Absorbing) -> Watts {
     plan.iter().map(|(_, level)| level.watts).sum()
 }
 
-/// What the home exports beyond `leave`, less what its battery gives. `None` without a reading.
-pub fn unused(leave: Watts, meter: &Meter) -> Option<Watts> {
-    Some(-meter.home_draw()?.max(meter.reading()?) - leave)
+/// What the home exports, less what its battery gives. `None` without a reading.
+pub fn surplus(meter: &Meter) -> Option<Watts> {
+    Some(-meter.home_draw()?.max(meter.reading()?))
+}
+
+/// The surplus beyond `leave`. A home with a battery can't import on purpose, since the battery would give that.
+pub fn unused(leave: Watts, meter: &Meter, at: &Situation) -> Option<Watts> {
+    Some(surplus(meter)? - if at.survey.batteries.is_empty() { leave } else { leave.max(Watts::ZERO) })
 }
 
 impl Ledger {
@@ -52,12 +57,12 @@ impl Ledger {
     }
 
     fn may_absorb(&self, id: &EntityId, at: &Situation) -> bool {
-        let is_over = |run: &Run| run.load == *id && (run.is_taken || run.progress.is_full);
+        let keeps_it = |run: &Run| run.load == *id && (run.is_taken || run.unbroken || run.progress.is_full);
         !self.excused_from_surplus.contains_key(id)
             && self.hold(id).is_none_or(|hold| hold.for_event.is_none())
             && at.is_connected(id)
             && !self.full_cars.contains_key(id)
-            && !self.claims.runs.iter().any(is_over)
+            && !self.claims.runs.iter().any(keeps_it)
     }
 
     /// The loads that take the most of these watts, and never more. Those that `stay` keep at least their lowest level.
@@ -138,7 +143,7 @@ impl SurplusFollower {
 
     pub fn advance(&mut self, meter: &Meter, ledger: &mut Ledger, at: &Situation) {
         let leave = ledger.surplus().map(|surplus| surplus.leave);
-        let unused = leave.and_then(|leave| unused(leave, meter));
+        let unused = leave.and_then(|leave| unused(leave, meter, at));
         self.blind_since = unused.is_none().then(|| self.blind_since.unwrap_or(at.now));
         let Some(unused) = unused else {
             self.budgets.clear();

@@ -38,8 +38,16 @@ impl Controller {
     }
 
     pub(super) fn make_day_plan(&self, runs: &[Run], at: &Situation) -> DayPlan {
-        let base = at.experience.base_load.mean().or_else(|| self.base_load(runs, at));
-        DayPlan::make(runs, base.unwrap_or_default(), &self.ledger, at)
+        let lowest = || {
+            self.base_load(runs, at)
+                .filter(|_| self.has_caught_up(at.now))
+                .into_iter()
+                .chain(self.base_meter.lowest())
+                .min()
+        };
+        // That the home exports now says nothing of the night.
+        let base = at.experience.base_load.median().or_else(lowest).unwrap_or_default().max(Watts::ZERO);
+        DayPlan::make(runs, base, &self.ledger, at)
     }
 
     /// A plan stands while all goes as it foresaw. Planning again for every step of progress would swap between plans
@@ -111,6 +119,13 @@ impl Controller {
         }
     }
 
+    fn note_unbroken_starts(&mut self, at: &Situation) {
+        let Some(Planned { plan, .. }) = self.planned.as_ref().filter(|_| self.follows_day_plan()) else { return };
+        for run in self.ledger.claims.runs.iter_mut().filter(|run| run.unbroken && run.progress.rate > 0.0) {
+            run.is_under_way |= plan.run(run.id).is_some_and(|own| own.periods.at(at.now).is_some());
+        }
+    }
+
     /// Counts the runs' progress, plans again if that is due, and sets the aims of the runs and of the surplus.
     pub(super) fn follow_day_plan(&mut self, at: &Situation) {
         if self.stops_at.is_some() {
@@ -126,6 +141,7 @@ impl Controller {
         }
         if at.has_feeds || self.ledger.claims.runs.is_empty() || !self.follows_day_plan() {
             self.steer_run_loads(at);
+            self.note_unbroken_starts(at);
         }
         self.surplus.advance(&self.meter, &mut self.ledger, at);
     }

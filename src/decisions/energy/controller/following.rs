@@ -40,7 +40,7 @@ impl Controller {
     }
 
     pub(super) fn preview_surplus(&self, asked: &Follow, at: &Situation) -> Report {
-        let Some(unused) = unused(asked.leave, &self.meter) else { return Report::refused(Refusal::NoMeter) };
+        let Some(unused) = unused(asked.leave, &self.meter, at) else { return Report::refused(Refusal::NoMeter) };
         let plan = self.ledger.plan_surplus(self.ledger.absorbed(at) + unused, at);
         let steps = plan.iter().map(|(load, level)| load.step(level, at)).collect();
         self.with_steps(Summary::SurplusPreviewed, asked.leave, steps, at)

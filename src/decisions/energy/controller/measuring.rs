@@ -5,9 +5,9 @@ use std::time::Duration;
 
 use super::Controller;
 use crate::base::home::EntityId;
-use crate::base::units::{Time, Watts, minutes};
+use crate::base::units::{Time, Watts, minutes, seconds};
 use crate::decisions::energy::base_load::quarter_of;
-use crate::decisions::energy::draw::{is_standby, sensor_reading};
+use crate::decisions::energy::draw::{Source, is_standby, sensor_reading};
 use crate::decisions::energy::experience::Lesson;
 use crate::decisions::energy::feedback::MEMORY;
 use crate::decisions::energy::loads::SENSOR_LAG;
@@ -16,7 +16,7 @@ use crate::decisions::energy::request::{Mode, Need};
 use crate::decisions::energy::run::Run;
 use crate::decisions::energy::run_load::RunLoad;
 use crate::decisions::energy::situation::Situation;
-use crate::decisions::energy::surplus::unused;
+use crate::decisions::energy::surplus::surplus;
 use crate::decisions::energy::tariff::{Tariff, blended};
 use crate::decisions::energy::window::QUARTER;
 
@@ -24,6 +24,12 @@ use crate::decisions::energy::window::QUARTER;
 const LONGEST_STEP: Duration = minutes(16);
 /// A load's watts follow its own sensor once the two differ by this share.
 const DISAGREEMENT: f64 = 0.2;
+
+/// A car that draws no more than this share of its charger's watts is not charging.
+const ASLEEP: f64 = 0.02;
+/// Each check of the loads' draws may change the ledger, and each new figure the plan, so neither follows every reading.
+const CHECK_EVERY: Duration = seconds(15);
+const CORRECT_EVERY: Duration = minutes(5);
 
 impl Controller {
     /// What a load draws at the moment, by its own sensor if it has one.
@@ -35,19 +41,23 @@ impl Controller {
     }
 
     fn sample(&self, run: &Run, at: &Situation) -> Sample {
-        let Some(entity) = at.home.get(&run.load).filter(|_| run.after <= at.now) else { return Sample::default() };
+        let Some(entity) = at.home.get(&run.load).filter(|_| run.after <= at.now) else {
+            return Sample { is_plugged: at.is_connected(&run.load), ..Sample::default() };
+        };
         let (load, is_there) = (RunLoad::new(entity, &self.ledger, at), at.is_connected(&entity.id));
         let (watts, full) = (Self::drawn(&load, at), load.full());
         // The surplus that there would be without this load.
-        let surplus = unused(-watts, &self.meter).unwrap_or_default();
+        let surplus = surplus(&self.meter).map_or(Watts::ZERO, |now| now + watts);
         let (price, export_price) = (Tariff::import(at).at(at.now), Tariff::export(at).at(at.now).value.unwrap_or(0.0));
         let is_planned = price.is_known && !run.is_taken && self.ledger.mode == Mode::Active;
         let prices = price
             .value
             .filter(|_| is_planned)
             .map(|price| [watts, full].map(|own| blended(own, surplus, price, export_price)).into());
-        let share = load.level.filter(|_| is_there).map_or(0.0, |level| level / load.full_level());
-        Sample { watts, full, share, could_run: is_there && load.level.is_some(), prices }
+        // A tank that is hot has had its time, but a car that takes nothing has not.
+        let is_asleep = load.is_car(at) && watts <= full.times(ASLEEP);
+        let share = load.level.filter(|_| is_there && !is_asleep).map_or(0.0, |level| level / load.full_level());
+        Sample { watts, full, share, is_plugged: is_there, could_run: is_there && load.level.is_some(), prices }
     }
 
     pub(super) fn count_progress(&mut self, at: &Situation) {
@@ -57,6 +67,8 @@ impl Controller {
             let run = &mut self.ledger.claims.runs[index];
             let fresh = || RunTally { progress: run.progress.clone(), sample: Sample::default() };
             let RunTally { progress, sample: last } = self.tallies.entry(run.id).or_insert_with(fresh);
+            // Whoever stopped the charger to drive off wants the car charged when it is back.
+            run.is_taken &= !(last.is_plugged && !sample.is_plugged);
             // A load that stopped while Steward was away ran until its state changed.
             let rules = at.rules.of(&run.load);
             let parts = [&run.load].into_iter().chain(&rules.pause_switch).chain(&rules.connected);
@@ -78,16 +90,19 @@ impl Controller {
 
     /// Corrects the watts of the loads that the day plan has turned up, by their own sensors or else by the meter.
     pub(super) fn check_draws(&mut self, at: &Situation) {
-        for (id, hold) in self.ledger.holds.iter_mut().filter(|(_, hold)| hold.planned().is_some()) {
+        let last = std::mem::replace(&mut self.draws_checked_at, at.now);
+        let is_due = |every: Duration| last.next_multiple(every) <= at.now;
+        let planned = self.ledger.holds.iter_mut().filter(|(_, hold)| hold.planned().is_some() && is_due(CHECK_EVERY));
+        for (id, hold) in planned {
+            let may_correct =
+                hold.draw.set_points.is_none() && (hold.draw.source != Source::Sensor || is_due(CORRECT_EVERY));
             let level = hold.level_now(id, at);
             let is_steady = level >= 0.5 && hold.delivery.sent_since(at.now - SENSOR_LAG).next().is_none();
             let Some(load) = at.home.reachable(id).filter(|_| is_steady) else { continue };
             let expected = hold.draw.working_at(level);
             match sensor_reading(id, at) {
                 Some(reading) if is_standby(load, reading, expected) => hold.draw.is_idle = true,
-                Some(reading)
-                    if hold.draw.set_points.is_none() && (reading - expected).abs() > expected.times(DISAGREEMENT) =>
-                {
+                Some(reading) if may_correct && (reading - expected).abs() > expected.times(DISAGREEMENT) => {
                     hold.draw.follow_sensor(load, level, reading)
                 }
                 Some(_) => hold.draw.is_idle = false,
@@ -97,6 +112,11 @@ impl Controller {
                 None => {}
             }
         }
+    }
+
+    /// Whether the loads' states and the meter both show all that Steward has sent.
+    pub(super) fn has_caught_up(&self, now: Time) -> bool {
+        self.meter.caught_up_at(now).is_none() && self.reconciler.is_settled()
     }
 
     /// What the home draws at the moment besides these runs' loads and the surplus. Solar power is left in it unless

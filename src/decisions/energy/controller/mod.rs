@@ -95,6 +95,7 @@ pub struct Controller {
     surplus: SurplusFollower,
     battery: BatteryControl,
     battery_rests_until: Time,
+    draws_checked_at: Time,
     base_meter: BaseMeter,
     quarter_end: Option<Time>,
     lessons: Vec<Lesson>,
@@ -232,7 +233,9 @@ impl Controller {
     fn read_meter(&mut self, at: &Situation) {
         self.close_quarter(at);
         self.meter.read(at.survey.meter(at.home), at.survey.battery(at.home), at.now);
-        self.base_meter.read(self.base_load(&self.ledger.claims.runs, at), at.now);
+        if self.has_caught_up(at.now) {
+            self.base_meter.read(self.base_load(&self.ledger.claims.runs, at), at.now);
+        }
     }
 
     /// Works out what the devices have done, from the meter and from their reports.

@@ -13,8 +13,9 @@ use crate::decisions::energy::hold::Hold;
 use crate::decisions::energy::ledger::Excuse;
 use crate::decisions::energy::limiter::Outlook;
 use crate::decisions::energy::plan::Plan;
-use crate::decisions::energy::report::{Notice, Report};
+use crate::decisions::energy::report::{Notice, Report, Step};
 use crate::decisions::energy::request::{Cap, ClaimId, Direction, Mode, Shift};
+use crate::decisions::energy::run_load::RunLoad;
 use crate::decisions::energy::situation::Situation;
 
 /// A plan is looked at again this often, and at most once a second when the home changes.
@@ -153,6 +154,29 @@ impl Controller {
         self.ledger.holds.iter().filter(is_kept).map(|(id, _)| id.clone()).collect()
     }
 
+    /// The runs that this request would pause, if no reduction has done so yet.
+    pub(super) fn would_pause(&self, shift: &Shift, at: &Situation) -> Vec<Step> {
+        if self.ledger.claims.runs.is_empty()
+            || shift.direction != Direction::Reduce
+            || self.ledger.claims.is_reducing()
+        {
+            return Vec::new();
+        }
+        let spared = at.spared(&shift.spare);
+        let is_unbroken = |id: &EntityId| self.ledger.claims.runs.iter().any(|run| run.load == *id && run.is_under_way);
+        let running = self
+            .ledger
+            .holds
+            .iter()
+            .filter(|(id, hold)| hold.for_run.is_some() && !spared.contains(*id) && !is_unbroken(id));
+        let step = |(id, hold): (&EntityId, &Hold)| {
+            let paused = RunLoad::new(at.home.get(id)?, &self.ledger, at).pause(&self.ledger, at)?;
+            Some(hold.step(id, hold.run_level().min(hold.target_level()), paused.level, at))
+                .filter(|step| step.to < step.from)
+        };
+        running.filter_map(step).collect()
+    }
+
     /// A plan for this event alone, and the held loads that it leaves as they are.
     pub(super) fn plan_for(
         &self,
@@ -161,8 +185,11 @@ impl Controller {
         wavers: bool,
         at: &Situation,
     ) -> (Plan, Vec<EntityId>) {
-        let (kept, ceiling) = (self.uncertain(event, at), self.outlook().ceiling(occasion, &self.ledger, at));
-        (self.ledger.plan(event, &Terms { occasion, wavers, ceiling, kept: &kept }, at), kept)
+        let (mut kept, ceiling) = (self.uncertain(event, at), self.outlook().ceiling(occasion, &self.ledger, at));
+        let pauses = self.would_pause(&event.shift, at);
+        let would_pause = pauses.iter().map(|step| step.watts).sum();
+        kept.extend(pauses.into_iter().map(|step| step.entity));
+        (self.ledger.plan(event, &Terms { occasion, wavers, ceiling, kept: &kept, would_pause }, at), kept)
     }
 
     /// Plans for the event in force. If it exempts so many loads that a smaller reduction would shed more, that

@@ -34,7 +34,8 @@ impl Controller {
     pub fn preview(&self, shift: Shift, at: &Situation) -> (Plan, Report) {
         let event = self.event_for(0, shift, self.ledger.claims.event(), at);
         let (plan, _) = self.plan_for(&event, Occasion::Asked, false, at);
-        let steps = plan.steps().map(|(load, level)| load.step(level, at)).collect();
+        let steps =
+            plan.steps().map(|(load, level)| load.step(level, at)).chain(self.would_pause(&event.shift, at)).collect();
         let report =
             Report { proven: plan.proven, ..with_steps(&event, Summary::Previewed(event.shift.direction), steps) };
         (plan, report)

@@ -14,8 +14,7 @@ use crate::decisions::energy::tariff::Tariff;
 
 /// Whether the tag is the id of an automation that has been turned off or deleted.
 fn is_orphaned(run: &Run, at: &Situation) -> bool {
-    let automation = run.tag.as_deref().and_then(EntityId::parse).filter(|id| id.domain() == "automation");
-    automation
+    run.automation()
         .is_some_and(|id| at.home.get(&id).is_none_or(|own| own.state.reading == Some(Reading::Text("off".into()))))
 }
 
@@ -39,7 +38,7 @@ impl Controller {
             Run::new(id, RunBy { load, ..asked }, &at.home.layout.zone, at.now).map_err(Refusal::OutOfRange)?;
         let runs = &self.ledger.claims.runs;
         match runs.iter().find(|old| old.is_replaced_by(&run)) {
-            Some(old) if old.repeats(&run) => return Ok(old.clone()),
+            Some(old) if old.is_repeated_by(&run) => return Ok(old.clone()),
             None if runs.len() >= MOST_RUNS => return Err(Refusal::TooManyRuns),
             _ => {}
         }
@@ -57,14 +56,14 @@ impl Controller {
         self.follow_day_plan(at);
     }
 
-    /// Ends these runs, and returns how many. With `renews`, a daily one goes on with its next day.
+    /// Ends these runs, and returns how many. With `renews`, a daily one goes on with its next day, and a full car stays paused.
     pub(super) fn close_runs(&mut self, picks: impl Fn(&Run) -> bool, renews: bool, at: &Situation) -> usize {
         let ended: Vec<_> = self.ledger.claims.runs.extract_if(.., |run| picks(run)).collect();
         for run in &ended {
             let progress = self.tallies.remove(&run.id).map_or_else(|| run.progress.clone(), |tally| tally.progress);
             let run = Run { progress, ..run.clone() };
             self.ledger.saved_money += run.progress.saved_money();
-            if let (Need::Level(target), true) = (run.need, run.progress.is_full && !run.is_taken && at.now >= run.by) {
+            if let (Need::Level(target), true) = (run.need, run.progress.is_full && !run.is_taken && renews) {
                 self.ledger
                     .full_cars
                     .insert(run.load.clone(), FullCar { id: run.id, tag: run.tag.clone(), level: target });
@@ -72,7 +71,7 @@ impl Controller {
             if run.has_started(at.now) {
                 self.notices.push((Notice::RunEnded, self.run_report(&run, None, at)));
             }
-            let next = run.next_day(&at.home.layout.zone, at.now).filter(|_| renews && !is_orphaned(&run, at));
+            let next = run.next_day(at).filter(|_| renews && !is_orphaned(&run, at));
             self.ledger.claims.runs.extend(next);
         }
         ended.len()
@@ -90,7 +89,7 @@ impl Controller {
         let picks = |run: &Run| which.picks(run.id, &run.tag, None) && (!only_running || run.has_started(at.now));
         let runs = self.close_runs(picks, only_running, at);
         let surpluses = self.ledger.claims.surpluses.extract_if(.., |own| which.picks(own.id, &own.tag, None)).count();
-        self.ledger.full_cars.retain(|_, car| !which.picks(car.id, &car.tag, None));
+        self.ledger.full_cars.retain(|_, car| only_running || !which.picks(car.id, &car.tag, None));
         self.follow_day_plan(at);
         runs + surpluses
     }
@@ -140,6 +139,7 @@ impl Controller {
             drawn: run.progress.drawn,
             saved_money: run.progress.saved_money(),
             lacks_prices: planned.is_some_and(|own| own.lacks_prices),
+            lacks_level: matches!(run.need, Need::Level(_)) && run.progress.level.is_none(),
             price_fault: at.feeds.price.fault.clone(),
             currency: at.feeds.currency.clone(),
             zone: at.home.layout.zone.clone(),

@@ -15,6 +15,7 @@ use crate::decisions::energy::situation::Situation;
 /// A load is not started for less than a hundredth of its run, within these bounds.
 const CRUMB: [Duration; 2] = [Duration::from_millis(750), seconds(30)];
 
+#[derive(Clone)]
 pub struct Demand {
     pub run: Run,
     /// The kWh that it needs in all, and beyond the `committed` stretch.
@@ -28,6 +29,8 @@ pub struct Demand {
     /// The stretch under way, as far as its `min_on` or its being unbroken keeps it going.
     pub committed: Option<Period>,
     pub is_on: bool,
+    /// Its load is unavailable, or its car is not plugged in.
+    pub is_away: bool,
     /// The reductions that pause it.
     pub closed: Vec<(Time, Time)>,
     /// The shortest time that is worth starting it for.
@@ -53,19 +56,21 @@ impl Demand {
         let time_for = |kwh: f64| Duration::try_from_secs_f64(kwh * 3.6e6 / watts.get()).unwrap_or_default();
         let is_open = run.after <= at.now;
         let is_on = is_open && run.progress.rate > 0.0;
-        let was_started =
-            ledger.hold(&run.load).is_some_and(|hold| hold.for_run.as_ref().is_some_and(|aim| aim.level >= 0.5));
         let is_off = load.level.is_none_or(|level| level < 0.5);
         let locked_until = ledger.locked_until(load.entity, is_off, Occasion::Asked, at);
-        let until = match run.unbroken && was_started && is_on {
+        let until = match run.is_under_way {
             true => Some(at.now + time_for(remaining)),
             false => locked_until.filter(|_| is_on),
         };
-        let present = load.level.map_or(watts, |level| load.draw.working_at(level)).max(least_watts);
+        let present = load
+            .level
+            .filter(|_| !run.is_under_way)
+            .map_or(watts, |level| load.draw.working_at(level))
+            .max(least_watts);
         let committed = until.map(|until| Period {
             start: at.now,
             end: until.min(run.by).min(at.now + time_for(remaining * watts.get() / present.get())),
-            value: if run.unbroken { watts } else { present }.get(),
+            value: present.get(),
         });
         let committed = committed.filter(|own| own.end > own.start);
         let given = committed.map_or(0.0, |own| own.value * hours(own.end.since(own.start)) / 1000.0);
@@ -85,6 +90,7 @@ impl Demand {
             after: run.after.max(free_at).min(run.by),
             committed,
             is_on,
+            is_away: load.level.is_none() || !at.is_connected(&run.load),
             closed: reductions(ledger, |spare| at.spared(spare).contains(&run.load)),
             crumb: (whole / 100).clamp(CRUMB[0], CRUMB[1]),
         })
@@ -93,10 +99,8 @@ impl Demand {
     /// The runs' demands, the earliest deadline first. A daily run has one for each day that ends by `horizon`.
     pub fn all(runs: &[Run], horizon: Time, ledger: &Ledger, at: &Situation) -> Vec<Self> {
         // What a car will need tomorrow is not known yet.
-        let next_day = |run: &Run| {
-            run.next_day(&at.home.layout.zone, at.now)
-                .filter(|next| next.by <= horizon && !matches!(run.need, Need::Level(_)))
-        };
+        let next_day =
+            |run: &Run| run.next_day(at).filter(|next| next.by <= horizon && !matches!(run.need, Need::Level(_)));
         let days = runs.iter().flat_map(|run| std::iter::successors(Some(run.clone()), next_day));
         let mut all: Vec<_> = days.filter_map(|run| Self::of(&run, ledger, at)).collect();
         all.sort_by_key(|own| (own.run.by, std::cmp::Reverse(own.run.after)));

@@ -41,6 +41,7 @@ pub struct PlannedRun {
     /// The times at which it may run.
     open: Series,
     full: Watts,
+    is_away: bool,
 }
 
 #[derive(Clone, Debug, Default, PartialEq)]
@@ -133,6 +134,7 @@ fn planned(demand: &Demand, uses: &[scheduler::Use], slots: &[Slot], at: &Situat
         lacks_prices: at.feeds.price.fault.is_some() || window().any(|slot| !slot.is_price_known),
         open: Series::new(joined(open.map(|slot| Period { start: slot.start, end: slot.end, value: 1.0 }))),
         full: demand.watts,
+        is_away: demand.is_away,
     }
 }
 
@@ -160,21 +162,36 @@ impl DayPlan {
         let demands = Demand::all(runs, at.now + HORIZON, ledger, at);
         let (slots, battery) = (slots(&demands, base, ledger, at), battery(at));
         let is_commanded = at.rules.battery.modes.is_some() && battery.is_some();
-        let schedule = scheduler::schedule(&problem(&demands, &slots, battery.clone().filter(|_| is_commanded), at));
-        let runs = demands.iter().zip(&schedule.runs).map(|(demand, uses)| planned(demand, uses, &slots, at)).collect();
+        let solve = |demands: &[Demand]| {
+            scheduler::schedule(&problem(demands, &slots, battery.clone().filter(|_| is_commanded), at))
+        };
+        // A car that is away takes no room from the others, and the battery is not held for it.
+        let present: Vec<_> = demands.iter().filter(|own| !own.is_away).cloned().collect();
+        let (schedule, with_away) = (solve(&present), (present.len() < demands.len()).then(|| solve(&demands)));
+        let mut of_present = schedule.runs.iter();
+        let plan_of = |(index, demand): (usize, &Demand)| {
+            let uses = if demand.is_away { with_away.as_ref().map(|all| &all.runs[index]) } else { of_present.next() };
+            planned(demand, uses.expect("each demand was scheduled"), &slots, at)
+        };
+        let mut runs: Vec<_> = demands.iter().enumerate().map(plan_of).collect();
+        for (index, demand) in demands.iter().enumerate() {
+            let of_load = runs.iter().filter(|run| run.load == demand.run.load);
+            let kwh: f64 = of_load.map(|run| run.periods.integral(demand.run.after, demand.run.by) / 1000.0).sum();
+            runs[index].is_met |= kwh >= demand.remaining;
+        }
         let mut plan = Self { slots, runs, battery: BatteryPlan::default() };
         if let Some(battery) = battery {
-            let nets: Vec<_> = plan.slots.iter().map(|slot| plan.net(slot, None).get()).collect();
+            let nets: Vec<_> = plan.slots.iter().map(|slot| plan.net(slot, |run| !run.is_away).get()).collect();
             let flows = is_commanded.then_some(&schedule.battery_watts[..]);
             plan.battery = battery_plan(&battery, flows, &nets, &plan.slots);
         }
         plan
     }
 
-    /// The home's average draw in a slot, less its solar power, and without the run `besides`.
-    fn net(&self, slot: &Slot, besides: Option<&PlannedRun>) -> Watts {
-        let others = self.runs.iter().filter(|run| besides.is_none_or(|own| !std::ptr::eq(own, *run)));
-        let watt_hours: f64 = others.map(|run| run.periods.integral(slot.start, slot.end)).sum();
+    /// The home's average draw in a slot, with the runs that `counts` picks, less its solar power.
+    fn net(&self, slot: &Slot, counts: impl Fn(&PlannedRun) -> bool) -> Watts {
+        let watt_hours: f64 =
+            self.runs.iter().filter(|run| counts(run)).map(|run| run.periods.integral(slot.start, slot.end)).sum();
         slot.base - slot.solar + Watts::new(watt_hours / slot.hours())
     }
 
@@ -185,7 +202,7 @@ impl DayPlan {
 
     /// Whether a run, whose load draws `full` at full, is about where this plan expected it to be by now.
     pub fn foresaw(&self, run: &Run, full: Watts, at: &Situation) -> bool {
-        let Some(planned) = self.run(run.id).filter(|_| !run.is_taken) else { return true };
+        let Some(planned) = self.run(run.id).filter(|own| !run.is_taken && !own.is_away) else { return true };
         let of_load = self.runs.iter().filter(|own| own.load == run.load);
         let given: f64 = of_load.map(|own| own.periods.integral(run.after, at.now) / 1000.0).sum();
         let capacity = at.rules.of(&run.load).kwh.filter(|_| matches!(run.need, Need::Level(_))).unwrap_or_default();
@@ -207,7 +224,12 @@ impl DayPlan {
             let in_slot = |slot: &Slot| {
                 let (price, start) = (slot.price?, slot.start.max(now));
                 let own = periods.between(start, slot.end).iter().map(|own| {
-                    let per_kwh = blended(Watts::new(own.value), -self.net(slot, Some(run)), price, slot.export_price);
+                    let per_kwh = blended(
+                        Watts::new(own.value),
+                        -self.net(slot, |other| other.load != run.load),
+                        price,
+                        slot.export_price,
+                    );
                     per_kwh * own.value * hours(own.overlap(start, slot.end)) / 1000.0
                 });
                 Some(own.sum::<f64>())
@@ -221,7 +243,7 @@ impl DayPlan {
     /// The watts that a load is to draw at this moment. A run that can't be met takes every moment that no other does.
     pub fn watts(&self, load: &EntityId, now: Time) -> Option<Watts> {
         let is_taken = self.slot(now).is_some_and(|slot| slot.limit.is_some())
-            && self.runs.iter().any(|other| other.load != *load && other.periods.at(now).is_some());
+            && self.runs.iter().any(|other| other.load != *load && !other.is_away && other.periods.at(now).is_some());
         let own = |run: &PlannedRun| match !run.is_met && !is_taken && run.open.at(now).is_some() {
             true => Some(run.full),
             false => run.periods.at(now).map(|period| Watts::new(period.value)),
@@ -276,7 +298,7 @@ impl DayPlan {
                 base: slot.base,
                 battery,
                 battery_mode: modes.find(|mode| *mode != BatteryMode::Normal).unwrap_or_default(),
-                grid: self.net(slot, None) - battery,
+                grid: self.net(slot, |_| true) - battery,
                 loads,
             }
         };

@@ -51,7 +51,7 @@ fn a_car_reaches_its_level_and_stays_paused_until_it_is_unplugged() {
     let mut home = car_home();
     let before = home.visible();
     home.run_by(CHARGER, json!({"level": 80}));
-    assert_eq!(home.hourly(CHARGER, 9), [0.0, 5.3, 7.4, 0.0, 7.4, 0.0, 0.0, 0.0, 0.0]);
+    assert_eq!(home.hourly(CHARGER, 9), [0.0, 5.3, 7.4, 0.0, 7.3, 0.0, 0.0, 0.0, 0.0]);
     assert_eq!(home.device("sensor.car")["state"], 80.0);
     home.set("binary_sensor.plug", json!({"state": "off"}));
     home.advance(seconds(5));

@@ -39,9 +39,18 @@ impl BaseLoad {
 
     /// The median of all that is known, once that is enough for an oven not to decide it.
     pub fn median(&self) -> Option<Watts> {
+        self.quantile(0.5).filter(|_| self.0.len() >= ENOUGH)
+    }
+
+    /// What nine in ten of the known quarters stay under.
+    pub fn high(&self) -> Option<Watts> {
+        self.quantile(0.9)
+    }
+
+    fn quantile(&self, share: f64) -> Option<Watts> {
         let mut all: Vec<_> = self.0.values().copied().collect();
         all.sort();
-        all.get(all.len() / 2).copied().filter(|_| all.len() >= ENOUGH)
+        all.get((all.len() as f64 * share) as usize).copied()
     }
 
     /// The average between two times. A quarter that is not known is as on the other kind of day, or else `otherwise`.
@@ -80,6 +89,10 @@ impl BaseMeter {
             }
         }
         (self.reading, self.since) = (reading, now);
+    }
+
+    pub fn reading(&self) -> Option<Watts> {
+        self.reading
     }
 
     /// The lowest of the present reading and of all that have lasted.

@@ -108,6 +108,8 @@ impl Feedback {
             is_spoilt: false,
         });
         open.acted_at = at.now;
+        // The day plan repeats a command that is overdue, so the meter's step can't be matched to the commands.
+        open.is_spoilt |= hold.planned().is_some() && hold.delivery.tracks().any(|track| track.unconfirmed().is_some());
         if let Some(moved) = open.moves.iter_mut().find(|moved| moved.id == load.id) {
             (moved.suspect.change, moved.latest, moved.sent_at) = (moved.suspect.change + change, change, at.now);
             moved.suspect.if_working = moved.suspect.if_working.map(|so_far| so_far + working);

@@ -91,10 +91,11 @@ impl Progress {
         self.is_full = level >= target || (self.is_full && level > target - LEVEL_DROP);
     }
 
-    /// Counts the time up to `until` at the present rate, and goes on at the rate of `next`.
-    pub fn count(&mut self, until: Time, need: Need, next: &Sample, now: Time) {
-        (self.done, self.at) = (self.done(until), now);
-        self.rate = if matches!(need, Need::Duration(_)) { next.share } else { next.watts.get() / 1000.0 };
+    /// Counts the time up to `now`, and goes on at the rate of `next`. After `changed_at`, the lower rate counts.
+    pub fn count(&mut self, changed_at: Time, need: Need, next: &Sample, now: Time) {
+        let rate = if matches!(need, Need::Duration(_)) { next.share } else { next.watts.get() / 1000.0 };
+        self.done = self.done(changed_at) + self.rate.min(rate) * hours(now.since(changed_at));
+        (self.at, self.rate) = (now, rate);
     }
 
     /// Adds the cost of a span in which the load was as in `sample`. `left` is the kWh that it needed after that.

@@ -365,7 +365,10 @@ impl Reconciler {
     ) -> Option<Move> {
         let Open { load, target, needed: Needed { part, from, command, .. }, .. } = open;
         let entity = at.home.get(part.entity(&load.id, at)?)?;
-        let (level_set, position) = (at.level_set(load), hold.delivery.position());
+        // A slow charger's other entity may have yet to show the command before this one.
+        let own = hold.delivery.track(part).position.clone();
+        let position = if hold.delivery.parts().count() > 1 { own.or(&hold.delivery.presumed()) } else { own };
+        let level_set = at.level_set(load);
         let levels = (hold.draw.level(&level_set, &position), hold.draw.level(&level_set, &position.after(&command)));
         let change = hold.draw.at(levels.1) - hold.draw.at(levels.0);
         meter.expect(change, at.now);

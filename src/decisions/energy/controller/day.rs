@@ -7,7 +7,6 @@ use super::{Controller, Planned};
 use crate::base::home::{EntityId, Setting};
 use crate::base::units::{Time, Watts, minutes, seconds};
 use crate::decisions::energy::battery::BatteryMode;
-
 use crate::decisions::energy::day::DayPlan;
 use crate::decisions::energy::duty::Occasion;
 use crate::decisions::energy::hold::Aim;
@@ -18,11 +17,14 @@ use crate::decisions::energy::run_load::RunLoad;
 use crate::decisions::energy::safety_net::Coming;
 use crate::decisions::energy::situation::Situation;
 use crate::decisions::energy::surplus;
+use crate::decisions::energy::window::QUARTER;
 
 /// The plan is made again at least this often.
 const REPLAN: Duration = minutes(15);
 /// A load is added to the safety net this long before it starts, so that it need not wait for that.
 const NET_AHEAD: Duration = seconds(10);
+/// A plan that left room for a high base load is made again once that has fallen by this much.
+const BASE_FALL: Watts = Watts::whole(200);
 /// After the battery has broken a limit, it stays in its normal mode for this long.
 const BATTERY_REST: Duration = minutes(15);
 
@@ -47,7 +49,14 @@ impl Controller {
         };
         // That the home exports now says nothing of the night.
         let base = at.experience.base_load.median().or_else(lowest).unwrap_or_default().max(Watts::ZERO);
-        DayPlan::make(runs, base, &self.ledger, at)
+        DayPlan::make(runs, base, self.crowding_base(at.now), &self.ledger, at)
+    }
+
+    /// The measured base load, from when a limit holds a run's load until that quarter of an hour ends.
+    fn crowding_base(&self, now: Time) -> Option<Watts> {
+        let is_held = self.ledger.holds.values().any(|hold| hold.for_run.is_some() && hold.for_limit.is_some());
+        let was_held = |own: &Planned| own.crowding_base.is_some() && now < own.made_at.next_multiple(QUARTER);
+        self.base_meter.reading().filter(|_| is_held || self.planned.as_ref().is_some_and(was_held))
     }
 
     /// A plan stands while all goes as it foresaw. Planning again for every step of progress would swap between plans
@@ -70,12 +79,14 @@ impl Controller {
             (own.made_at..own.due_at).contains(&at.now)
                 && (&own.claims, &own.loads) == (&claims, &loads)
                 && own.plan.foresaw_battery(at)
+                && own.crowding_base.zip(self.base_meter.reading()).is_none_or(|(then, now)| then - now < BASE_FALL)
                 && runs.iter().zip(&loads).all(is_on_course)
         };
         if !self.planned.as_ref().is_some_and(is_current) {
             let plan = self.make_day_plan(runs, at);
             let due_at = plan.next_edge(at.now).into_iter().fold(at.now + REPLAN, Time::min);
-            self.planned = Some(Planned { plan, made_at: at.now, due_at, claims, loads });
+            let crowding_base = self.crowding_base(at.now);
+            self.planned = Some(Planned { plan, made_at: at.now, due_at, claims, loads, crowding_base });
         }
     }
 

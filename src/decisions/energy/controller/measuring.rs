@@ -69,14 +69,14 @@ impl Controller {
             let RunTally { progress, sample: last } = self.tallies.entry(run.id).or_insert_with(fresh);
             // Whoever stopped the charger to drive off wants the car charged when it is back.
             run.is_taken &= !(last.is_plugged && !sample.is_plugged);
-            // A load that stopped while Steward was away ran until its state changed.
+            // A load that changed while Steward was away ran as before until then.
             let rules = at.rules.of(&run.load);
             let parts = [&run.load].into_iter().chain(&rules.pause_switch).chain(&rules.connected);
             let changed_at =
                 parts.filter_map(|id| Some(at.home.get(id)?.state.changed_at)).filter(|&time| time > progress.at).min();
-            let until = changed_at.filter(|_| sample.share == 0.0).map_or(at.now, |time| time.min(at.now)).min(run.by);
+            let changed_at = changed_at.map_or(at.now, |time| time.min(at.now)).min(run.by);
             let span = Some(at.now.since(progress.at)).filter(|&span| span <= LONGEST_STEP).unwrap_or_default();
-            progress.count(until, run.need, &sample, at.now);
+            progress.count(changed_at, run.need, &sample, at.now);
             if let (Need::Level(target), Some(level)) = (run.need, at.level_of(&run.load)) {
                 progress.note_level(level, target);
             }

@@ -74,9 +74,10 @@ struct Planned {
     made_at: Time,
     due_at: Time,
     claims: Claims,
-
     /// For each run: whether its load is there, whether its car is, and what it draws at full.
     loads: Vec<Option<(bool, bool, Watts)>>,
+    /// The measured base load that it left room for.
+    crowding_base: Option<Watts>,
 }
 
 #[derive(Debug, Default)]

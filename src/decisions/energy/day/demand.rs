@@ -10,6 +10,7 @@ use crate::decisions::energy::ledger::Ledger;
 use crate::decisions::energy::request::{Direction, Need};
 use crate::decisions::energy::run::Run;
 use crate::decisions::energy::run_load::RunLoad;
+use crate::decisions::energy::scheduler::Use;
 use crate::decisions::energy::situation::Situation;
 
 /// A load is not started for less than a hundredth of its run, within these bounds.
@@ -80,10 +81,14 @@ impl Demand {
             Need::Kwh(kwh) => time_for(kwh),
             Need::Level(_) => time_for(capacity),
         };
+        let crumb = (whole / 100).clamp(CRUMB[0], CRUMB[1]);
+        // A car has to show its level, and one that stops a moment short shows a percent less.
+        let is_below_level = matches!(run.need, Need::Level(_)) && remaining > 0.0;
+        let extra = if is_below_level { watts.get() * hours(crumb) / 1000.0 } else { 0.0 };
         Some(Self {
             run: run.clone(),
             remaining,
-            kwh: (remaining - given).max(0.0),
+            kwh: (remaining + extra - given).max(0.0),
             watts,
             least_watts,
             step_watts,
@@ -92,7 +97,7 @@ impl Demand {
             is_on,
             is_away: load.level.is_none() || !at.is_connected(&run.load),
             closed: reductions(ledger, |spare| at.spared(spare).contains(&run.load)),
-            crumb: (whole / 100).clamp(CRUMB[0], CRUMB[1]),
+            crumb,
         })
     }
 
@@ -111,6 +116,11 @@ impl Demand {
             own.kwh = (own.kwh - earlier.iter().filter(is_within).map(|other| other.kwh).sum::<f64>()).max(0.0);
         }
         all
+    }
+
+    pub fn is_met_by(&self, uses: &[Use]) -> bool {
+        let given: f64 = uses.iter().map(|own| own.watts * (own.to - own.from)).sum();
+        self.kwh * 1000.0 - given <= self.watts.get() * hours(self.crumb)
     }
 
     pub fn is_closed(&self, time: Time) -> bool {

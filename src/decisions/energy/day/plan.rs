@@ -5,6 +5,7 @@ use std::time::Duration;
 
 use super::battery_modes::{BatteryPlan, battery_plan};
 use super::demand::Demand;
+use super::reserve::{leave_room, with_reserve, without_crumbs};
 use super::slots::{HORIZON, Slot, slots};
 use crate::base::home::EntityId;
 use crate::base::series::{Period, Series, hours};
@@ -95,6 +96,28 @@ fn problem(demands: &[Demand], slots: &[Slot], battery: Option<scheduler::Batter
     scheduler::Day { slots, runs, battery, uses_parts: true }
 }
 
+/// Under a limit, it takes the safest way that meets every run.
+fn solve(
+    demands: &[Demand],
+    slots: &[Slot],
+    battery: Option<&scheduler::Battery>,
+    at: &Situation,
+) -> scheduler::Schedule {
+    let solve =
+        |demands: &[Demand], slots: &[Slot]| scheduler::schedule(&problem(demands, slots, battery.cloned(), at));
+    if demands.is_empty() || slots.iter().all(|slot| slot.limit.is_none()) {
+        return solve(demands, slots);
+    }
+    let meets_all =
+        |schedule: &scheduler::Schedule| demands.iter().zip(&schedule.runs).all(|(own, uses)| own.is_met_by(uses));
+    let high = at.experience.base_load.high();
+    high.map(|high| solve(demands, &with_reserve(slots, demands, high))).filter(meets_all).unwrap_or_else(|| {
+        let plain = solve(demands, slots);
+        let shorter = (!meets_all(&plain)).then(|| solve(&without_crumbs(demands), slots));
+        shorter.filter(meets_all).unwrap_or(plain)
+    })
+}
+
 /// Joins neighbours with the same watts.
 fn joined(periods: impl Iterator<Item = Period>) -> Vec<Period> {
     let mut all: Vec<Period> = Vec::new();
@@ -120,7 +143,6 @@ fn planned(demand: &Demand, uses: &[scheduler::Use], slots: &[Slot], at: &Situat
             || all.get(index + 1).is_some_and(|next| next.start == own.end)
             || own.end.since(own.start) >= demand.crumb
     };
-    let given: f64 = uses.iter().map(|own| own.watts * (own.to - own.from) / 1000.0).sum();
     let window = || slots.iter().filter(|slot| slot.start < demand.run.by && slot.end > demand.run.after);
     let open = window().filter(|slot| !demand.is_closed(slot.start));
     PlannedRun {
@@ -130,7 +152,7 @@ fn planned(demand: &Demand, uses: &[scheduler::Use], slots: &[Slot], at: &Situat
         periods: Series::new(all.iter().enumerate().filter(is_worth_it).map(|(_, own)| *own).collect()),
 
         remaining: demand.remaining,
-        is_met: demand.kwh - given <= demand.watts.get() * hours(demand.crumb) / 1000.0,
+        is_met: demand.is_met_by(uses),
         lacks_prices: at.feeds.price.fault.is_some() || window().any(|slot| !slot.is_price_known),
         open: Series::new(joined(open.map(|slot| Period { start: slot.start, end: slot.end, value: 1.0 }))),
         full: demand.watts,
@@ -158,13 +180,13 @@ impl PlannedRun {
 
 impl DayPlan {
     /// Plans these runs and the battery. `base` is the base load for the times at which none has been learned.
-    pub fn make(runs: &[Run], base: Watts, ledger: &Ledger, at: &Situation) -> Self {
+    /// `present` is the base load that the limit has to leave room for in the first slot.
+    pub fn make(runs: &[Run], base: Watts, present: Option<Watts>, ledger: &Ledger, at: &Situation) -> Self {
         let demands = Demand::all(runs, at.now + HORIZON, ledger, at);
-        let (slots, battery) = (slots(&demands, base, ledger, at), battery(at));
+        let (mut slots, battery) = (slots(&demands, base, ledger, at), battery(at));
+        slots.first_mut().zip(present).into_iter().for_each(|(slot, base)| leave_room(slot, base));
         let is_commanded = at.rules.battery.modes.is_some() && battery.is_some();
-        let solve = |demands: &[Demand]| {
-            scheduler::schedule(&problem(demands, &slots, battery.clone().filter(|_| is_commanded), at))
-        };
+        let solve = |demands: &[Demand]| solve(demands, &slots, battery.as_ref().filter(|_| is_commanded), at);
         // A car that is away takes no room from the others, and the battery is not held for it.
         let present: Vec<_> = demands.iter().filter(|own| !own.is_away).cloned().collect();
         let (schedule, with_away) = (solve(&present), (present.len() < demands.len()).then(|| solve(&demands)));

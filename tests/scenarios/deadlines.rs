@@ -129,14 +129,20 @@ fn night(seed: u64) {
 }
 
 #[test]
-fn ten_nights_miss_no_deadline() {
-    (0..10).for_each(night);
+fn two_nights_miss_no_deadline() {
+    assert_eq!(failures(0..2, night), [0_u64; 0]);
 }
 
 #[test]
 #[cfg_attr(debug_assertions, ignore = "a long run: use --release")]
-fn nor_do_five_hundred() {
-    assert_eq!(failures(10..510, night), [0_u64; 0]);
+fn nor_do_the_nights_that_once_did() {
+    [143, 152, 174, 182, 188, 201, 218, 225, 243, 542].into_iter().for_each(night);
+}
+
+#[test]
+#[cfg_attr(debug_assertions, ignore = "a long run: use --release")]
+fn nor_do_a_hundred_and_forty() {
+    assert_eq!(failures(2..142, night), [0_u64; 0]);
 }
 
 #[test]

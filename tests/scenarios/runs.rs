@@ -508,3 +508,15 @@ fn runs_whose_windows_overlap_are_met_by_the_same_hours() {
     let second = home.run_by(TANK, json!({"duration": 7200, "after": "01:00", "by": "03:30", "tag": "b"}));
     assert_eq!(second.status, Status::Met);
 }
+
+#[test]
+fn a_slow_charger_keeps_its_watts() {
+    let mut entities = with_car(json!({}));
+    for part in [CHARGER, "switch.charger"] {
+        entities[part]["quirks"] = json!({"delay": 21});
+    }
+    let mut home = Scenario::with_tariff(entities);
+    home.run_by(CHARGER, json!({"kwh": 10}));
+    home.until(7.0);
+    assert!((home.kwh(CHARGER) - 10.0).abs() < 0.2, "{}", home.kwh(CHARGER));
+}

@@ -118,9 +118,18 @@ impl Demand {
         all
     }
 
+    pub fn crumb_kwh(&self) -> f64 {
+        self.watts.get() * hours(self.crumb) / 1000.0
+    }
+
+    /// A crumb that no load is started for must not make the others plan around it.
+    pub fn is_worth_planning(&self) -> bool {
+        self.watts > Watts::ZERO && (self.is_on || self.kwh >= self.crumb_kwh())
+    }
+
     pub fn is_met_by(&self, uses: &[Use]) -> bool {
-        let given: f64 = uses.iter().map(|own| own.watts * (own.to - own.from)).sum();
-        self.kwh * 1000.0 - given <= self.watts.get() * hours(self.crumb)
+        let given: f64 = uses.iter().map(|own| own.watts * (own.to - own.from) / 1000.0).sum();
+        self.kwh - given <= self.crumb_kwh()
     }
 
     pub fn is_closed(&self, time: Time) -> bool {

@@ -83,7 +83,7 @@ fn problem(demands: &[Demand], slots: &[Slot], battery: Option<scheduler::Batter
             load: demands.iter().position(|other| other.run.load == own.run.load).unwrap_or_default(),
             closed: window.clone().filter(|&index| own.is_closed(slots[index].start)).collect(),
             window,
-            kwh: if own.watts > Watts::ZERO { own.kwh } else { 0.0 },
+            kwh: if own.is_worth_planning() { own.kwh } else { 0.0 },
             watts: own.watts.get(),
             min_watts: if own.run.unbroken { own.watts } else { own.least_watts }.get(),
             step_watts: own.step_watts.get(),
@@ -136,7 +136,14 @@ fn planned(demand: &Demand, uses: &[scheduler::Use], slots: &[Slot], at: &Situat
         let time = |hours: f64| (slot.start + Duration::from_millis((hours * 3.6e6).round() as u64)).min(slot.end);
         Period { start: time(own.from), end: time(own.to), value: Watts::new(own.watts).get() }
     };
-    let all = joined(demand.committed.into_iter().chain(uses.iter().map(period)));
+    let mut all: Vec<_> = demand.committed.into_iter().chain(uses.iter().map(period)).collect();
+    // A load is not stopped for a crumb either, since its `min_off` would make a long pause of that.
+    for index in 1..all.len() {
+        if all[index].start.since(all[index - 1].end) < demand.crumb {
+            all[index - 1].end = all[index].start;
+        }
+    }
+    let all = joined(all.into_iter());
     let is_worth_it = |(index, own): &(usize, &Period)| {
         let goes_on = if own.start <= at.now { demand.is_on } else { *index > 0 && all[index - 1].end == own.start };
         goes_on

@@ -4,7 +4,7 @@ use std::time::Duration;
 
 use super::demand::Demand;
 use super::slots::Slot;
-use crate::base::series::hours;
+
 use crate::base::units::{Watts, minutes};
 use crate::decisions::energy::allowance::MARGIN;
 
@@ -28,6 +28,6 @@ pub fn with_reserve(slots: &[Slot], demands: &[Demand], high: Watts) -> Vec<Slot
 
 /// The demands, each less its crumb. A charger that is seconds behind must not push another load out of a whole slot.
 pub fn without_crumbs(demands: &[Demand]) -> Vec<Demand> {
-    let less = |own: &Demand| (own.kwh - own.watts.get() * hours(own.crumb) / 1000.0 * 0.99).max(0.0);
+    let less = |own: &Demand| (own.kwh - own.crumb_kwh() * 0.99).max(0.0);
     demands.iter().map(|own| Demand { kwh: less(own), ..own.clone() }).collect()
 }

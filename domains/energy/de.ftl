@@ -42,6 +42,7 @@ unproven = Das Haus ist zu groß, um zu beweisen, dass dieser Plan am wenigsten 
 restored = { $what } zurückgestellt.
     .ask = das Ereignis beenden und alles zurückstellen
 nothing-to-restore = Es gibt nichts zurückzustellen.
+runs-ended = Damit endet der laufende Plan für { $what }.
 not-back-yet = Ich versuche weiter, { $what } zurückzustellen.
 by-how-much = Bitte sag mir, um wie viel Watt, nicht den Gesamtwert.
 cannot-spare = „{ $text }“ kann ich nicht aussparen: Es gibt keinen Bereich, kein Gerät, kein Label und keine Entität mit diesem Namen.

@@ -44,6 +44,7 @@ unproven = The home is too large to prove that this plan is the least disturbing
 restored = Put { $what } back.
     .ask = end the event and put everything back
 nothing-to-restore = There is nothing to put back.
+runs-ended = That ends the running plan for { $what }.
 not-back-yet = I'll keep trying to put { $what } back.
 by-how-much = Please tell me by how many watts, not the total.
 cannot-spare = I can't spare "{ $text }": there is no such area, device, label or entity.

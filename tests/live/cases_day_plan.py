@@ -68,7 +68,7 @@ async def case_the_money_saved_is_what_was_measured(rig):
     ends = await publish(rig, 4, 3.0, 3.0, 3.0, 1.0, 3.5)
     ended = await rig.listen("steward_run_ended")
     answer = await rig.action("run_by", load="switch.tank", duration=4, by=stamp(ends[-1]))
-    assert [round(answer[key], 3) for key in ("kwh", "money", "saving")]  == [0.01, 0.01, 0.02], answer
+    assert [round(answer[key], 3) for key in ("kwh", "money", "saving")] == [0.01, 0.01, 0.02], answer
     assert (await rig.action("status"))["saved_money"] == 0
     await wait_until(ends[-1])
     await until(ended, 3, "the run ends")
@@ -154,7 +154,9 @@ async def case_the_blueprints_ask_for_daily_runs(rig):
     inputs = {"ready_by": {"load": CHARGER}, "cheapest_hours": {"load": "switch.tank", "duration": {"minutes": 1}}}
     async with automations(rig, **inputs):
         await rests(rig, *inputs)
-        runs = {run["tag"]: (run["need"], run["by"][11:16], run["daily"]) for run in (await rig.action("status"))["runs"]}
+        runs = {
+            run["tag"]: (run["need"], run["by"][11:16], run["daily"]) for run in (await rig.action("status"))["runs"]
+        }
         assert runs == {
             "automation.ready_by": ({"level": 80}, "07:00", True),
             "automation.cheapest_hours": ({"duration": 60}, "07:00", True),

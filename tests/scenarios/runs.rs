@@ -520,3 +520,11 @@ fn a_slow_charger_keeps_its_watts() {
     home.until(7.0);
     assert!((home.kwh(CHARGER) - 10.0).abs() < 0.2, "{}", home.kwh(CHARGER));
 }
+
+#[test]
+fn a_restore_says_that_it_ends_a_run() {
+    let mut home = tank_home();
+    home.run_by(TANK, json!({"duration": "2:30"}));
+    home.advance(seconds(5));
+    assert_eq!(answer(&mut home, "restore", json!({}))["message"], "That ends the running plan for tank.");
+}

@@ -58,7 +58,7 @@ impl Voice<'_> {
             Summary::Run(run) => return self.run(report, run, now),
             Summary::Following | Summary::SurplusPreviewed => return self.surplus(report),
             Summary::DayPlan(plan) => return self.day_plan(plan, now),
-            Summary::Restored if is_empty && is_met => "nothing-to-restore",
+            Summary::Restored if is_empty && is_met && report.ended_runs.is_empty() => "nothing-to-restore",
             Summary::Restored if is_empty => "",
             Summary::Restored => "restored",
             Summary::GaveBack if is_empty => "",
@@ -66,7 +66,6 @@ impl Voice<'_> {
             Summary::Lifted(None, _) => "no-limit",
             Summary::Lifted(_, None) => "lifted",
             Summary::Mode(mode) => mode_key(*mode),
-
             Summary::Limited => "limited",
             Summary::LimitPreviewed if is_empty && is_met => "would-not-limit",
             Summary::LimitPreviewed if is_empty => "",
@@ -110,6 +109,7 @@ impl Voice<'_> {
             report.replaced.map(|watts| self.with_watts("replaces", watts)),
             (!failed.is_empty()).then(|| self.about(if is_shift { "no-response" } else { "not-back-yet" }, &failed)),
             (!report.waiting.is_empty()).then(|| self.about("back-soon", &report.waiting)),
+            (!report.ended_runs.is_empty()).then(|| self.about("runs-ended", &report.ended_runs)),
             report.band_dropped.then(|| self.say("no-band", &[])),
             (!report.proven).then(|| self.say("unproven", &[])),
         ];

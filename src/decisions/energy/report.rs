@@ -213,6 +213,8 @@ pub struct Report {
     pub failed: Vec<(EntityId, String)>,
     /// Devices that come back when their turn comes, or when there is room under the limit.
     pub waiting: Vec<EntityId>,
+    /// The loads whose unfinished runs a restore has ended.
+    pub ended_runs: Vec<EntityId>,
     /// The request was only previewed, because Steward is in trial mode.
     pub is_trial: bool,
     /// Whether the plan is known to be the cheapest.
@@ -235,6 +237,7 @@ impl Report {
             ends_at: None,
             replaced: None,
             waiting: Vec::new(),
+            ended_runs: Vec::new(),
             steps: Vec::new(),
             failed: Vec::new(),
             proven: true,

@@ -110,7 +110,7 @@ impl Ledger {
         let is_barred = |id: &&EntityId| {
             let is_there = |load| at.report(load).is_some();
             !self.may_absorb(id, at)
-                || at.home.get(*id).is_some_and(|load| is_there(load) && Load::absorbing(load, self, at).is_none())
+                || at.home.get(id).is_some_and(|load| is_there(load) && Load::absorbing(load, self, at).is_none())
         };
         let barred: Vec<_> = self.absorbing().map(|(id, _)| id).filter(is_barred).cloned().collect();
         self.holds.iter_mut().filter(|(id, _)| barred.contains(id)).for_each(|(_, hold)| hold.set_for_surplus(None));

@@ -68,7 +68,7 @@ impl Controller {
             let fresh = || RunTally { progress: run.progress.clone(), sample: Sample::default() };
             let RunTally { progress, sample: last } = self.tallies.entry(run.id).or_insert_with(fresh);
             // Whoever stopped the charger to drive off wants the car charged when it is back.
-            run.is_taken &= !(last.is_plugged && !sample.is_plugged);
+            run.is_taken &= !last.is_plugged || sample.is_plugged;
             // A load that changed while Steward was away ran as before until then.
             let rules = at.rules.of(&run.load);
             let parts = [&run.load].into_iter().chain(&rules.pause_switch).chain(&rules.connected);

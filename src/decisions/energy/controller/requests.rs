@@ -3,6 +3,7 @@
 use std::time::Duration;
 
 use super::Controller;
+use crate::base::home::EntityId;
 use crate::base::units::{Watts, minutes};
 use crate::decisions::energy::claims::Event;
 use crate::decisions::energy::duty::Occasion;
@@ -23,6 +24,8 @@ pub enum Receipt {
     Surplus(ClaimId),
     /// Loads are being put back by these steps.
     Return(Summary, Vec<Step>),
+    /// The same for a restore, which has ended these loads' runs.
+    Restore(Box<Receipt>, Vec<EntityId>),
     Done(Box<Report>),
 }
 
@@ -57,9 +60,10 @@ impl Controller {
             }
             Request::Follow(asked) => Receipt::Surplus(self.follow_surplus(asked, at)),
             Request::Restore(which) => {
+                let ended = self.unfinished_runs(&which, at);
                 self.end_planned(&which, true, at);
                 self.end_events(&which, at);
-                self.returning(Summary::Restored, Some(Waiver::Times), at)
+                Receipt::Restore(Box::new(self.returning(Summary::Restored, Some(Waiver::Times), at)), ended)
             }
             Request::GiveBack(ids) => {
                 for id in &ids {
@@ -241,6 +245,7 @@ impl Controller {
                 let surplus = claims.surpluses.iter().find(|surplus| surplus.id == id);
                 return surplus.map_or_else(over, |surplus| self.surplus_report(surplus, at));
             }
+            Receipt::Restore(receipt, ended_runs) => return Report { ended_runs, ..self.report(*receipt, at) },
             Receipt::Done(report) => return *report,
             Receipt::Return(summary, steps) => (summary, steps),
         };

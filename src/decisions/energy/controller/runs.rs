@@ -1,5 +1,7 @@
 //! Starts and ends runs, and reports on them.
 
+use std::collections::BTreeSet;
+
 use super::Controller;
 use crate::base::home::{EntityId, Reading};
 use crate::base::series::Period;
@@ -81,6 +83,14 @@ impl Controller {
         self.close_runs(|run| at.now >= run.by, true, at);
         self.ledger.claims.surpluses.retain(|surplus| surplus.ends_at.is_none_or(|end| at.now < end));
         self.ledger.release_cars(at);
+    }
+
+    /// The loads of the running runs that `which` picks and that still need something.
+    pub(super) fn unfinished_runs(&self, which: &Which, at: &Situation) -> Vec<EntityId> {
+        let is_planned = |run: &Run| self.day_plan().is_some_and(|plan| plan.next_period(&run.load, at.now).is_some());
+        let picks = |run: &&Run| which.picks(run.id, &run.tag, None) && run.has_started(at.now) && is_planned(run);
+        let loads: BTreeSet<_> = self.ledger.claims.runs.iter().filter(picks).map(|run| run.load.clone()).collect();
+        loads.into_iter().collect()
     }
 
     /// Ends the runs and the following of the surplus that `which` picks, and returns how many there were. With

@@ -19,7 +19,7 @@ BENCHMARKS = {"--measure": measure, "--flood": flood}
 
 def cases(wanted):
     for path in sorted(HERE.glob("cases_*.py")):
-        for name, case in vars(importlib.import_module(path.stem)).items():
+        for name, case in list(vars(importlib.import_module(path.stem)).items()):
             title = f"{path.stem.removeprefix('cases_')}: {name.removeprefix('case_')}"
             if name.startswith("case_") and (not wanted or any(part in title for part in wanted)):
                 yield title, case

@@ -132,7 +132,7 @@ fn german_has_every_message_and_every_intent_that_english_has() {
         };
         texts
             .flat_map(keys)
-            .filter(|key| !["word-", "check-", "    .advice"].iter().any(|own| key.starts_with(own)))
+            .filter(|key| !["word-", "check-", "gap-", "    .advice"].iter().any(|own| key.starts_with(own)))
             .collect()
     };
     assert_eq!(keys("de"), keys("en"));

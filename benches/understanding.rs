@@ -29,4 +29,19 @@ fn main() {
     times.sort_by(|a, b| b.0.total_cmp(&a.0));
     times.dedup_by_key(|time| time.1);
     times.iter().take(10).for_each(|(took, text)| println!("{:.3} ms: {text}", took * 1e3));
+
+    for (what, part) in [
+        ("commands", "dim the hall light to 20 percent and "),
+        ("unknown words", "lorem ipsum dolor sit amet elit sed do "),
+    ] {
+        for count in [1, 3, 9, 25] {
+            let text = part.repeat(count);
+            let time = |round: usize| {
+                let (finish, took) = timed(|| home.understand(&text, "", &format!("{what} {count} {round}")));
+                finish(&mut home);
+                took
+            };
+            println!("{} characters of {what}: {}", text.len(), Times::of((0..100).map(time)));
+        }
+    }
 }

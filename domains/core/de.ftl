@@ -82,7 +82,12 @@ is-off = { $what } { $count ->
     [one] ist
    *[other] sind
 } aus.
+is-on = { $what } { $count ->
+    [one] ist
+   *[other] sind
+} schon an.
 at-end = Weiter geht es bei { $what } nicht.
+stopped-at-end = Weiter geht es nicht.
 range = Bei { $what } geht { $least } bis { $most }.
 choices = Bei { $what } geht { $most }.
 unavailable = { $what } { $count ->

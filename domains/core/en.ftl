@@ -88,7 +88,12 @@ is-off = { $what } { $count ->
     [one] is
    *[other] are
 } off.
+is-on = { $what } { $count ->
+    [one] is
+   *[other] are
+} on already.
 at-end = { $what } won't go any further.
+stopped-at-end = That is as far as it goes.
 range = { $what } can be set from { $least } to { $most }.
 choices = { $what } can be set to { $most }.
 unavailable = { $what } { $count ->

@@ -1,6 +1,9 @@
 ask-pace = Faster or slower?
 ask-loudness = Louder or quieter?
 ask-colour = Which colour?
+ask-kelvin = How many kelvin?
+ask-tone = Warm or cool?
+ask-option = To what?
 ask-opening = Open or closed?
 ask-bolt = Lock or unlock?
 ask-playback = Play or pause?
@@ -32,3 +35,50 @@ start_vacuum = Started { $what }.
     .ask = start { $what }
 dock_vacuum = Sent { $what } back to base.
     .ask = send { $what } back to base
+end_cleaning = { dock_vacuum }
+    .ask = { dock_vacuum.ask }
+resume_vacuum = { $what } is cleaning again.
+    .ask = let { $what } go on
+stop_vacuum = Stopped { $what }.
+    .ask = stop { $what }
+pause_vacuum = Paused { $what }.
+    .ask = pause { $what }
+clean = Started { $what }.
+    .ask = start { $what }
+clean_rooms = Sent { $what } to { $rooms }.
+    .ask = send { $what } to { $rooms }
+stop_cover = Stopped { $what }.
+    .ask = stop { $what }
+do-tilt = Tilted { $what } to { $value }.
+    .ask = tilt { $what } to { $value }
+arm = Arming { $what }.
+    .ask = arm { $what }
+alarm_on = { arm }
+    .ask = { arm.ask }
+arm_home = Arming { $what } for home.
+    .ask = arm { $what } for home
+arm_night = Arming { $what } for the night.
+    .ask = arm { $what } for the night
+disarm = I never disarm an alarm. Please use its keypad or its app.
+
+kelvin = { $value } kelvin
+room-light = the { $room } { $count ->
+    [one] light
+   *[other] lights
+}
+room-blind = the { $room } { $count ->
+    [one] blind
+   *[other] blinds
+}
+room-shade = { room-blind }
+room-shutter = the { $room } { $count ->
+    [one] shutter
+   *[other] shutters
+}
+room-tv = the { $room } { $count ->
+    [one] TV
+   *[other] TVs
+}
+word-armed_away = armed
+word-armed_home = armed for home
+word-armed_night = armed for the night

@@ -5,6 +5,7 @@ use crate::base::command::Outcome;
 use crate::base::feeds::Feeds;
 use crate::base::home::{EntityId, Layout, Selection, Setting, State};
 use crate::base::units::Time;
+use crate::decisions::dialogue::Terms;
 use crate::decisions::energy::{Experience, Ledger, Net, Notice, Refusal, Renames, Report, Request, Rules, Touch};
 use crate::decisions::wishes::{Advice, Change, Consultation, WishMemory};
 
@@ -36,8 +37,9 @@ pub struct Reply {
 pub struct Pass {
     pub ticket: u64,
     pub utterance: Utterance,
-    /// Pass it on only if it has a strict match that touches none of these. `None` passes it on unchecked.
-    pub strict_sparing: Option<Vec<EntityId>>,
+    pub terms: Terms,
+    /// What lets people into the home.
+    pub guarded: Vec<EntityId>,
 }
 
 /// An event for the core. A `ticket` is a number that pairs a request with its answer.

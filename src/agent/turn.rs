@@ -4,7 +4,7 @@ use std::collections::VecDeque;
 
 use super::messages::{Reply, Utterance};
 use crate::base::command::Outcome;
-use crate::decisions::dialogue::{Instruction, Part, Response};
+use crate::decisions::dialogue::{Instruction, Part, Response, Terms};
 use crate::decisions::wishes::Consultation;
 
 /// What a turn needs before its next part can start.
@@ -12,6 +12,8 @@ pub enum Waiting {
     Nothing,
     Instructions(Vec<Instruction>, Vec<Outcome>),
     Report,
+    /// Whether the built-in agent takes the whole sentence.
+    Offer(Terms),
     /// The built-in agent's reply. Holds what to say if it has no match.
     Builtin(String),
     Advice(Box<Consultation>),
@@ -19,6 +21,8 @@ pub enum Waiting {
 
 pub struct Turn {
     pub utterance: Utterance,
+    /// The first so many have been turned down.
+    pub offers: (Vec<(String, Terms)>, usize),
     pub parts: VecDeque<Part>,
     pub waiting: Waiting,
     pub reply: Reply,
@@ -33,6 +37,7 @@ impl Turn {
         let reply = Reply { asks: response.asks, reading: response.reading, ..Reply::default() };
         Self {
             utterance,
+            offers: (response.offers, 0),
             parts: response.parts.into(),
             waiting: Waiting::Nothing,
             reply,

@@ -11,7 +11,9 @@ use super::turn::{Turn, Waiting};
 use crate::base::command::Outcome;
 use crate::base::home::{EntityId, Home, RoomId, Setting};
 use crate::base::language::{Language, Languages, Names};
-use crate::decisions::dialogue::{Conversations, LONGEST_SENTENCE, Part, Response, TurnContext, Voice};
+use crate::decisions::dialogue::{
+    Conversation, Conversations, LONGEST_SENTENCE, Part, Response, Terms, TurnContext, Voice,
+};
 use crate::decisions::energy::{Controller, Mode, Report, Situation};
 use crate::decisions::wishes::{Advice, Change, WishMemory};
 
@@ -155,7 +157,11 @@ impl TurnRunner {
             }
             _ if !connected => Response::saying(say("not-connected"), false),
             None => Response {
-                parts: vec![Part::Pass { text: utterance.text.clone(), otherwise: say("not-understood") }],
+                parts: vec![Part::Pass {
+                    text: utterance.text.clone(),
+                    terms: Terms::Unread,
+                    otherwise: say("not-understood"),
+                }],
                 ..Response::default()
             },
             Some(_) => {
@@ -200,6 +206,23 @@ impl TurnRunner {
 
     pub fn passed(&mut self, ticket: u64, reply: Option<Reply>) {
         let Some(turn) = self.turns.get_mut(&ticket) else { return };
+        if let Waiting::Offer(terms) = turn.waiting {
+            turn.waiting = Waiting::Nothing;
+            // Where the built-in agent fails at a sentence of its own, Steward may know better why.
+            if let Some(reply) = reply.filter(|reply| reply.worked || terms == Terms::Own) {
+                self.conversations
+                    .get(&turn.utterance.conversation)
+                    .into_iter()
+                    .for_each(Conversation::was_handed_over);
+                let reading = std::mem::take(&mut turn.reply.reading)
+                    .into_iter()
+                    .chain(["handed to the built-in agent".into()])
+                    .collect();
+                (turn.offers, turn.parts) = Default::default();
+                (turn.reply, turn.private) = (Reply { reading, ..reply }, true);
+            }
+            return;
+        }
         let Waiting::Builtin(otherwise) = &mut turn.waiting else { return };
         // The reply may hold a health reading. That can't be told from here, so it counts as private.
         let worked = reply.as_ref().is_some_and(|reply| reply.worked);
@@ -212,10 +235,29 @@ impl TurnRunner {
         turn.say(&reply.text, reply.worked);
     }
 
+    fn pass(&self, ticket: u64, utterance: &Utterance, text: String, terms: Terms, home: &Home) -> Output {
+        let guarded = (terms != Terms::Own)
+            .then(|| self.names(self.languages.or_fallback(&utterance.language), home).guarded.clone());
+        Output::Pass(Pass {
+            ticket,
+            utterance: Utterance { text, ..utterance.clone() },
+            terms,
+            guarded: guarded.unwrap_or_default(),
+        })
+    }
+
     /// Starts every part that may start, and answers the turns that have none left. Returns whether any started.
     pub fn advance(&mut self, outlets: &mut TurnOutlets, at: &Situation) -> bool {
         let mut started = false;
-        for (&ticket, turn) in &mut self.turns {
+        let mut turns = std::mem::take(&mut self.turns);
+        for (&ticket, turn) in &mut turns {
+            let is_trial = outlets.controller.ledger.mode == Mode::Trial;
+            if let (Waiting::Nothing, Some((text, terms)), false) =
+                (&turn.waiting, turn.offers.0.get(turn.offers.1), is_trial)
+            {
+                outlets.outputs.push(self.pass(ticket, &turn.utterance, text.clone(), *terms, at.home));
+                (turn.waiting, turn.offers.1, started) = (Waiting::Offer(*terms), turn.offers.1 + 1, true);
+            }
             while matches!(turn.waiting, Waiting::Nothing)
                 && let Some(part) = turn.parts.pop_front()
             {
@@ -257,25 +299,17 @@ impl TurnRunner {
                         outlets.request_queue.take(Asker::Turn(ticket), request, outlets.controller, at);
                         turn.waiting = Waiting::Report;
                     }
-                    Part::Pass { text, otherwise } => {
-                        let guarded = |language: &Language| {
-                            self.names
-                                .borrow()
-                                .get(language.pack.code())
-                                .map(|(_, names)| names.guarded.clone())
-                                .unwrap_or_default()
-                        };
-                        let strict_sparing = self.languages.get(&turn.utterance.language).map(guarded);
-                        outlets.outputs.push(Output::Pass(Pass {
-                            ticket,
-                            utterance: Utterance { text, ..turn.utterance.clone() },
-                            strict_sparing,
-                        }));
+                    Part::Pass { text, terms, otherwise } if turn.offers.0.contains(&(text.clone(), terms)) => {
+                        turn.say(&otherwise, false)
+                    }
+                    Part::Pass { text, terms, otherwise } => {
+                        outlets.outputs.push(self.pass(ticket, &turn.utterance, text, terms, at.home));
                         turn.waiting = Waiting::Builtin(otherwise);
                     }
                 }
             }
         }
+        self.turns = turns;
         for (ticket, turn) in self.turns.extract_if(.., |_, turn| matches!(turn.waiting, Waiting::Nothing)) {
             let Turn { utterance: Utterance { text, language, conversation, .. }, reply, private, .. } = turn;
             let was_said = !text.is_empty();

@@ -10,6 +10,7 @@ pub enum Value {
     Number(f64),
     Text(String),
     Flag(bool),
+    List(Vec<String>),
 }
 
 #[derive(Clone, Debug, PartialEq, Serialize)]
@@ -19,7 +20,7 @@ pub enum Command {
         entity: EntityId,
         setting: Setting,
     },
-    /// A Home Assistant action from a user's domain pack.
+    /// A Home Assistant action that a pack names.
     Call {
         action: String,
         entities: Vec<EntityId>,

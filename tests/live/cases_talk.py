@@ -2,6 +2,8 @@
 
 import asyncio
 import contextlib
+import json
+import shutil
 import sqlite3
 import subprocess
 
@@ -62,6 +64,31 @@ async def case_the_built_in_agent_gets_only_strict_matches(rig):
     for sentence in ("do not unlock the front door", "unlokc the front door", "I wonder who would unlock front door"):
         await rig.say(sentence)
     assert await rig.entities() == entities
+
+
+async def case_the_built_in_agent_delays_a_light_and_never_a_lock(rig):
+    await rig.move_in(nine_rooms())
+    for sentence in ("unlock the front door in 2 seconds", "turn on the hall light in 2 seconds"):
+        await rig.say(sentence, room="hall")
+    await asyncio.sleep(4)
+    entities = await rig.entities()
+    assert (entities["lock.front_door"]["state"], entities["light.hall"]["state"]) == ("locked", "on")
+
+
+async def case_a_custom_sentence_wins_over_stewards_own_reading(rig):
+    await rig.move_in(nine_rooms())
+    own = {"sentences": ["turn on the hall light"], "slots": {"name": "Coffee Maker"}}
+    folder = rig.folder / "config/custom_sentences/en"
+    folder.mkdir(parents=True)
+    try:
+        (folder / "own.yaml").write_text(json.dumps({"language": "en", "intents": {"HassTurnOn": {"data": [own]}}}))
+        await rig.call("conversation.reload")
+        await rig.say("turn on the hall light")
+    finally:
+        shutil.rmtree(folder)
+        await rig.call("conversation.reload")
+    entities = await rig.entities()
+    assert (entities["switch.coffee_maker"]["state"], entities["light.hall"]["state"]) == ("on", "off")
 
 
 async def case_a_language_without_a_pack_goes_to_the_built_in_agent(rig):

@@ -9,8 +9,7 @@ use serde_json::{Map, Value};
 use super::Scenario;
 use crate::adapters::simulated_house::Description;
 use crate::agent::Reply;
-use crate::app::packs;
-use crate::base::language::{Languages, Pack, Source};
+use crate::base::language::{Languages, Names};
 
 const WRONG_ACTION: &str = "WRONG ACTION";
 
@@ -68,6 +67,13 @@ fn judge(turn: &Value, before: &Map<String, Value>, after: &Map<String, Value>, 
     }
     check(turn["asks"].as_bool().is_none_or(|asks| asks == reply.asks), format!("asks is {}", reply.asks))?;
     check(turn["done"].as_bool().is_none_or(|done| done == reply.worked), format!("done is {}", reply.worked))?;
+    let banned = turn["never"]
+        .as_array()
+        .into_iter()
+        .flatten()
+        .filter_map(Value::as_str)
+        .find(|words| mentions(&reply.text, words));
+    check(banned.is_none(), format!("the reply holds {banned:?}"))?;
     let mut words = turn["reply"].as_array().into_iter().flatten().filter_map(Value::as_str);
     words.try_for_each(|words| check(mentions(&reply.text, words), format!("the reply lacks {words:?}")))
 }
@@ -90,7 +96,15 @@ fn play(case: &Value, homes: &Path, languages: &Arc<Languages>) -> Result<(), St
         let before = devices(&home);
         let mut reply = home.say(turn["say"].as_str().unwrap());
         transcript += &format!("{} -> {:?} {:?}\n    ", turn["say"], reply.text, reply.reading);
-        if turn["agree"] == true && reply.asks && devices(&home) == before {
+        if std::env::var_os("PARSES").is_some() {
+            let (now, code) = (home.now, home.language.clone());
+            let names = home
+                .agent
+                .explore(now, |context| Names::new(context.home, &languages.or_fallback(&code).pack, &BTreeMap::new()));
+            transcript +=
+                &format!("{}\n    ", languages.or_fallback(&code).parse(turn["say"].as_str().unwrap(), &names));
+        }
+        if turn.get("agree").is_some_and(|agree| agree != false) && reply.asks && devices(&home) == before {
             reply = home.say(if home.language == "de" { "ja" } else { "yes" });
         }
         judge(turn, &before, &devices(&home), &reply).map_err(|why| format!("{transcript}{why}"))?;
@@ -109,16 +123,18 @@ fn listed(failures: &BTreeMap<usize, String>) -> String {
     failures.iter().map(|(number, failure)| format!("line {number}: {failure}\n")).collect()
 }
 
-/// Exactly the cases that are marked `known_failure` fail, and none of them by a wrong action.
+/// Exactly the cases that are marked `known_failure` fail, and by a wrong action only where the mark says so.
 fn assert_only_known_failures(name: &str) {
     let file = format!("tests/conversations/{name}.jsonl");
-    let (count, failures) = failures(Path::new(&file), &super::languages());
-    let is_known = |line: &str| serde_json::from_str::<Value>(line).unwrap()["known_failure"] == true;
-    let cases = std::fs::read_to_string(&file).unwrap();
-    let known: Vec<usize> =
-        (1..).zip(cases.lines()).filter(|(_, line)| is_known(line)).map(|(number, _)| number).collect();
-    assert!(count > 0 && !listed(&failures).contains(WRONG_ACTION), "{}", listed(&failures));
-    assert_eq!(Vec::from_iter(failures.keys().copied()), known, "{file}\n{}", listed(&failures));
+    let (count, mut failures) = failures(Path::new(&file), &super::languages());
+    for (number, line) in (1..).zip(std::fs::read_to_string(&file).unwrap().lines()) {
+        let Some(mark) = serde_json::from_str::<Value>(line).unwrap().get("known_failure").cloned() else { continue };
+        match failures.remove(&number) {
+            Some(why) if why.contains(WRONG_ACTION) == (mark == "wrong action") => {}
+            why => drop(failures.insert(number, why.unwrap_or("it passes, so remove its mark".into()))),
+        }
+    }
+    assert!(count > 0 && failures.is_empty(), "{file}\n{}", listed(&failures));
 }
 
 #[test]
@@ -140,14 +156,33 @@ fn sentences_that_only_look_like_commands_cause_no_wrong_action() {
     assert_only_known_failures("must-not");
 }
 
-/// Plays any files of cases, with the packs as they are on disk. Stale models in `domains/models` are trained anew.
 #[test]
-#[ignore = "a tool for working on packs: set CONVERSATIONS to the files, separated by spaces"]
+#[cfg_attr(debug_assertions, ignore = "a long run: use --release")]
+fn households_are_understood() {
+    assert_only_known_failures("en-households");
+    assert_only_known_failures("de-households");
+}
+
+/// Nobody reads these cases or their failures, so only the counts are held and shown.
+#[test]
+#[cfg_attr(debug_assertions, ignore = "a long run: use --release")]
+fn the_held_out_sets_keep_their_scores() {
+    let scores: BTreeMap<String, (usize, usize)> =
+        serde_json::from_str(include_str!("../conversations/held-out.json")).unwrap();
+    for (name, (least_right, most_wrong)) in scores {
+        let (count, failures) = failures(Path::new(&format!("tests/conversations/{name}.jsonl")), &super::languages());
+        let (right, wrong) =
+            (count - failures.len(), failures.values().filter(|why| why.contains(WRONG_ACTION)).count());
+        println!("{name}: {right} of {count}, with {wrong} wrong actions");
+        assert!(right >= least_right && wrong <= most_wrong, "{name} has fallen");
+    }
+}
+
+/// Plays any files of cases, with the packs as they are on disk.
+#[test]
+#[ignore = "a tool for working on packs: set CONVERSATIONS to the files, separated by spaces, and PARSES to see the parses"]
 fn study() {
-    let from_disk = |source: Source| Source { text: std::fs::read_to_string(&source.path).unwrap().into(), ..source };
-    let sources: Vec<_> = Source::shipped().into_iter().map(from_disk).collect();
-    let model = |pack: &Pack, _| packs::stored_or_trained(pack, Path::new("domains/models"));
-    let languages = Arc::new(Languages::load(&sources, model).unwrap());
+    let languages = super::languages_on_disk();
     let mut wrong = 0;
     for file in std::env::var("CONVERSATIONS").unwrap().split_whitespace() {
         let (count, failures) = failures(Path::new(file), &languages);

@@ -7,6 +7,7 @@ use super::{Scenario, id};
 use crate::adapters::simulated_house::Description;
 use crate::agent::Record;
 use crate::base::units::minutes;
+use crate::decisions::dialogue::Terms;
 
 fn nine_rooms() -> Scenario {
     Scenario::with(Description::read("tests/homes/nine-rooms.json".as_ref()).unwrap(), "", super::languages())
@@ -71,8 +72,8 @@ fn what_is_not_ours_goes_to_the_built_in_agent_clause_by_clause_and_strictly() {
     home.say("add milk and eggs to my shopping list and turn on the hall light");
     let [pass] = &home.outside.passed[..] else { panic!("{:?}", home.outside.passed) };
     assert_eq!(
-        (pass.utterance.text.as_str(), &pass.strict_sparing),
-        ("add milk and eggs to my shopping list", &Some(vec![id("lock.front_door")]))
+        (pass.utterance.text.as_str(), &pass.guarded),
+        ("add milk and eggs to my shopping list", &vec![id("lock.front_door")])
     );
     assert!(home.is_on("light.hall"));
 }
@@ -81,7 +82,11 @@ fn what_is_not_ours_goes_to_the_built_in_agent_clause_by_clause_and_strictly() {
 fn a_clause_under_a_condition_is_not_passed_on_without_it() {
     let mut home = nine_rooms();
     home.say("if it rains, start the vacuum and set a timer for ten minutes");
-    assert!(home.outside.passed.is_empty(), "{:?}", home.outside.passed);
+    assert!(
+        home.outside.passed.iter().all(|pass| pass.utterance.text.starts_with("if it rains")),
+        "{:?}",
+        home.outside.passed
+    );
 }
 
 #[test]
@@ -90,8 +95,8 @@ fn a_language_without_a_pack_is_passed_on_whole() {
     home.language = "fr".into();
     home.say("allume la lumière, and the hall");
     assert_eq!(
-        (home.outside.passed[0].utterance.text.as_str(), &home.outside.passed[0].strict_sparing),
-        ("allume la lumière, and the hall", &None)
+        (home.outside.passed[0].utterance.text.as_str(), home.outside.passed[0].terms),
+        ("allume la lumière, and the hall", Terms::Unread)
     );
 }
 

@@ -40,6 +40,35 @@ fn a_user_adds_a_domain_a_synonym_and_a_sentence_from_a_folder() {
     assert_eq!(reply.text, "The cat gets 3 portions. Turned on Hall Light.", "{reply:?}");
 }
 
+#[test]
+#[cfg_attr(debug_assertions, ignore = "a long run: use --release")]
+fn packs_that_were_written_for_the_first_release_work() {
+    let data = tempfile::tempdir().unwrap();
+    let packs_dir = Some("tests/fixtures/packs-0.1.0".into());
+    let settings = Settings { packs_dir, data_dir: data.path().into(), ..Settings::default() };
+    let entities = json!({"light.hall": {"name": "Hall Light", "area": "hall"}, "switch.mower": {"name": "Mower"}});
+    let home = json!({"areas": {"hall": {}}, "entities": entities}).to_string();
+    let mut home =
+        Scenario::with(Description::parse("home", &home).unwrap(), "", Arc::new(packs::languages(&settings).unwrap()));
+    let conversation = [
+        ("en", "give the cat a dozen portions", "The cat gets 12 portions."),
+        ("en", "prithee set the glims in the vestibule to 40 hundredths", "Set Hall Light to 40 percent."),
+        ("en", "alas, I'm drowsy", "In which room?"),
+        ("en", "enough of the hall light", "Shall I turn off Hall Light?"),
+        ("en", "hall light begone", "Turned off Hall Light."),
+        ("en", "salutations", "Salutations."),
+        ("en", "mow with the mower", "How short?"),
+        ("en", "long", "Shall I mow long?"),
+        ("en", "yes", "Mowing long."),
+        ("nl", "doe het licht in de hall aan", "Hall Light staat aan."),
+        ("nl", "doe het licht in de hall niet uit", "Goed."),
+    ];
+    for (language, sentence, reply) in conversation {
+        home.language = language.into();
+        assert_eq!(home.say(sentence).text, reply, "{sentence}");
+    }
+}
+
 fn fault(files: &[(&str, &str)]) -> String {
     let folder = tempfile::tempdir().unwrap();
     std::fs::create_dir(folder.path().join("mine")).unwrap();
@@ -67,6 +96,10 @@ fn a_faulty_pack_is_refused_with_its_file_and_line() {
         fault(&[("domain.toml", intent), ("en.toml", "[sentences]\nwave = ['wave']")]),
         fault(&[("domain.toml", intent), ("en.ftl", "a = b\nwave = Waved { $wat }.")]),
         fault(&[("english.toml", "")]),
+        fault(&[("en.toml", "[grammar]\norder = '<comand> @end'")]),
+        fault(&[("en.toml", "[grammar]\norder = '{vreb}'")]),
+        fault(&[("en.toml", "[grammar]\norder = '({verb}'")]),
+        fault(&[("en.toml", "[grammar]\norder = '<order> {verb}'")]),
     ];
     insta::assert_snapshot!(faults.join("\n"));
 }

@@ -12,6 +12,7 @@ use crate::base::command::Command;
 use crate::base::home::{EntityId, Kind, Selection, Setting};
 use crate::base::language::Languages;
 use crate::base::units::Time;
+use crate::decisions::dialogue::Terms;
 use crate::decisions::energy::{Experience, Ledger, Net, Notice, Report, Touch};
 use crate::decisions::wishes::{Advice, Consultation};
 
@@ -41,7 +42,10 @@ pub struct World {
     pub sent: Vec<Command>,
     /// When each was sent.
     pub sent_at: Vec<Time>,
+    /// What the built-in agent was offered, other than on the terms that the household wrote it.
     pub passed: Vec<Pass>,
+    /// The household's custom sentences.
+    pub own_sentences: Vec<String>,
     pub records: Vec<Record>,
 }
 
@@ -72,7 +76,12 @@ impl Outside for World {
                 let is_looping = self.sent_at.iter().rev().nth(5000) == Some(&now);
                 assert!(!is_looping, "commands go out without end: {:?}", dispatch.command);
             }
-            Output::Pass(pass) => self.passed.push(pass.clone()),
+            Output::Pass(pass) => {
+                self.passed.extend((pass.terms != Terms::Own).then(|| pass.clone()));
+                let is_own = self.own_sentences.contains(&pass.utterance.text);
+                let reply = is_own.then(|| Reply { text: "Done".into(), worked: true, ..Reply::default() });
+                return Some(vec![Input::Passed { ticket: pass.ticket, reply }]);
+            }
             Output::Record(record) => self.records.push(record.clone()),
             _ => {}
         }

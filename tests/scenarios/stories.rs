@@ -3,7 +3,7 @@
 use serde_json::json;
 
 use super::Scenario;
-use crate::base::language::{Amount, Clause, Frame, Joint, Measure, Mention, Pack, Role, Said, Sense, Verdict};
+use crate::base::language::{self, Amount, Measure, Mood, Pack, Role, Said, Sense};
 use crate::decisions::dialogue::stories::{self, Act, ROOM, Story, Topic};
 use crate::decisions::dialogue::{Conversation, Part, TurnContext};
 
@@ -15,14 +15,18 @@ fn thing_for(topic: &Topic, pack: &Pack) -> Option<usize> {
         domain => Some(domain),
     };
     let name = intent.only_for.first().or(intent.assume.as_ref()).map(String::as_str).or_else(by_domain)?;
-    pack.domains.thing(name).or_else(|| {
-        pack.domains.things.iter().position(|thing| thing.like == name && !intent.not_for.contains(&thing.name))
+    pack.domains.thing(if name == "select" { "fan" } else { name }).or_else(|| {
+        pack.domains
+            .things
+            .iter()
+            .position(|thing| thing.like == name && !thing.is.is_empty() && !intent.not_for.contains(&thing.name))
     })
 }
 
-fn frame(topic: Option<&Topic>, slots: &[&(&str, String)], pack: &Pack) -> Frame {
-    let mut frame = Frame { targets: vec![Mention::default()], ..Frame::default() };
-    frame.scores = pack
+fn act_of(mood: Mood, topic: Option<&Topic>, slots: &[&(&str, String)], pack: &Pack) -> language::Act {
+    let mut said = language::Act::of(mood, "what will the weather be");
+    said.skill = topic.map(|topic| topic.intent.skill());
+    said.scores = pack
         .domains
         .intents
         .iter()
@@ -31,14 +35,12 @@ fn frame(topic: Option<&Topic>, slots: &[&(&str, String)], pack: &Pack) -> Frame
     let say = |slot: &str, value: &str| Said {
         senses: vec![Sense { slot: slot.into(), value: value.into() }],
         text: value.into(),
-        soft: false,
-        spare: false,
     };
     for (slot, value) in
         slots.iter().filter(|slot| topic.is_none_or(|topic| topic.slots.iter().any(|own| own.0 == slot.0)))
     {
         let mut amount = |measure| {
-            frame.amounts.push(Amount {
+            said.amounts.push(Amount {
                 value: value.parse().unwrap(),
                 measure,
                 is_share: false,
@@ -46,46 +48,38 @@ fn frame(topic: Option<&Topic>, slots: &[&(&str, String)], pack: &Pack) -> Frame
             })
         };
         match *slot {
-            ROOM => frame.targets[0].rooms.push(value.as_str().into()),
+            ROOM => said.targets[0].rooms.push(value.as_str().into()),
             "degrees" => amount(Measure::Degrees(None)),
             "percent" => amount(Measure::Percent),
             "watts" => amount(Measure::Watts),
             "number" => amount(Measure::Bare),
-            _ => frame.said.push(say(slot, value)),
+            _ => said.said.push(say(slot, value)),
         }
     }
     if let Some(topic) = topic {
-        frame.roles = Role::Verb.into();
-        frame.targets[0].things.extend(thing_for(topic, pack).map(|thing| (thing, "thing".into())));
-        frame.said.extend(topic.intent.when.iter().map(|(slot, value)| say(slot, value)));
+        said.roles = Role::Verb.into();
+        said.targets[0].things.extend(thing_for(topic, pack).map(|thing| (thing, "thing".into())));
+        said.said.extend(topic.intent.when.iter().map(|(slot, value)| say(slot, value)));
     }
-    frame
+    said
 }
 
 fn replay(story: &Story, context: &TurnContext) -> Result<(), String> {
     let pack = &context.language.pack;
-    let clause = |verdict, frame| Clause {
-        text: "what will the weather be".into(),
-        verdict,
-        frame,
-        joint: Joint::Start,
-        doubtful: false,
-    };
     let (mut conversation, mut response) = (Conversation::default(), Default::default());
     for act in &story.0 {
         let said = match act {
-            Act::Request(topics, slots) => topics
-                .iter()
-                .map(|topic| clause(Verdict::Request(topic.intent.does), frame(Some(topic), slots, pack)))
-                .collect(),
-            Act::Inform(slot) => vec![clause(Verdict::Fragment, frame(None, &[slot], pack))],
-            Act::Nonsense => vec![clause(Verdict::Foreign, frame(None, &[], pack))],
-            Act::Cancel => vec![clause(Verdict::Cancel, frame(None, &[], pack))],
-            Act::Affirm => vec![clause(Verdict::Yes, frame(None, &[], pack))],
+            Act::Request(topics, slots) => {
+                topics.iter().map(|topic| act_of(Mood::Command, Some(topic), slots, pack)).collect()
+            }
+            Act::Inform(slot) => vec![act_of(Mood::Fragment, None, &[slot], pack)],
+            Act::Nonsense => vec![act_of(Mood::Unknown, None, &[], pack)],
+            Act::Cancel => vec![act_of(Mood::Cancel, None, &[], pack)],
+            Act::Affirm => vec![act_of(Mood::Yes, None, &[], pack)],
             _ => Vec::new(),
         };
         if !said.is_empty() {
-            response = conversation.respond(said, &context.language.reader("", context.names), context);
+            response = conversation.respond(said, context);
         }
         let says = |text: &str| matches!(&response.parts[..], [Part::Say { text: own, .. } | Part::Pass { otherwise: own, .. }] if own == text);
         let holds = match act {
@@ -121,11 +115,15 @@ fn every_story_replays_and_their_count_follows_the_formula() {
             ("media_player", ""),
             ("number", ""),
             ("vacuum", ""),
+            ("alarm_control_panel", ""),
+            ("scene", ""),
             ("sensor", "temperature"),
             ("binary_sensor", "occupancy"),
         ] {
             entities[format!("{domain}.{room}")] = json!({"area": room, "device_class": class});
         }
+        entities[format!("cover.{room}_awning")] = json!({"area": room, "device_class": "awning"});
+        entities[format!("fan.{room}")]["presets"] = json!(["turbo"]);
     }
     let home = Scenario::of(&json!({"areas": {"kitchen": {}, "hall": {}}, "entities": entities}));
     let now = home.now;

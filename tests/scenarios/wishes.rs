@@ -40,7 +40,7 @@ fn evening(lab: &mut Scenario) {
 #[test]
 fn the_papers_lab_gets_lights_at_night_and_its_blinds_at_75_percent_in_the_sun() {
     let mut lab = lab();
-    hears(&mut lab, "It's dark in here", "Ceiling Light and Desk Lamp to 80 percent?");
+    hears(&mut lab, "It's dark in here", "the Lab lights to 80 percent?");
     assert!(!lab.is_on("light.ceiling"));
     hears(&mut lab, "looks good", "Set");
     for opening in ["Shall I", "As last time"] {
@@ -259,4 +259,40 @@ fn a_light_is_turned_up_and_not_lit_up() {
     sunny(&mut lab);
     lab.say("turn the light up a bit");
     assert!(lab.device("light.ceiling")["brightness"].as_u64() > Some(51));
+}
+
+#[test]
+fn a_saved_preference_beats_a_plan_that_was_only_agreed_to_and_bounds_one_that_was_amended() {
+    for (answers, level) in
+        [(&["yes"][..], "30"), (&["make it 90 percent", "yes"], "30"), (&["make it 20 percent", "yes"], "20")]
+    {
+        let mut lab = lab();
+        lab.say("it's dark");
+        answers.iter().for_each(|answer| drop(lab.say(answer)));
+        lab.say("I like the lights at 30 percent");
+        evening(&mut lab);
+        hears(&mut lab, "it's dark", &format!("to {level} percent"));
+    }
+}
+
+#[test]
+fn a_remembered_plan_that_is_turned_down_is_not_proposed_next() {
+    let mut lab = lab();
+    for sentence in ["it's dark", "make it 40 percent", "yes"] {
+        lab.say(sentence);
+    }
+    evening(&mut lab);
+    hears(&mut lab, "it's dark", "to 40 percent");
+    lab.say("no");
+    hears(&mut lab, "it's dark", "to 80 percent");
+}
+
+#[test]
+fn the_central_thermostat_warms_a_room_that_has_none_and_goes_past_its_own_reading() {
+    let thermostat =
+        json!({"name": "Thermostat", "area": "utility", "state": "heat", "temperature": 19, "current_temperature": 21});
+    let sensor = json!({"area": "den", "device_class": "temperature", "unit": "°C", "state": 17});
+    let mut home = Scenario::utility_room(json!({"climate.main": thermostat, "sensor.den": sensor}));
+    home.room = Some("den".into());
+    hears(&mut home, "I'm cold", "Thermostat to 22 degrees");
 }

@@ -83,7 +83,8 @@ fn set(entity: &EntityId, setting: &Setting, dispatch: &Dispatch, scale: Scale) 
                 .position
                 .filter(|_| dispatch.abilities.levels)
                 .map(|position| call(&format!("set_{domain}_position"), json!({"position": position})));
-            vec![position.or_else(|| either(setting.open, &format!("open_{domain}"), &format!("close_{domain}")))]
+            let tilt = setting.tilt.map(|tilt| call("set_cover_tilt_position", json!({"tilt_position": tilt})));
+            vec![position.or_else(|| either(setting.open, &format!("open_{domain}"), &format!("close_{domain}"))), tilt]
         }
         Kind::Lock => vec![either(setting.locked, "lock", "unlock")],
         Kind::Number => vec![setting.value.map(|value| call("set_value", json!({"value": value})))],
@@ -91,12 +92,17 @@ fn set(entity: &EntityId, setting: &Setting, dispatch: &Dispatch, scale: Scale) 
             power,
             setting.volume.map(|volume| call("volume_set", json!({"volume_level": f64::from(volume) / 100.0}))),
             setting.muted.map(|muted| call("volume_mute", json!({"is_volume_muted": muted}))),
+            setting.source.as_ref().map(|source| call("select_source", json!({"source": source}))),
             either(setting.playing, "media_play", "media_pause"),
         ],
         _ if entity.is_select() => {
             vec![setting.mode.as_ref().map(|option| call("select_option", json!({"option": option})))]
         }
-        _ => vec![power],
+        _ => {
+            let changes = setting.beyond(&dispatch.before);
+            let humidity = changes.humidity.map(|percent| call("set_humidity", json!({"humidity": percent})));
+            vec![power, changes.preset.map(|mode| call("set_mode", json!({"mode": mode}))), humidity]
+        }
     };
     calls.into_iter().flatten().collect()
 }

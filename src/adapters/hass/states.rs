@@ -8,11 +8,15 @@ use crate::base::units::{Scale, Time};
 
 const FAN_SET_SPEED: u64 = 1;
 const SET_POSITION: u64 = 4;
+const CLEAN_AREA: u64 = 16_384;
+const SET_TILT: u64 = 128;
 const SET_VOLUME: u64 = 4;
 const TARGET_TEMPERATURE: u64 = 1;
 const TARGET_TEMPERATURE_RANGE: u64 = 2;
 const WATER_HEATER_ON_OFF: u64 = 8;
 const LONGEST_NAME: usize = 200;
+/// Some televisions list every channel.
+const MOST_SOURCES: usize = 200;
 
 /// One entity's state as Home Assistant sends it.
 #[derive(Deserialize)]
@@ -48,6 +52,10 @@ impl Row {
         self.number("supported_features").is_some_and(|features| features as u64 & feature != 0)
     }
 
+    fn is_humidifier(&self) -> bool {
+        self.entity_id.domain() == "humidifier"
+    }
+
     fn abilities(&self, kind: Kind, scale: Scale) -> Abilities {
         let range = |min, max, step| {
             Some(Range { min: self.number(min)?, max: self.number(max)?, step: self.number(step).unwrap_or(0.0) })
@@ -57,9 +65,11 @@ impl Row {
         match kind {
             Kind::Light => {
                 let has = |modes: &[&str]| self.list("supported_color_modes").any(|mode| modes.contains(&mode));
-                (abilities.colours, abilities.whites) =
-                    (has(&["hs", "xy", "rgb", "rgbw", "rgbww"]), has(&["color_temp"]));
-                abilities.levels = abilities.colours || abilities.whites || has(&["brightness", "white"]);
+                let kelvin = |key, usual| self.number(key).map_or(usual, |kelvin| kelvin as u16);
+                abilities.colours = has(&["hs", "xy", "rgb", "rgbw", "rgbww"]);
+                abilities.whites = has(&["color_temp"])
+                    .then(|| (kelvin("min_color_temp_kelvin", 2000), kelvin("max_color_temp_kelvin", 6500)));
+                abilities.levels = abilities.colours || has(&["color_temp", "brightness", "white"]);
             }
             Kind::Fan => {
                 abilities.levels = self.supports(FAN_SET_SPEED);
@@ -83,8 +93,20 @@ impl Row {
                 abilities.band = degrees.filter(|_| kind == Kind::Climate && self.supports(TARGET_TEMPERATURE_RANGE));
             }
             Kind::Number => abilities.range = range("min", "max", "step"),
-            Kind::Cover | Kind::Valve => abilities.levels = self.supports(SET_POSITION),
-            Kind::Player => abilities.levels = self.supports(SET_VOLUME),
+            Kind::Cover | Kind::Valve => {
+                abilities.levels = self.supports(SET_POSITION);
+                abilities.tilts = kind == Kind::Cover && self.supports(SET_TILT);
+            }
+            Kind::Player => {
+                abilities.levels = self.supports(SET_VOLUME);
+                abilities.modes = self.list("source_list").take(MOST_SOURCES).map(String::from).collect();
+            }
+            Kind::Switch if self.is_humidifier() => {
+                abilities.humidities =
+                    Some((self.byte("min_humidity").unwrap_or(0), self.byte("max_humidity").unwrap_or(100)));
+                abilities.presets = self.list("available_modes").map(String::from).collect();
+            }
+            _ if self.entity_id.domain() == "vacuum" => abilities.goes_to_rooms = self.supports(CLEAN_AREA),
             _ if self.entity_id.is_select() => abilities.modes = self.list("options").map(String::from).collect(),
             _ => {}
         }
@@ -118,18 +140,25 @@ impl Row {
                 high: degrees("target_temp_high"),
                 ..power
             },
+            Kind::Switch if self.is_humidifier() => {
+                Setting { humidity: self.byte("humidity"), preset: self.text("mode"), ..power }
+            }
             Kind::Switch | Kind::BinarySensor => power,
             Kind::Sun => Setting::power(state == "above_horizon"),
             Kind::Number => {
                 Setting { value: state.parse().ok().filter(|value: &f64| value.is_finite()), ..Setting::default() }
             }
-            Kind::Cover | Kind::Valve => {
-                Setting { open: Some(state != "closed"), position: self.byte("current_position"), ..Setting::default() }
-            }
+            Kind::Cover | Kind::Valve => Setting {
+                open: Some(state != "closed"),
+                position: self.byte("current_position"),
+                tilt: self.byte("current_tilt_position"),
+                ..Setting::default()
+            },
             Kind::Lock => Setting { locked: Some(state == "locked"), ..Setting::default() },
             Kind::Player => Setting {
                 playing: Some(matches!(state, "playing" | "buffering")),
                 volume: self.number("volume_level").map(|level| (level * 100.0).round() as u8),
+                source: self.text("source"),
                 muted: self.attributes.get("is_volume_muted").and_then(Value::as_bool),
                 ..Setting::power(!matches!(state, "off" | "standby"))
             },
@@ -192,6 +221,7 @@ impl Row {
             setting: if is_known { self.setting(kind, scale) } else { Setting::default() },
             moving: matches!(self.state.as_str(), "opening" | "closing" | "locking" | "unlocking"),
             jammed: self.state == "jammed",
+            last_mode: None,
             reading: self.reading(kind, scale).filter(|_| is_known),
             humidity: self.number("current_humidity").filter(|_| is_known),
             working: self.text("hvac_action").map(|action| !matches!(action.as_str(), "idle" | "off")),

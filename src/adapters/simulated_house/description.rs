@@ -87,9 +87,13 @@ pub struct Device {
     pub brightness: Option<u8>,
     pub color_mode: Option<String>,
     pub rgb_color: Option<[u8; 3]>,
+    pub kelvin: Option<u16>,
     pub percentage: Option<u8>,
     pub speeds: Option<u8>,
     pub preset: Option<String>,
+    pub presets: Vec<String>,
+    /// A humidifier's target.
+    pub humidity: Option<u8>,
     pub temperature: Option<f64>,
     pub low: Option<f64>,
     pub high: Option<f64>,
@@ -100,7 +104,15 @@ pub struct Device {
     pub position: Option<u8>,
     /// Whether a cover stops anywhere but at its ends.
     pub positions: Option<bool>,
+    pub tilt: Option<u8>,
     pub volume_level: Option<f64>,
+    pub source: Option<String>,
+    pub sources: Vec<String>,
+    /// The areas on a vacuum's map, and those that it was last told to clean.
+    pub rooms: Vec<String>,
+    pub sent_to: Vec<String>,
+    /// What a scene gives to other entities.
+    pub sets: BTreeMap<EntityId, serde_json::Map<String, serde_json::Value>>,
     pub media_track: Option<i32>,
     pub min: Option<f64>,
     pub max: Option<f64>,
@@ -183,6 +195,9 @@ impl Description {
             }
             if device.options.len() > MOST_OPTIONS {
                 bail!("{name}: `{id}`: it has more than {MOST_OPTIONS} `options`");
+            }
+            if id.domain() == "humidifier" {
+                device.humidity.get_or_insert(45);
             }
             device.complete(Kind::of(id.domain())).map_err(|why| anyhow!("{name}: `{id}`: {why}"))?;
             if device.settings != LoadRules::default() {

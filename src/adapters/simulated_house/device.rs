@@ -41,7 +41,7 @@ impl Device {
                 .get_or_insert_with(|| texts(&["off", "cool", "heat", "auto", "dry", "fan_only"]))
                 .clone(),
             Kind::WaterHeater => self.hvac_modes.get_or_insert_with(|| texts(&["off", "electric"])).clone(),
-            Kind::Cover | Kind::Valve => texts(&["closed", "open"]),
+            Kind::Cover | Kind::Valve => texts(&["closed", "open", "closing", "opening"]),
             Kind::Lock => texts(&["locked", "unlocked", "jammed"]),
             Kind::Player => texts(&["off", "on", "idle", "playing", "paused"]),
             _ if matches!(kind, Kind::Number | Kind::Sensor)
@@ -104,13 +104,20 @@ impl Device {
                 && colour_mode != "onoff"
                 && self.positions != Some(false),
             colours: ["rgb", "hs", "xy"].contains(&colour_mode),
-            whites: colour_mode == "color_temp",
+            whites: (colour_mode == "color_temp").then_some((2000, 6500)),
+            tilts: self.tilt.is_some(),
+            goes_to_rooms: !self.rooms.is_empty(),
+            humidities: self.humidity.map(|_| (0, 100)),
             always_on: !modes.is_empty() && !off_is_a_mode,
             off_is_a_mode,
             speeds: self.speeds.unwrap_or(100),
-            modes: modes.into_iter().filter(|mode| mode != "off").chain(self.options.iter().cloned()).collect(),
+            modes: modes
+                .into_iter()
+                .filter(|mode| mode != "off")
+                .chain(self.options.iter().chain(&self.sources).cloned())
+                .collect(),
             fan_modes: self.fan_modes.clone().unwrap_or_default(),
-            presets: Vec::from_iter(self.preset.clone()),
+            presets: if self.presets.is_empty() { Vec::from_iter(self.preset.clone()) } else { self.presets.clone() },
             band: self.low.map(|_| Range { min: 7.0, max: 35.0, step: 0.0 }),
             range: match kind {
                 Kind::Climate if self.low.is_none() => Some(Range { min: 7.0, max: 35.0, step: 0.0 }),
@@ -132,24 +139,28 @@ impl Device {
             _ if word == "unknown" => none,
             Kind::Light if on => Setting {
                 brightness: self.brightness.filter(|_| self.abilities(kind).levels),
-                colour: self.rgb_color.map(Colour::Rgb),
+                colour: self.rgb_color.map(Colour::Rgb).or(self.kelvin.map(Colour::Kelvin)),
                 ..power
             },
-            Kind::Light | Kind::Switch | Kind::BinarySensor => power,
+            Kind::Light | Kind::Switch | Kind::BinarySensor => Setting { humidity: self.humidity, ..power },
             Kind::Fan => Setting { speed: self.percentage, preset: self.preset.clone(), ..power },
             Kind::Climate | Kind::WaterHeater => Setting {
                 mode: on.then(|| word.into()),
                 fan_mode: self.fan_mode.clone(),
+                preset: self.preset.clone(),
                 temperature: degrees(self.temperature),
                 low: degrees(self.low),
                 high: degrees(self.high),
                 ..power
             },
             Kind::Number => Setting { value: self.number(), ..none },
-            Kind::Cover | Kind::Valve => Setting { open: Some(word == "open"), position: self.position, ..none },
+            Kind::Cover | Kind::Valve => {
+                Setting { open: Some(word != "closed"), position: self.position, tilt: self.tilt, ..none }
+            }
             Kind::Lock => Setting { locked: Some(word == "locked"), ..none },
             Kind::Player => Setting {
                 playing: Some(word == "playing"),
+                source: self.source.clone(),
                 volume: self.volume_level.filter(|_| on).map(|level| (level * 100.0).round() as u8),
                 ..power
             },
@@ -180,6 +191,7 @@ impl Device {
             is_group: self.quirks.hides_members,
             is_unknown: self.word() == "unknown",
             jammed: self.word() == "jammed",
+            moving: matches!(self.word(), "closing" | "opening"),
             abilities: self.abilities(kind),
             available,
             setting: if available { self.setting(kind) } else { Setting::default() },
@@ -203,6 +215,34 @@ impl Device {
         }
     }
 
+    /// Carries out an action of the shipped packs. Any other does nothing.
+    pub fn call(&mut self, action: &str, rooms: Vec<String>) {
+        let track = self.media_track.unwrap_or(1);
+        match action {
+            "media_player.media_next_track" => self.media_track = Some(track + 1),
+            "media_player.media_previous_track" => self.media_track = Some(track - 1),
+            "cover.stop_cover" => self.set_word(if self.position > Some(0) { "open" } else { "closed" }),
+            "vacuum.start" | "vacuum.clean_area" => {
+                self.set_word("cleaning");
+                self.sent_to = rooms;
+            }
+            "vacuum.stop" => self.set_word("idle"),
+            "vacuum.pause" => self.set_word("paused"),
+            "vacuum.return_to_base" => self.set_word("returning"),
+            _ if let Some(how) = action.strip_prefix("alarm_control_panel.alarm_arm_") => {
+                self.set_word(&format!("armed_{how}"))
+            }
+            _ => {}
+        }
+    }
+
+    /// The device with these keys changed, if they are valid.
+    pub fn with(&self, changes: &serde_json::Map<String, serde_json::Value>) -> Option<Self> {
+        let mut keys = serde_json::to_value(self).ok()?;
+        keys.as_object_mut()?.extend(changes.clone());
+        serde_json::from_value(keys).ok()
+    }
+
     pub fn obey(&mut self, kind: Kind, command: &Setting) {
         let was_off = self.word() == "off";
         match (command.on, &command.mode, kind) {
@@ -218,11 +258,15 @@ impl Device {
         if kind == Kind::Light && command.on == Some(true) {
             self.brightness = command.brightness.or(self.brightness.filter(|&level| level > 0)).or(Some(255));
         }
-        self.rgb_color = match command.colour {
-            Some(Colour::Rgb(rgb)) => Some(rgb),
-            Some(Colour::Kelvin(_)) => Some([255; 3]),
-            None => self.rgb_color,
-        };
+        match command.colour {
+            Some(Colour::Rgb(rgb)) => self.rgb_color = Some(rgb),
+            Some(Colour::Kelvin(kelvin)) if self.abilities(kind).whites.is_some() => self.kelvin = Some(kelvin),
+            Some(Colour::Kelvin(_)) => self.rgb_color = Some([255; 3]),
+            None => {}
+        }
+        self.preset = command.preset.clone().or(self.preset.take());
+        self.source = command.source.clone().or(self.source.take());
+        (self.humidity, self.tilt) = (command.humidity.or(self.humidity), command.tilt.or(self.tilt));
         if kind == Kind::Fan {
             self.percentage = Some(if self.word() == "off" {
                 0

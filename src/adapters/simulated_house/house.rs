@@ -10,7 +10,7 @@ use super::physics::Draw;
 use super::physics::Totals;
 use super::storage::{Battery, Level};
 use crate::agent::Input;
-use crate::base::command::Command;
+use crate::base::command::{self, Command};
 use crate::base::home::{Entity, EntityId, Kind, Listing, Setting, State, watts_per};
 use crate::base::units::{Time, Watts, seconds};
 use crate::decisions::energy::LevelSet;
@@ -203,10 +203,22 @@ impl House {
         self.report(&ids, now)
     }
 
-    /// Carries out a command. Anything but `Command::Set`, such as an action from a user's pack, succeeds and does
-    /// nothing.
+    /// Carries out a command. An action from a user's pack succeeds and does nothing.
     pub fn obey(&mut self, command: &Command, now: Time) -> Result<Vec<Input>, String> {
-        let Command::Set { entity, setting } = command else { return Ok(Vec::new()) };
+        let (entity, setting) = match command {
+            Command::Set { entity, setting } => (entity, setting),
+            Command::Call { action, entities, data } => {
+                let rooms = || {
+                    data.iter().find_map(|(_, value)| {
+                        if let command::Value::List(rooms) = value { Some(rooms.clone()) } else { None }
+                    })
+                };
+                for (_, device) in self.description.entities.iter_mut().filter(|(id, _)| entities.contains(id)) {
+                    device.call(action, rooms().unwrap_or_default());
+                }
+                return Ok(self.reports(entities, now));
+            }
+        };
         let device = self.description.entities.get(entity).ok_or("there is no such entity")?;
         if !device.options.is_empty() && setting.mode.as_ref().is_some_and(|mode| !device.options.contains(mode)) {
             return Err("there is no such option".into());
@@ -225,7 +237,7 @@ impl House {
     fn carry_out(&mut self, entity: &EntityId, setting: &Setting, now: Time) -> Vec<Input> {
         self.installation.iter_mut().for_each(|own| own.run_script(entity, &self.description, now));
         let members = self.description.entities.get(entity).into_iter().flat_map(|device| &device.members);
-        let reached: Vec<_> = [entity].into_iter().chain(members).cloned().collect();
+        let mut reached: Vec<_> = [entity].into_iter().chain(members).cloned().collect();
         for id in &reached {
             let Some(device) = self.description.entities.get_mut(id) else { continue };
             let old = device.clone();
@@ -236,6 +248,12 @@ impl House {
             if new != old {
                 self.misreport(id, old, new, now);
             }
+        }
+        let entities = &mut self.description.entities;
+        for (id, changes) in entities.get(entity).map(|scene| scene.sets.clone()).unwrap_or_default() {
+            entities
+                .extend(entities.get(&id).and_then(|device| device.with(&changes)).map(|device| (id.clone(), device)));
+            reached.push(id);
         }
         self.reports(&reached, now)
     }

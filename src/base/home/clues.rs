@@ -10,6 +10,7 @@ pub struct Clues {
     pub meter: Vec<String>,
     pub not_meter: Vec<String>,
     pub indicator: Vec<String>,
+    pub purifier: Vec<String>,
     pub not_room: Vec<String>,
     pub not_draw: Vec<String>,
     fan_speeds: Vec<Vec<String>>,

@@ -157,14 +157,20 @@ pub struct Abilities {
     /// Has a brightness, a speed, a position or a volume.
     pub levels: bool,
     pub colours: bool,
-    pub whites: bool,
+    /// The warmest and the coolest white, in kelvin.
+    pub whites: Option<(u16, u16)>,
+    pub tilts: bool,
+    /// A vacuum that can be sent to a room.
+    pub goes_to_rooms: bool,
+    /// A humidifier's lowest and highest target.
+    pub humidities: Option<(u8, u8)>,
     /// A thermostat or water heater that has no way to be off.
     pub always_on: bool,
     /// It goes off by taking the mode `off`.
     pub off_is_a_mode: bool,
     /// How many speeds a fan has.
     pub speeds: u8,
-    /// Without `off`. For a select, its options.
+    /// Without `off`. For a select, its options, and for a player, its sources.
     pub modes: Vec<String>,
     pub fan_modes: Vec<String>,
     pub presets: Vec<String>,
@@ -175,6 +181,11 @@ pub struct Abilities {
 }
 
 impl Abilities {
+    /// Everything that can be chosen by its name.
+    pub fn options(&self) -> impl Iterator<Item = &String> {
+        self.presets.iter().chain(&self.modes).chain(&self.fan_modes)
+    }
+
     pub fn is_signed(&self) -> bool {
         self.range.is_some_and(|range| range.min < 0.0)
     }
@@ -195,6 +206,8 @@ pub struct State {
     /// It accepts commands, but has not reported its state. `setting` is empty.
     pub is_unknown: bool,
     pub setting: Setting,
+    /// For a thermostat that is off, the mode that it had before.
+    pub last_mode: Option<String>,
     /// A cover, valve or lock that is on its way.
     pub moving: bool,
     pub jammed: bool,

@@ -9,7 +9,7 @@ mod survey;
 use std::collections::{BTreeMap, BTreeSet, HashMap, HashSet};
 use std::sync::Arc;
 
-pub use clues::{fan_speeds, hints};
+pub use clues::{CLUES, fan_speeds, hints};
 pub use entity::{Abilities, Entity, EntityId, Kind, Listing, Range, Reading, RoomId, State, watts_per};
 pub use feed_settings::{Entities, ExportPrice, decimal};
 pub use setting::{Colour, Setting};
@@ -169,9 +169,15 @@ impl Home {
             state.measures.clone_from(&old.measures);
             state.is_group |= old.is_group;
         }
+        if state.setting.mode.is_none() {
+            state.last_mode = old.setting.mode.clone().or_else(|| old.last_mode.take());
+        }
         let same = (&old.name, &old.class, &old.unit, &old.members, old.is_group, &old.measures)
             == (&state.name, &state.class, &state.unit, &state.members, state.is_group, &state.measures);
-        self.shape += u64::from(!same || old.abilities.is_signed() != state.abilities.is_signed());
+        // A player that is off may list no sources, and is no reason to index the home again.
+        let has_new_option =
+            state.abilities.options().next().is_some() && !old.abilities.options().eq(state.abilities.options());
+        self.shape += u64::from(!same || has_new_option || old.abilities.is_signed() != state.abilities.is_signed());
         *old = state;
     }
 

@@ -77,11 +77,17 @@ setting! {
     open: bool = PartialEq::eq,
     /// Percent open.
     position: u8 = |a: &u8, b: &u8| a.abs_diff(*b) <= 2,
+    /// How far a cover's slats are open, in percent.
+    tilt: u8 = |a: &u8, b: &u8| a.abs_diff(*b) <= 2,
     locked: bool = PartialEq::eq,
     playing: bool = PartialEq::eq,
     /// Percent.
     volume: u8 = |a: &u8, b: &u8| a.abs_diff(*b) <= 2,
     muted: bool = PartialEq::eq,
+    /// A player's input or app.
+    source: String = PartialEq::eq,
+    /// A humidifier's target, in percent.
+    humidity: u8 = PartialEq::eq,
     /// A number entity's value, in its own unit.
     value: f64 = |a: &f64, b: &f64| (a - b).abs() < 1e-3,
 }

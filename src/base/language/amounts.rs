@@ -1,8 +1,48 @@
-//! Joins numbers, fractions and units into amounts.
+//! Reads numbers, fractions and units as amounts.
 
-use super::lexicon::{Numeral, Role, Unit};
-use super::token::{Amount, Measure, Token};
+use super::class::{Role, Roles};
+use super::lexicon::{Entry, Numeral, Unit};
 use crate::base::units::Scale;
+
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub enum Measure {
+    Bare,
+    Percent,
+    /// In the home's own scale, unless another was named.
+    Degrees(Option<Scale>),
+    Kelvin,
+    Watts,
+    Seconds,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub struct Amount {
+    pub value: f64,
+    pub measure: Measure,
+    /// The roles of the word before it: to, by, at.
+    pub lead: Roles,
+    /// A fraction, so "by half" is half of what there is.
+    pub is_share: bool,
+}
+
+impl Amount {
+    pub fn new(value: f64, measure: Measure) -> Self {
+        Self { value, measure, lead: Roles::default(), is_share: false }
+    }
+
+    /// The slots that it can fill.
+    pub fn slots(&self) -> &'static [&'static str] {
+        match self.measure {
+            Measure::Bare if (1500.0..=9000.0).contains(&self.value) => &["number", "watts", "kelvin"],
+            Measure::Bare => &["number", "degrees", "percent", "watts"],
+            Measure::Percent => &["percent"],
+            Measure::Degrees(_) => &["degrees"],
+            Measure::Kelvin => &["kelvin"],
+            Measure::Watts => &["watts"],
+            Measure::Seconds => &["duration"],
+        }
+    }
+}
 
 fn measure(unit: Unit) -> (Measure, f64) {
     match unit {
@@ -10,6 +50,7 @@ fn measure(unit: Unit) -> (Measure, f64) {
         Unit::Degrees => (Measure::Degrees(None), 1.0),
         Unit::Celsius => (Measure::Degrees(Some(Scale::Celsius)), 1.0),
         Unit::Fahrenheit => (Measure::Degrees(Some(Scale::Fahrenheit)), 1.0),
+        Unit::Kelvin => (Measure::Kelvin, 1.0),
         Unit::Watts => (Measure::Watts, 1.0),
         Unit::Kilowatts => (Measure::Watts, 1000.0),
         Unit::Seconds => (Measure::Seconds, 1.0),
@@ -18,92 +59,64 @@ fn measure(unit: Unit) -> (Measure, f64) {
     }
 }
 
-/// The amount at the start of `tokens`, and how many of them it takes.
-fn amount(tokens: &[Token], after_lead: bool) -> Option<(usize, f64, Measure)> {
-    let numeral = |at: usize| tokens.get(at).and_then(|token| token.entry.numeral);
-    let unit = |at: usize| tokens.get(at).and_then(|token| token.entry.unit);
-    let first = tokens.first()?;
-    if first.has(Role::Minus) {
-        return amount(tokens.get(1..).filter(|rest| rest.first().is_some_and(|next| next.amount.is_some()))?, true)
-            .map(|(length, value, measure)| (length + 1, -value, measure));
-    }
-    let counts = unit(1).is_some()
-        || matches!(numeral(1), Some(Numeral::Fraction(_) | Numeral::Plus(_)))
-        || (after_lead && !first.has(Role::Article));
-    let (mut length, mut value, mut fraction) = match (first.amount, first.entry.numeral) {
-        (Some(amount), _) => (1, amount.value, false),
-        (_, Some(Numeral::Whole(value))) => (1, value, false),
-        (_, Some(Numeral::Fraction(_))) => (0, 1.0, true),
-        _ if first.has(Role::One) && counts => (1, 1.0, false),
-        _ => return None,
-    };
-    match numeral(length) {
-        Some(Numeral::Fraction(part)) => (length, value, fraction) = (length + 1, value * part, true),
-        Some(Numeral::Plus(part)) => (length, value) = (length + 1, value + part),
-        _ => {}
-    }
-    // "Half an hour", "a quarter of a degree".
-    let gap =
-        tokens[length..].iter().take_while(|token| fraction && token.has_any(&[Role::One, Role::Preposition])).count();
-    let Some(unit) = unit(length + gap) else {
-        return Some(if fraction {
-            (length, (value * 100.0).round(), Measure::Percent)
-        } else {
-            (length, value, Measure::Bare)
-        });
-    };
-    length += gap + 1;
-    if let Some(Numeral::Plus(part)) = numeral(length) {
-        (length, value) = (length + 1, value + part);
-    }
-    let (measure, factor) = measure(unit);
-    Some((length, value * factor, measure))
+/// A sentence's words: the value of each that is a number, and the phrases that start at each, with their ends.
+pub struct Amounts<'s, 'p> {
+    pub numbers: Vec<Option<f64>>,
+    pub phrases: &'s [Vec<(usize, &'p Entry)>],
 }
 
-pub fn join(tokens: Vec<Token>) -> Vec<Token> {
-    let (mut joined, mut at) = (Vec::<Token>::with_capacity(tokens.len()), 0);
-    while at < tokens.len() {
-        let lead = joined
-            .iter()
-            .rfind(|token| !token.has_any(&[Role::Filler, Role::Article]))
-            .map(|token| token.entry.roles)
-            .unwrap_or_default();
-        let Some((length, value, measure)) = amount(&tokens[at..], lead.any(&[Role::To, Role::By, Role::At])) else {
-            // A unit without a number is a word like any other.
-            let mut token = tokens[at].clone();
-            (token.entry.unit, token.entry.numeral) = (None, None);
-            joined.push(token);
-            at += 1;
-            continue;
-        };
-        let span = tokens[at].span.start..tokens[at + length - 1].span.end;
-        let is_share = measure == Measure::Percent && tokens[at + length - 1].entry.unit.is_none();
-        // "From 20 to 22 degrees" asks for 22. Without a unit it may be hours.
-        if let [.., from, to] = &joined[..]
-            && matches!(measure, Measure::Percent | Measure::Degrees(_))
-            && to.has(Role::To)
-            && from.amount.is_some_and(|from| from.lead.has(Role::Preposition) && !from.lead.has(Role::At))
-        {
-            joined.remove(joined.len() - 2);
-        }
-        at += length;
-        // "One hour and thirty minutes" is one duration.
-        let earlier = joined.iter().rposition(|token| !token.has(Role::And));
-        if let Some(index) = earlier
-            && let Some(longer) = &mut joined[index].amount
-            && (longer.measure, measure) == (Measure::Seconds, Measure::Seconds)
-        {
-            longer.value += value;
-            joined[index].span.end = span.end;
-            joined.truncate(index + 1);
-        } else {
-            joined.push(Token {
-                text: value.to_string(),
-                span,
-                amount: Some(Amount { value, measure, lead, is_share }),
-                ..Token::default()
-            });
-        }
+impl Amounts<'_, '_> {
+    /// The longest phrase at a word that gives something, with its end.
+    fn find<T>(&self, at: usize, gives: impl Fn(&Entry) -> Option<T>) -> Option<(usize, T)> {
+        self.phrases.get(at)?.iter().rev().find_map(|(end, entry)| Some((*end, gives(entry)?)))
     }
-    joined
+
+    fn past(&self, at: usize, roles: &[Role]) -> Option<usize> {
+        self.find(at, |entry| entry.roles.any(roles).then_some(())).map(|found| found.0)
+    }
+
+    /// The longest amount that starts at a word, with its end.
+    pub fn at(&self, at: usize) -> Option<(usize, Amount)> {
+        if let Some((end, amount)) = self.past(at, &[Role::Minus]).and_then(|next| self.single(next)) {
+            return Some((end, Amount { value: -amount.value, ..amount }));
+        }
+        let (end, amount) = self.single(at)?;
+        // "One hour and thirty minutes" is one duration.
+        Some(match self.single(self.past(end, &[Role::And]).unwrap_or(end)) {
+            Some((end, more)) if (amount.measure, more.measure) == (Measure::Seconds, Measure::Seconds) => {
+                (end, Amount { value: amount.value + more.value, ..amount })
+            }
+            _ => (end, amount),
+        })
+    }
+
+    fn single(&self, at: usize) -> Option<(usize, Amount)> {
+        let numeral = |at| self.find(at, |entry| entry.numeral);
+        let one = self.past(at, &[Role::One]);
+        let (mut end, mut value) = match (numeral(at), self.numbers.get(at)?) {
+            (Some((end, Numeral::Whole(value))), _) => (end, value),
+            (Some((_, Numeral::Fraction(_))), _) => (at, 1.0),
+            (_, Some(value)) => (at + 1, *value),
+            _ => (one?, 1.0),
+        };
+        let mut is_share = false;
+        match numeral(end) {
+            Some((next, Numeral::Fraction(part))) => (end, value, is_share) = (next, value * part, true),
+            Some((next, Numeral::Plus(part))) => (end, value) = (next, value + part),
+            _ => {}
+        }
+        // "Half an hour", "a quarter of a degree", "one more degree".
+        let between: &[_] = if is_share { &[Role::One, Role::Preposition] } else { &[Role::Further] };
+        let gaps = std::iter::successors(Some(end), |&at| self.past(at, between));
+        let Some((mut end, unit)) = gaps.take(3).find_map(|at| self.find(at, |entry| entry.unit)) else {
+            let share = Amount { is_share, ..Amount::new((value * 100.0).round(), Measure::Percent) };
+            let is_article = one == Some(end) && self.past(at, &[Role::Article]).is_some();
+            return (!is_article).then(|| (end, if is_share { share } else { Amount::new(value, Measure::Bare) }));
+        };
+        if let Some((next, Numeral::Plus(part))) = numeral(end) {
+            (end, value) = (next, value + part);
+        }
+        let (measure, factor) = measure(unit);
+        Some((end, Amount::new(value * factor, measure)))
+    }
 }

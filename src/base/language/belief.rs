@@ -1,127 +1,134 @@
-//! Weighs the classifier's scores against what fits a clause's words, to find the skill that it asks for.
+//! Weighs the classifier's scores against what fits an act's words, to find the skill that it asks for.
 
 use std::collections::BTreeSet;
 
-use super::frame::Frame;
-use super::lexicon::Role;
-use super::mention::Mention;
-use super::pack::Skill;
-use super::reader::Reader;
-use super::split::Likelihood;
-use super::token::Token;
+use super::act::Act;
+use super::amounts::Measure;
+use super::binding::Bound;
+use super::class::Role;
+use super::pack::{Joint, Mood, Pack, Skill, Thing};
+use super::target::Target;
+use crate::base::home::Kind;
 
-/// Below this the classifier is not believed.
+/// Below this the classifier is not believed, and below the second, Steward asks before it acts.
 const FLOOR: f32 = 0.45;
-/// Below this, Steward asks before it acts.
-pub const SURE: f32 = 0.7;
-/// A skill with less probability than this is not tried.
+const SURE: f32 = 0.7;
+/// What is left to the possibility that no intent is meant, whatever the classifier says.
 const NEGLIGIBLE: f32 = 0.02;
-/// More words than this that nothing accounts for, and the clause is about something else.
-const MOST_LEFT_OVER: usize = 3;
 
-impl Reader<'_> {
-    fn mass(&self, frame: &Frame, skill: Skill) -> f32 {
-        let scored = self.language.pack.domains.intents.iter().zip(&frame.scores);
-        scored.filter(|(intent, _)| intent.does == skill).map(|(_, score)| score).sum()
+impl Act {
+    fn mass(&self, skill: Skill, pack: &Pack) -> f32 {
+        let scored = pack.domains.intents.iter().zip(&self.scores);
+        scored.filter(|(intent, _)| intent.skill() == skill).map(|(_, score)| score).sum()
     }
 
-    /// The likeliest skill that has an intent to fit the frame, and how far it is believed. Only readings that
-    /// are possible compete: a question can only be answered, and a whole command is no fragment.
-    pub(super) fn skill(&self, frame: &Frame, is_question: bool) -> Option<(Skill, f32)> {
-        let pack = &self.language.pack;
-        let has_values = frame.has_firm_values();
-        let skills: BTreeSet<_> =
-            pack.domains.intents.iter().map(|intent| intent.does).filter(|skill| skill.is_request()).collect();
-        let negligible = NEGLIGIBLE * (1.0 - self.mass(frame, Skill::Several)).max(NEGLIGIBLE);
-        let is_reading =
-            |(thing, _): &(usize, String)| pack.domains.things[*thing].aspect || pack.domains.things[*thing].vital;
-        let target = &frame.targets[0];
-        let is_check = frame.roles.has(Role::Whether)
-            && has_values
-            && target.has_device()
-            && frame.loose.is_empty()
-            && target.unknown_entities.is_empty()
-            && target.odd.is_empty();
-        let weigh = |skill: Skill| {
-            let mass = match skill {
-                _ if frame.roles.has(Role::Why) != (skill == Skill::Why) => return None,
-                Skill::Why if !frame.targets[0].has_device() && !frame.targets[0].has(Role::Pronoun) => return None,
-                Skill::Set if !frame.has_values() && target.is_empty() => return None,
-                // "Stop" ends an event only if it says what, and "do it" takes nothing back.
-                Skill::Restore | Skill::Undo if frame.is_hollow() => return None,
-                Skill::Reduce | Skill::Increase
-                    if frame.amounts.is_empty() && frame.loose.is_empty() && target.text.is_empty() =>
-                {
-                    return None;
+    fn names(&self, pack: &Pack, holds: impl Fn(&Thing) -> bool) -> bool {
+        self.targets.iter().flat_map(Target::sorts).any(|thing| holds(&pack.domains.things[thing]))
+    }
+
+    /// Whether its form allows the intent: a question can only be answered, and a value alone is no command.
+    fn allows(&self, bound: &Bound, pack: &Pack) -> bool {
+        let (skill, asks) = (bound.intent.skill(), self.mood == Mood::Question);
+        let has_target = self.targets.iter().any(|target| !target.is_empty());
+        (asks || !matches!(skill, Skill::Capacity | Skill::Preview))
+            && (!asks || skill.only_answers())
+            && self.has(Role::Why) == (skill == Skill::Why)
+            && match skill {
+                Skill::Set if self.has_values() => {
+                    has_target
+                        || (self.has_verb() && self.text.contains(' '))
+                        || bound.intent.terse
+                        || bound.words.len() + bound.amounts.len() > 1
                 }
-                Skill::Capacity if !is_question => return None,
-                Skill::Preview if !is_question && !frame.roles.any(&[Role::Musing, Role::Condition]) => return None,
-                Skill::Report if is_question => (self.mass(frame, skill) + self.mass(frame, Skill::Set))
-                    .max(if is_check { 2.0 * negligible } else { 0.0 }),
-                Skill::Report if has_values => return None,
-                _ if is_question && !skill.only_answers() && skill != Skill::Action => return None,
-                _ => self.mass(frame, skill),
-            };
-            let best = (mass > negligible).then(|| frame.intents(skill, pack).into_iter().next())??;
-            let says_all = match skill {
-                Skill::Report => target.sort().things.iter().any(is_reading),
-                Skill::Set => has_values && (target.has_device() || (target.has_place() && frame.has_degrees())),
+                Skill::Set if self.mood == Mood::Fragment => bound.is_complete() && self.joint != Joint::And,
+                Skill::Set => has_target && (self.has_verb() || bound.is_complete()),
+                Skill::Report if asks => has_target || self.has_values(),
+                Skill::Report => {
+                    !self.has_values()
+                        && !self.has(Role::Verb)
+                        && (self.targets[0].named.first().is_some_and(|id| !Kind::of(id.domain()).takes_commands())
+                            || self.names(pack, |thing| {
+                                thing.vital
+                                    || (thing.aspect
+                                        && (self.has(Role::Asked) || thing.is.iter().any(|own| !own.takes_commands())))
+                            }))
+                }
+                Skill::Why => has_target,
+                _ if self.mood == Mood::Fragment && !bound.unexplained.is_empty() => false,
                 // Such an intent is known by words of its own.
-                _ => !(frame.loose.is_empty() && target.unknown_entities.is_empty() && target.odd.is_empty()),
-            };
-            let is_whole = says_all && best.is_complete() && best.left_over.is_empty();
-            let mass = if matches!(skill, Skill::Set | Skill::Report) { mass } else { best.score };
-            (best.left_over.len() <= if target.guessed { 0 } else { MOST_LEFT_OVER }).then_some((
-                skill,
-                mass,
-                is_whole,
-                best.left_over.len(),
-            ))
-        };
-        let mut possible: Vec<_> = skills.into_iter().filter_map(weigh).collect();
-        // A reading that leaves words over is no rival to one that accounts for all.
-        let has_whole = possible.iter().any(|&(_, _, is_whole, _)| is_whole);
-        possible.retain(|&(.., left_over)| !has_whole || left_over == 0);
-        let &(skill, mass, is_whole, _) = possible.iter().max_by(|a, b| a.1.total_cmp(&b.1))?;
-        let fragment = if is_whole { 0.0 } else { self.mass(frame, Skill::Inform) };
-        let belief = mass
-            / (possible.iter().map(|other| other.1).sum::<f32>()
-                + self.mass(frame, Skill::Nounderstand)
-                + fragment
-                + negligible);
-        // Where every word is accounted for, the classifier has little left to doubt, and answering does no harm.
-        let belief = if is_check && skill == Skill::Report { belief.max(FLOOR) } else { belief };
-        (belief >= FLOOR).then_some((skill, if is_whole { belief.max(SURE) } else { belief }))
+                _ => {
+                    asks || !self.unexplained.is_empty()
+                        || !self.amounts.is_empty()
+                        || self.said.len() > 1
+                        || (!self.names_nothing() && (self.has(Role::Back) || !self.has(Role::Everything)))
+                }
+            }
     }
 
-    pub(super) fn likelihood(&self, tokens: &[Token]) -> Likelihood {
-        let frame = self.frame(tokens);
-        let (several, foreign) = (self.mass(&frame, Skill::Several), self.mass(&frame, Skill::Nounderstand));
-        let request = self
-            .skill(&frame, tokens.iter().any(Token::opens_question))
-            .map_or(0.0, |(_, belief)| belief * (1.0 - several));
-        let things = || tokens.iter().filter_map(Token::thing).map(|thing| &self.language.pack.domains.things[thing]);
-        let is_reading = things().next().is_some() && things().all(|thing| thing.aspect);
-        Likelihood { request, several, foreign, is_vital: things().any(|thing| thing.vital), is_reading }
+    /// With more unexplained words than this, the clause is about something else.
+    fn most_unexplained(&self) -> usize {
+        let is_device =
+            |target: &Target| target.strangers.is_empty() && (!target.named.is_empty() || !target.things.is_empty());
+        let has_unit = self.amounts.iter().any(|amount| amount.measure != Measure::Bare);
+        match () {
+            () if self.targets.iter().any(is_device) || has_unit || self.mood == Mood::Question => 3,
+            () if self.targets.iter().any(|target| target.strangers.is_empty() && !target.is_empty()) => 1,
+            () => 0,
+        }
     }
 
-    /// A device and a value that fit each other are worth a question, however oddly they are put. Not so for a
-    /// player, since the odd words may be the name of a song.
-    pub(super) fn by_fit_alone(&self, frame: &Frame) -> Option<(Skill, f32)> {
-        let pack = &self.language.pack;
-        let is_known = |mention: &Mention| {
-            let is_player = |(thing, _): &(usize, String)| pack.domains.things[*thing].like == "media_player";
-            (mention.has_device() || mention.has_place())
-                && mention.unknown_entities.is_empty()
-                && !mention.guessed
-                && !mention.loosened().things.iter().any(is_player)
+    /// Gives it the likeliest skill that has an intent to fit, and notes if that is not sure.
+    pub fn weigh(&mut self, pack: &Pack) {
+        if !matches!(self.mood, Mood::Command | Mood::Question | Mood::Fragment | Mood::Negation) {
+            return;
+        }
+        let skills: BTreeSet<_> =
+            pack.domains.intents.iter().map(|intent| intent.skill()).filter(|skill| skill.is_request()).collect();
+        let best = |skill| self.intents_of(skill, pack).into_iter().find(|bound| self.allows(bound, pack));
+        let mut possible: Vec<_> = skills.into_iter().filter_map(best).collect();
+        let fewest = possible.iter().map(|bound| bound.unexplained.len()).min().unwrap_or(0);
+        possible.retain(|bound| bound.unexplained.len() == fewest && fewest <= self.most_unexplained());
+        let mass = |bound: &Bound| match bound.intent.skill() {
+            Skill::Set => self.mass(Skill::Set, pack),
+            Skill::Report => {
+                self.mass(Skill::Report, pack)
+                    + if self.mood == Mood::Question { self.mass(Skill::Set, pack) } else { 0.0 }
+            }
+            _ => bound.score,
         };
-        let best = frame.intents(Skill::Set, pack).into_iter().next()?;
-        let strays = best.left_over.len() + frame.targets.iter().map(|mention| mention.odd.len()).sum::<usize>();
-        let fits = frame.has_firm_values()
-            && (frame.has_degrees() || frame.targets[0].has_device())
-            && frame.targets.iter().all(is_known)
-            && best.is_complete();
-        (fits && strays < MOST_LEFT_OVER).then_some((Skill::Set, FLOOR))
+        let Some(best) = possible.iter().max_by(|a, b| mass(a).total_cmp(&mass(b))) else { return self.lack_skill() };
+        let rivals = possible.iter().map(mass).sum::<f32>()
+            + self.mass(Skill::Nounderstand, pack)
+            + NEGLIGIBLE * (1.0 - self.mass(Skill::Several, pack));
+        let (belief, skill) = (mass(best) / rivals, best.intent.skill());
+        // Where the grammar has a part for every word, the classifier has little left to doubt.
+        let is_known = self.targets.iter().all(|target| target.strangers.is_empty() && !(target.guessed && fewest > 0));
+        let is_explained = !best.intent.on.is_empty()
+            && is_known
+            && (fewest == 0
+                || (skill == Skill::Set && self.has_values() && self.targets[0].has_device() && fewest < 3));
+        if belief < FLOOR && !is_explained {
+            return self.lack_skill();
+        }
+        (self.skill, self.is_doubted) = (Some(skill), belief < SURE && !is_explained);
+        if self.mood == Mood::Fragment && !self.has(Role::Same) && self.joint != Joint::And {
+            // A scene's name may also be a thing to say.
+            self.is_unsure |= skill == Skill::Set
+                && self.targets[0].things.is_empty()
+                && self.text.strip_suffix(&self.targets[0].text).is_none_or(str::is_empty)
+                && !self.has(Role::Polite);
+            self.mood = Mood::Command;
+        }
+    }
+
+    fn lack_skill(&mut self) {
+        let is_fragment = !self.has_verb() || self.has(Role::Same) || (self.has_values() && !self.text.contains(' '));
+        self.mood = match self.mood {
+            Mood::Command | Mood::Fragment if is_fragment && self.unexplained.is_empty() => Mood::Fragment,
+            Mood::Question | Mood::Negation => self.mood,
+            // "I want to read."
+            _ if self.has(Role::Wish) && self.names_nothing() => Mood::Remark,
+            _ => Mood::Unknown,
+        };
     }
 }

@@ -1,43 +1,37 @@
-//! From a sentence to clauses, each with its intent, targets and values. It knows the home only by its names.
+//! From a sentence to acts, each with its intent, targets and values. It knows the home only by its names.
 
+mod act;
 mod amounts;
 mod belief;
+mod binding;
+mod class;
 mod clause;
-mod feelings;
-mod frame;
-mod gist;
-mod guards;
+mod idioms;
+mod lattice;
 pub mod learn;
 mod lexicon;
-mod mending;
-mod mention;
 mod names;
-mod neighbours;
 mod pack;
-mod pieces;
 mod reader;
-mod second_look;
-mod slips;
+mod respelling;
+mod search;
+mod sentence;
 mod spelling;
-mod split;
-mod tagger;
+mod target;
 mod template;
 mod token;
-mod verdict;
 
+pub use act::{Act, Said, When};
+pub use amounts::{Amount, Measure};
 use anyhow::Result;
-pub use clause::{Clause, Verdict};
-pub use frame::{Bound, Frame};
+pub use binding::Bound;
+pub use class::{Role, Roles};
 use learn::Model;
-pub use lexicon::{Role, Roles, ThingId};
-pub use mention::Mention;
+pub use lexicon::{Sense, ThingId};
 pub use names::{Known, Names};
-pub use pack::{Args, Intent, Pack, Selector, Skill, Source, feeling_lists};
-pub use pieces::Joint;
-pub use reader::{Language, Reader};
-pub use token::{Amount, Measure};
-#[cfg(test)]
-pub use {frame::Said, lexicon::Sense};
+pub use pack::{Args, FEELING_SLOT, Intent, Joint, Mood, OPTION_SLOT, PREFERENCE, Pack, Selector, Skill, Source};
+pub use reader::Language;
+pub use target::Target;
 
 /// Replies to automations are in this language when the home's own has no pack.
 const FALLBACK: &str = "en";
@@ -55,7 +49,7 @@ impl Languages {
         let with_model = |pack: Pack| {
             let shipped = SHIPPED_MODELS.iter().find(|(code, _)| *code == pack.code()).map_or("", |(_, text)| text);
             let model = Model::read(shipped, &pack).or_else(|why| model_for(&pack, why))?;
-            Ok(Language { pack, model })
+            Ok(Language::new(pack, model))
         };
         Pack::load(sources)?.into_iter().map(with_model).collect::<Result<_>>().map(Self)
     }

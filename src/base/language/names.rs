@@ -2,12 +2,15 @@
 
 use std::collections::{BTreeMap, BTreeSet, HashMap};
 
-use super::lexicon::ThingId;
-use super::pack::{Pack, Selector};
-use crate::base::home::{Entity, EntityId, Home, Kind, Place, RoomId};
+use super::lexicon::{Sense, ThingId};
+use super::pack::{OPTION_SLOT, Pack, Selector, Thing};
+use crate::base::home::{CLUES, Entity, EntityId, Home, Kind, Place, RoomId, Selection, hints};
 
 /// Longer names are found by their single words only.
 pub const MOST_WORDS: usize = 8;
+
+/// A synonym of more letters than this stands for a whole name too, and not only for one of its words.
+const WHOLE_NAME: usize = 7;
 
 /// An exposed entity, with what it can be called.
 #[derive(Debug)]
@@ -20,6 +23,10 @@ pub struct Known {
     /// The words of its name and aliases, and their synonyms.
     pub words: Vec<Box<str>>,
     pub things: Vec<ThingId>,
+    /// The things for which its whole name is a word.
+    pub namesake_of: Vec<ThingId>,
+    /// The thing that it is above all.
+    pub sort: Option<ThingId>,
     /// The things that it stands in for.
     pub stands_for: Vec<ThingId>,
 }
@@ -28,8 +35,12 @@ pub struct Known {
 pub struct Names {
     /// In the order of their ids.
     pub entities: Vec<Known>,
-    /// The locks, garage doors and gates.
+    /// The locks, garage doors and gates, and the groups that may hold one.
     pub guarded: Vec<EntityId>,
+    /// The thermostat that serves the rooms that have none.
+    pub central: Option<EntityId>,
+    /// The devices' presets, sources and options.
+    options: HashMap<Box<str>, Sense>,
     /// Keys are a name's words run together, so that "play room" and "playroom" meet.
     by_name: HashMap<Box<str>, Vec<EntityId>>,
     places: HashMap<Box<str>, (Vec<RoomId>, bool)>,
@@ -41,6 +52,8 @@ pub struct Names {
     sorts: Vec<Vec<usize>>,
     /// The keys of places, and the single words for things: what else a typo may stand for.
     others: BTreeSet<Box<str>>,
+    /// The words of names and the keys of places, by their sound. `None` where several sound alike.
+    by_sound: HashMap<Box<str>, Option<Box<str>>>,
 }
 
 impl Names {
@@ -62,8 +75,20 @@ impl Names {
             });
         }
         let words_of = |names: &[Vec<String>]| -> Vec<Box<str>> {
-            let words = names.iter().flatten().flat_map(|word| synonyms.get(word).into_iter().flatten().chain([word]));
-            words.map(|word| word.as_str().into()).collect::<BTreeSet<_>>().into_iter().collect()
+            // "Esstischlampe" has the words "Esstisch" and "Lampe" too, and "Teichpumpe" is a "Pumpe".
+            let halves = |word| {
+                let of_things =
+                    spelling.halves(word).filter(|(head, tail)| head.len() > 2 && pack.thing_words.contains_key(*tail));
+                let known: Vec<_> = of_things.flat_map(<[_; 2]>::from).collect();
+                let tails = spelling.halves(word).filter(|(head, tail)| {
+                    head.len() > 3 && tail.len() > 4 && pack.vocabulary.lexicon.get(tail).is_none()
+                });
+                if known.is_empty() { tails.map(|(_, tail)| tail).collect() } else { known }
+            };
+            let words = names.iter().flatten().flat_map(|word| halves(word).into_iter().chain([word.as_str()]));
+            let words =
+                words.flat_map(|word| synonyms.get(word).into_iter().flatten().map(String::as_str).chain([word]));
+            words.map(Box::from).collect::<BTreeSet<_>>().into_iter().collect()
         };
 
         let mut names = Self::default();
@@ -86,7 +111,9 @@ impl Names {
             }
         }
         for (id, room) in &layout.rooms {
-            names.room_words.insert(id.clone(), words_of(&called(&room.name, &room.aliases)));
+            let mut called = called(&room.name, &room.aliases);
+            called.extend(hints(&[&room.name], &CLUES.outdoors).then(|| CLUES.outdoors[..1].into()));
+            names.room_words.insert(id.clone(), words_of(&called));
         }
         for (place, entity) in home.entities().enumerate().filter(|(_, entity)| entity.listing.exposed) {
             let called = called(&entity.state.name, &entity.listing.aliases);
@@ -94,7 +121,35 @@ impl Names {
                 names.by_name.entry(key.into()).or_default().push(entity.id.clone());
             }
             let (words, things) = (words_of(&called), things_of(entity, &called, pack, chosen));
+            for option in entity.state.abilities.options().map(|option| spelling.name(option)) {
+                let sense = Sense { slot: OPTION_SLOT.into(), value: option.concat().into() };
+                // "BBC iPlayer" is also "iPlayer".
+                for word in option.iter().filter(|word| word.len() > 4 && pack.vocabulary.lexicon.get(word).is_none()) {
+                    names.options.entry(word.as_str().into()).or_insert_with(|| sense.clone());
+                }
+                if sense.value.contains(char::is_alphabetic) {
+                    names.options.insert((*sense.value).into(), sense);
+                }
+            }
+            let all = &pack.domains.things;
+            let sorts = things.iter().copied().filter(|&thing| {
+                !all[thing].aspect
+                    && !all[thing].by_name
+                    && all[thing].like == entity.id.domain()
+                    && Selector::picks(&all[thing].is, entity)
+            });
             names.entities.push(Known {
+                namesake_of: called
+                    .iter()
+                    .filter_map(|words| pack.thing_words.get(&words.concat()))
+                    .flatten()
+                    .copied()
+                    .collect(),
+                sort: sorts
+                    .min_by_key(|&thing| {
+                        (all[thing].mode.is_some(), !all[thing].named.is_empty() && all[thing].name != all[thing].like)
+                    })
+                    .filter(|_| entity.kind != Kind::Switch),
                 id: entity.id.clone(),
                 place,
                 kind: entity.kind,
@@ -108,8 +163,7 @@ impl Names {
                     .collect(),
             });
         }
-        let is_guarded = |known: &&Known| known.things.iter().any(|&thing| pack.domains.things[thing].guarded);
-        names.guarded = names.entities.iter().filter(is_guarded).map(|known| known.id.clone()).collect();
+        (names.guarded, names.central) = (names.find_guarded(home, pack), names.find_central(home, pack));
         let mut words: BTreeMap<_, Vec<_>> =
             names.room_words.values().flatten().map(|word| (word.clone(), Vec::new())).collect();
         names.sorts = vec![Vec::new(); pack.domains.things.len()];
@@ -123,11 +177,97 @@ impl Names {
         let things =
             pack.vocabulary.lexicon.iter().filter(|(phrase, entry)| entry.thing.is_some() && !phrase.contains(' '));
         names.others = things.map(|(phrase, _)| phrase.into()).chain(names.places.keys().cloned()).collect();
+        for word in names
+            .words
+            .keys()
+            .chain(names.places.keys())
+            .filter(|word| word.len() > 3 && word.bytes().all(|letter| letter.is_ascii_alphabetic()))
+        {
+            let own = names
+                .by_sound
+                .entry(spelling.sound(word).unwrap_or_default().into())
+                .or_insert_with(|| Some(word.clone()));
+            *own = own.take().filter(|own| own == word);
+        }
+        for (key, entities) in names
+            .by_name
+            .iter()
+            .filter_map(|(key, entities)| {
+                Some((
+                    synonyms.get(&**key).filter(|_| !pack.thing_words.contains_key(&**key))?.clone(),
+                    entities.clone(),
+                ))
+            })
+            .collect::<BTreeMap<_, _>>()
+        {
+            key.into_iter()
+                .filter(|key| key.len() > WHOLE_NAME)
+                .for_each(|key| _ = names.by_name.entry(key.into()).or_insert_with(|| entities.clone()));
+        }
         names
     }
 
-    pub fn named(&self, key: &str) -> Option<&Vec<EntityId>> {
-        self.by_name.get(key)
+    /// A group that hides its members, or has one that isn't exposed, may hold anything.
+    fn find_guarded(&self, home: &Home, pack: &Pack) -> Vec<EntityId> {
+        let is_guarded = |things: &[ThingId]| things.iter().any(|&thing| pack.domains.things[thing].guarded);
+        let holds_one = |group: &Entity| {
+            let members = home.select(&Selection { entities: vec![group.id.clone()], ..Selection::default() });
+            let things = |member: &Entity| {
+                things_of(member, &[pack.vocabulary.spelling.name(&member.state.name)], pack, &BTreeMap::new())
+            };
+            (group.kind == Kind::Cover && group.state.members.is_empty())
+                || members.iter().filter_map(|id| home.get(id)).any(|member| is_guarded(&things(member)))
+        };
+        let lets_in = |known: &&Known| {
+            is_guarded(&known.things)
+                || home.get(&known.id).is_some_and(|entity| entity.is_group() && holds_one(entity))
+        };
+        self.entities.iter().filter(lets_in).map(|known| known.id.clone()).collect()
+    }
+
+    /// The only one that heats, or the only one that is called a thermostat. If that is named after its room, the
+    /// others must be of a narrower sort, such as radiators.
+    fn find_central(&self, home: &Home, pack: &Pack) -> Option<EntityId> {
+        let things = &pack.domains.things;
+        let heats = |known: &&Known| {
+            known.kind == Kind::Climate
+                && home
+                    .get(&known.id)
+                    .is_some_and(|entity| entity.state.abilities.modes.iter().any(|mode| mode.starts_with("heat")))
+        };
+        let is_called = |known: &Known, holds: fn(&Thing) -> bool| {
+            known
+                .words
+                .iter()
+                .filter_map(|word| pack.thing_words.get(&**word))
+                .flatten()
+                .any(|&thing| holds(&things[thing]))
+        };
+        let (called_so, others): (Vec<_>, Vec<_>) =
+            self.entities.iter().filter(heats).partition(|known| is_called(known, |thing| thing.central));
+        let has_room_name = |known: &Known| {
+            known.room.iter().flat_map(|room| self.room_words(room)).any(|word| known.words.contains(word))
+        };
+        let is_narrower = |other: &&Known| {
+            is_called(other, |thing| !thing.named.is_empty() && (thing.is.is_empty() || thing.mode.is_none()))
+        };
+        match (&called_so[..], &others[..]) {
+            ([only], []) | ([], [only]) => Some(only.id.clone()),
+            ([only], _) if !has_room_name(only) || others.iter().all(is_narrower) => Some(only.id.clone()),
+            _ => None,
+        }
+    }
+
+    pub fn known(&self, id: &EntityId) -> Option<&Known> {
+        self.entities.binary_search_by(|known| known.id.cmp(id)).ok().map(|index| &self.entities[index])
+    }
+
+    pub fn named(&self, key: &str) -> &[EntityId] {
+        self.by_name.get(key).map_or(&[], Vec::as_slice)
+    }
+
+    pub fn option(&self, key: &str) -> Option<&Sense> {
+        self.options.get(key)
     }
 
     /// Its rooms, and whether it is a floor.
@@ -147,6 +287,12 @@ impl Names {
         self.words.contains_key(word)
     }
 
+    /// Whether a name has the word with an ending.
+    pub fn has_stem(&self, word: &str, pack: &Pack) -> bool {
+        word.len() > 2
+            && pack.vocabulary.spelling.endings.iter().any(|ending| self.has_word(&format!("{word}{ending}")))
+    }
+
     /// The entities that are the thing, or have the word, with or without an ending, in their name or their room's.
     pub fn with(&self, thing: Option<ThingId>, word: &str, pack: &Pack) -> Vec<&Known> {
         let spelling = &pack.vocabulary.spelling;
@@ -164,6 +310,10 @@ impl Names {
 
     pub fn room_words(&self, room: &RoomId) -> &[Box<str>] {
         self.room_words.get(room).map_or(&[], Vec::as_slice)
+    }
+
+    pub fn sounding_like(&self, word: &str, pack: &Pack) -> Option<&str> {
+        self.by_sound.get(&*pack.vocabulary.spelling.sound(word).filter(|_| word.len() > 3)?)?.as_deref()
     }
 
     /// The one word of a name that `typo` is a slip or two from.

@@ -29,12 +29,17 @@ pub struct Spelling {
     pub links: Vec<String>,
     /// Whether a verb's particle goes to the end of the clause.
     pub separable: bool,
-    /// The ending of a verb after the role `invite`.
+    /// The ending that makes a verb a `gerund`.
     pub gerund: Option<String>,
+    /// The ending that makes a verb an `infinitive`. Any other is then an `imperative`.
+    pub infinitive: Option<String>,
     /// What may stand inside an infinitive, after its particle.
     pub infix: Option<String>,
     /// Short forms, in lower case and with their apostrophes, and the words that they stand for.
     pub written_out: BTreeMap<String, String>,
+    /// Letters, each with what they sound like, in the order in which they are replaced. Speech to text confuses words
+    /// that come out the same.
+    pub sounds: Vec<(String, String)>,
     #[serde(skip)]
     pub code: String,
     /// Costly to build.
@@ -48,13 +53,13 @@ pub struct Word {
     pub text: String,
     pub span: Range<usize>,
     pub number: Option<f64>,
-    /// Read as a word that it only resembles.
-    pub guessed: bool,
+    /// It had an apostrophe before its last letter, so it may be two words: "the baby's asleep".
+    pub has_clitic: bool,
 }
 
 impl Word {
     pub fn plain(text: impl Into<String>, span: Range<usize>) -> Self {
-        Self { text: text.into(), span, number: None, guessed: false }
+        Self { text: text.into(), span, number: None, has_clitic: false }
     }
 
     fn number(value: f64, span: Range<usize>) -> Self {
@@ -73,7 +78,7 @@ impl text2num::Token for &Word {
 }
 
 fn is_apostrophe(c: char) -> bool {
-    matches!(c, '\'' | '’' | '`' | '´')
+    matches!(c, '\'' | '’' | '‘' | 'ʼ' | '`' | '´')
 }
 
 impl Spelling {
@@ -112,10 +117,30 @@ impl Spelling {
         written_out.collect::<String>().nfd().filter(|&c| !is_combining_mark(c)).collect()
     }
 
+    /// `None` if the language doesn't say how it sounds.
+    pub fn sound(&self, word: &str) -> Option<String> {
+        let replace = |word: String, (letters, sound): &(String, String)| {
+            if word.contains(letters) { word.replace(letters, sound) } else { word }
+        };
+        let mut sound: Vec<_> = self.sounds.iter().fold(format!("{word}$"), replace).chars().collect();
+        sound.dedup();
+        (!self.sounds.is_empty()).then(|| sound.into_iter().collect())
+    }
+
     /// The word as it is, then without each ending that it has.
     pub fn stems<'a>(&'a self, word: &'a str) -> impl Iterator<Item = &'a str> {
         let shorter = self.endings.iter().filter_map(|ending| word.strip_suffix(ending.as_str()));
         [word].into_iter().chain(shorter.filter(|stem| stem.len() >= 2))
+    }
+
+    /// Each way to cut a word in two, in a language that has compounds. The first half has lost its link.
+    pub fn halves<'a>(&'a self, word: &'a str) -> impl Iterator<Item = (&'a str, &'a str)> {
+        let cuts = (2..word.len().saturating_sub(2))
+            .filter(|_| !self.links.is_empty())
+            .filter_map(|at| word.split_at_checked(at));
+        cuts.flat_map(|(head, tail)| {
+            self.links.iter().filter_map(move |link| Some((head.strip_suffix(link.as_str())?, tail)))
+        })
     }
 
     fn cut(&self, text: &str) -> Vec<Word> {
@@ -146,7 +171,10 @@ impl Spelling {
                 let plain = |c| if is_apostrophe(c) { '\'' } else { c };
                 let letters: String = rest[..length].nfc().map(plain).flat_map(char::to_lowercase).collect();
                 let whole = self.written_out.get(&letters).unwrap_or(&letters);
-                words.extend(whole.split(' ').map(|word| Word::plain(word.replace('\'', ""), at..at + length)));
+                words.extend(whole.split(' ').map(|word| Word {
+                    has_clitic: word.chars().nth_back(1) == Some('\''),
+                    ..Word::plain(word.replace('\'', ""), at..at + length)
+                }));
                 // The dots of an abbreviation end no sentence.
                 length += usize::from(length == 1 && rest[1..].starts_with('.'));
             } else {

@@ -9,7 +9,7 @@ use serde::{Deserialize, Serialize};
 
 use super::interaction::Act;
 use crate::app::files;
-use crate::base::language::{Joint, Languages, Names, Skill, Verdict};
+use crate::base::language::{Joint, Languages, Mood, Names, Skill};
 use crate::base::text_files::parse_json;
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
@@ -75,13 +75,13 @@ impl Transitions {
             crate::adapters::sqlite::messages_in(path).with_context(|| format!("cannot read the history in {name}"))?
         {
             let (acts, language) = (dialogues.entry(conversation).or_default(), languages.or_fallback(&language));
-            let clause = language.reader(&text, &Names::default()).read().into_iter().next();
-            acts.push(match clause.map(|clause| (clause.verdict, clause.joint)) {
-                Some((Verdict::Yes, _)) => Act::Accept,
-                Some((Verdict::No, _)) => Act::Reject,
-                Some((Verdict::Cancel | Verdict::Thanks, _)) => Act::Stop,
-                Some((Verdict::Request(Skill::Undo), _)) => Act::Undo,
-                Some((_, Joint::Correction)) => Act::Correct,
+            let said = language.read(&text, &Names::default()).swap_remove(0);
+            acts.push(match said.mood {
+                Mood::Yes => Act::Accept,
+                Mood::No => Act::Reject,
+                Mood::Cancel | Mood::Thanks => Act::Stop,
+                _ if said.request() == Some(Skill::Undo) => Act::Undo,
+                _ if said.joint == Joint::Correction => Act::Correct,
                 _ if acts.last() == Some(&Act::Elicit) => Act::Inform,
                 _ if acts.last() == Some(&Act::NotUnderstood) => Act::Repeat,
                 _ => Act::Disclose,

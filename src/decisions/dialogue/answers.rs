@@ -2,9 +2,9 @@
 
 use std::time::Duration;
 
-use super::voice::Voice;
+use super::voice::{Voice, capitalised};
 use crate::base::home::{Entity, EntityId, Kind, Reading};
-use crate::base::language::{Bound, Frame, Measure, Role};
+use crate::base::language::{Act, Bound, Measure, OPTION_SLOT, Role};
 use crate::base::units::{Time, minutes, percent_of};
 
 /// An older reading is given with its age. Health readings get the shorter time, since other sensors are often silent
@@ -14,12 +14,14 @@ const OLD_READING: Duration = minutes(6 * 60);
 /// How many names a list reads out.
 const MOST_LISTED: usize = 10;
 const MOST_DESCRIBED: usize = 5;
+/// In percent.
+const LOW_BATTERY: f64 = 20.0;
 /// Between these, a room is neither cold nor warm.
 const MILD: std::ops::Range<f64> = 19.0..23.0;
 
 pub struct Question<'a> {
     pub voice: Voice<'a>,
-    pub frame: &'a Frame,
+    pub act: &'a Act,
     pub bound: &'a Bound<'a>,
     /// The names of the things that were asked about.
     pub things: Vec<&'a str>,
@@ -41,7 +43,7 @@ impl Question<'_> {
             state.setting.brightness.map(percent_of),
             state.setting.speed.map(f64::from),
             state.setting.position.map(f64::from),
-            state.setting.volume.map(f64::from),
+            state.setting.volume.or(state.setting.humidity).map(f64::from),
         ];
         match &state.reading {
             _ if self.things.contains(&"humidity") && state.humidity.is_some() => state.humidity,
@@ -57,12 +59,15 @@ impl Question<'_> {
         entity.kind == Kind::Climate
             && (self.things.iter().any(|&thing| thing != "temperature")
                 || self.things.is_empty()
-                || self.frame.roles.has(Role::To))
+                || self.act.roles.has(Role::To))
     }
 
     /// Whether the entity is in the state that the question names. `None` if that can't be told.
     fn holds(&self, entity: &Entity) -> Option<bool> {
         let (setting, word) = (&entity.state.setting, |slot| self.bound.word(slot));
+        if !self.bound.unexplained.is_empty() || self.act.has(Role::Negation) {
+            return None;
+        }
         if let Some(amount) = self.bound.amounts.first().map(|amount| amount.1) {
             let wanted = match amount.measure {
                 Measure::Degrees(Some(scale)) => self.voice.home.layout.scale.show(scale.read(amount.value)),
@@ -75,10 +80,7 @@ impl Question<'_> {
                 None => (figure - wanted).abs() < 0.51,
             });
         }
-        let is_open = setting
-            .open
-            .or(setting.locked.map(|locked| !locked))
-            .or(setting.on.filter(|_| entity.kind == Kind::BinarySensor));
+        let is_open = setting.open.or(setting.on.filter(|_| entity.kind == Kind::BinarySensor));
         let feels = |feel: &str| {
             entity
                 .temperature()
@@ -97,8 +99,22 @@ impl Question<'_> {
             word("playback").and_then(|way| Some(setting.playing? == (way == "play"))),
             word("mute").and_then(|mute| Some(setting.muted? == (mute == "on"))),
             word("feel").and_then(feels),
+            word(OPTION_SLOT).map(|option| {
+                [&setting.preset, &setting.source, &setting.mode]
+                    .contains(&&self.voice.pack.option(entity, option).cloned())
+            }),
+            word("level").filter(|_| entity.has_class("battery")).and_then(|level| {
+                Some(entity.number().map(|percent| percent <= LOW_BATTERY).or(setting.on)? == level.starts_with("low"))
+            }),
+            word("arming")
+                .map(|_| matches!(&entity.state.reading, Some(Reading::Text(state)) if state.starts_with("armed"))),
             word("vacancy").and_then(|_| Some(!setting.on?)),
-            word("power").and_then(|power| Some((setting.on? && !does_the_opposite) == (power == "on"))),
+            word("power").and_then(|power| {
+                Some(
+                    (setting.on.or(setting.open.filter(|_| entity.kind == Kind::Valve))? && !does_the_opposite)
+                        == (power == "on"),
+                )
+            }),
             setting.on.filter(|_| entity.kind == Kind::BinarySensor && self.bound.words.is_empty()),
         ];
         tests.into_iter().flatten().next()
@@ -117,7 +133,7 @@ impl Question<'_> {
         let is_running = !setting.is_off() && setting.open != Some(false);
         let level = self.figure(entity).filter(|&level| {
             is_running
-                && (level < 100.0 || !self.frame.roles.has(Role::Whether))
+                && (level < 100.0 || !self.act.roles.has(Role::Whether))
                 && (entity.kind != Kind::Player || self.things.contains(&"volume"))
         });
         match (word, level) {
@@ -141,6 +157,14 @@ impl Question<'_> {
         let setting = &state.setting;
         let sentence = match &state.reading {
             _ if !state.available => return voice.about("unavailable", std::slice::from_ref(&entity.id)),
+            _ if let Some(chosen) = setting
+                .preset
+                .as_ref()
+                .filter(|_| self.things.contains(&"mode") && entity.kind != Kind::Climate)
+                .or(setting.source.as_ref().filter(|_| self.things.contains(&"source"))) =>
+            {
+                with("is-set-to", voice.word(chosen))
+            }
             _ if self.things.contains(&"humidity")
                 && let Some(humidity) = state.humidity =>
             {
@@ -152,7 +176,8 @@ impl Question<'_> {
                     .as_ref()
                     .filter(|_| self.things.iter().any(|thing| ["fan", "speed"].contains(thing)));
                 let mode = voice.word(setting.mode.as_deref().unwrap_or("off"));
-                let degrees = setting.temperature.map(|degrees| voice.degrees(degrees));
+                let band = setting.low.zip(setting.high).map(|(low, high)| voice.band(low, high));
+                let degrees = setting.temperature.map(|degrees| voice.degrees(degrees)).or(band);
                 let values: Vec<_> =
                     speed.map_or_else(|| [mode].into_iter().chain(degrees).collect(), |speed| vec![voice.word(speed)]);
                 with("is-set-to", values.join(", "))
@@ -183,6 +208,7 @@ impl Question<'_> {
             }
             _ => with("is", self.state(entity)),
         };
+        let sentence = capitalised(sentence);
         let age = self.now.since(state.reported_at);
         if entity.kind == Kind::Sensor && age > if self.is_vital { OLD_VITAL } else { OLD_READING } {
             return format!("{sentence} {}", voice.say("reading-age", &[("age", voice.duration(age).into())]));
@@ -210,14 +236,14 @@ impl Question<'_> {
             (Some(state), true)
                 if states.len() == 1 && !entities[0].has_class("motion") && !entities[0].has_class("occupancy") =>
             {
-                self.voice.say(
+                capitalised(self.voice.say(
                     key,
                     &[
                         ("what", self.voice.name_list("list-and", &ids, MOST_LISTED).into()),
                         ("count", ids.len().into()),
                         ("state", state.into()),
                     ],
-                )
+                ))
             }
             (Some(_), _) => self.describe_all(entities),
             (None, _) => self.voice.say("none", &[]),
@@ -229,7 +255,7 @@ impl Question<'_> {
         let with = |verdict| -> Vec<_> {
             entities.iter().copied().filter(|entity| self.holds(entity) == Some(verdict)).collect()
         };
-        let (yes, no, roles) = (with(true), with(false), self.frame.roles);
+        let (yes, no, roles) = (with(true), with(false), self.act.roles);
         let answer =
             |text, about: &[&Entity]| Answer { text, about: about.iter().map(|entity| entity.id.clone()).collect() };
         let is_list = roles.any(&[Role::Which, Role::HowMany, Role::What])

@@ -4,13 +4,13 @@ use std::time::Duration;
 
 use super::agenda::{Agenda, AgendaBuilder, Before, Gap, Question};
 use super::follow_up::follow_up;
-use super::open::{Open, has_own_verb, skill_of};
+use super::open::Open;
 use super::voice::{Instruction, Voice, Words};
 use super::wishing::Wishing;
 use super::{Part, Response, TurnContext};
 use crate::base::command::{Command, Outcome};
 use crate::base::home::{EntityId, Kind, Setting};
-use crate::base::language::{Clause, Joint, Reader, Role, Skill, Verdict};
+use crate::base::language::{Act, Mood, Role, Skill};
 use crate::base::units::{Time, minutes};
 use crate::decisions::energy::{Request, Which};
 
@@ -21,8 +21,10 @@ const MEMORY: Duration = minutes(2);
 pub struct Conversation {
     pub heard_at: Time,
     open: Option<Open>,
-    last: Vec<Clause>,
+    last: Vec<Act>,
     focus: Vec<EntityId>,
+    /// The focus before that, which "both" takes in.
+    earlier: Vec<EntityId>,
     /// The settings that undo the last turn that changed something.
     undo: Vec<(EntityId, Setting)>,
     /// The last turn was itself an undo, which a second one must not reverse.
@@ -44,90 +46,85 @@ struct Footing {
     corrects: bool,
 }
 
-/// Whether the clause names its target by a pronoun alone.
-fn is_about_it(clause: &Clause) -> bool {
-    clause
-        .frame
-        .targets
-        .iter()
-        .all(|mention| mention.has(Role::Pronoun) && !mention.has_device() && !mention.has_place())
-}
-
 impl Conversation {
-    /// Responds to the clauses of one sentence. `reader` can read the sentence again, for example as an answer.
-    pub fn respond(&mut self, mut heard: Vec<Clause>, reader: &Reader, context: &TurnContext) -> Response {
+    /// Responds to the acts of one sentence.
+    pub fn respond(&mut self, mut acts: Vec<Act>, context: &TurnContext) -> Response {
         if context.at.now.since(self.heard_at) > MEMORY {
             (self.open, self.last, self.focus, self.is_elsewhere) = Default::default();
         }
         self.heard_at = context.at.now;
-        let voice = context.voice();
-        let has_asked = self.open.is_some() || self.wishing.is_open();
-        let answer = (has_asked || !self.last.is_empty()).then(|| reader.as_answer(&heard)).flatten();
-        let mut clauses =
-            answer.filter(|answer| has_asked || answer[0].joint == Joint::Correction).unwrap_or_else(|| heard.clone());
-        if let Some(response) = self.wishing.answer(&clauses, context) {
+        if let Some(response) = self.wishing.answer(&acts, context) {
             return self.after_wish(response);
         }
-        if let Some(open) = self.open.take() {
-            let first = clauses.first().map_or(Verdict::Foreign, |clause| clause.verdict);
-            let is_confirming = open.gaps[0].question == Question::Confirm;
-            let footing = Footing { is_confirmed: false, corrects: open.corrects };
-            match first {
-                Verdict::Cancel | Verdict::No | Verdict::Negated if clauses.len() == 1 => {
-                    return Response::saying(voice.say("left-as-is", &[]), true);
-                }
-                Verdict::Yes if is_confirming && clauses[1..].iter().all(|more| open.is_echoed_by(more)) => {
-                    return self.carry_out(open.clauses, context, Footing { is_confirmed: true, ..footing });
-                }
-                _ => {}
-            }
-            clauses.retain(|clause| clause.verdict != Verdict::Yes);
-            if let Some(answered) = open.answered(&clauses, context) {
-                return self.carry_out(answered, context, footing);
-            }
-            if let Some(response) = self.ask_again(open, &clauses, context) {
-                return response;
-            }
+        if let Some(response) = self.open.take().and_then(|open| self.answer(open, &acts, context)) {
+            return response;
         }
-        if let Some((corrects, follow_up)) = follow_up(&self.last, &clauses, context) {
+        if let Some((corrects, follow_up)) = follow_up(&self.last, &acts, &context.language.pack) {
             let corrects = corrects && self.has_acted && !self.undo_instructions(context).1;
             return self.carry_out(follow_up, context, Footing { is_confirmed: false, corrects });
         }
-        reader.by_gist(&mut heard);
-        if let [clause] = &mut heard[..] {
-            let takes_back = clause.verdict == Verdict::Cancel
-                || (clause.verdict == Verdict::Negated && !has_own_verb(&clause.frame));
-            if takes_back && !self.undo.is_empty() && self.last.iter().any(|last| skill_of(last) == Some(Skill::Set)) {
-                return Response::saying(voice.say("already-done", &[]), true);
-            }
-            if self.is_elsewhere && skill_of(clause) == Some(Skill::Set) && is_about_it(clause) {
-                clause.verdict = Verdict::Foreign;
+        let may_undo = self.has_acted && (!self.undo.is_empty() || self.undo_demand.is_some());
+        if let Some(act) = acts.iter_mut().rfind(|act| !matches!(act.mood, Mood::Remark | Mood::No)) {
+            let is_about_it = act.names_nothing() && act.has(Role::Pronoun);
+            match act.mood {
+                Mood::Cancel if may_undo && act.has(Role::Retract) => {
+                    (act.mood, act.skill) = (Mood::Command, Some(Skill::Undo))
+                }
+                Mood::Cancel | Mood::Negation if may_undo && !act.has_verb() && act.names_nothing() => {
+                    return Response::saying(context.voice().say("already-done", &[]), true);
+                }
+                Mood::Command if self.is_elsewhere && act.skill == Some(Skill::Set) && is_about_it => {
+                    (act.mood, act.skill) = (Mood::Unknown, None)
+                }
+                Mood::Command
+                    if may_undo
+                        && act.skill == Some(Skill::Restore)
+                        && act.names_nothing()
+                        && !context.controller.ledger.claims.has_running() =>
+                {
+                    *act = Act { skill: Some(Skill::Undo), ..Act::of(Mood::Command, &act.text) }
+                }
+                // "21 degrees, please."
+                Mood::Fragment if act.has_degrees() => {
+                    (act.mood, act.skill, act.is_unsure) = (Mood::Command, Some(Skill::Set), true)
+                }
+                _ => {}
             }
         }
-        self.carry_out(heard, context, Footing::default())
+        self.carry_out(acts, context, Footing::default())
     }
 
-    /// Repeats the question once after an unusable answer. `None` drops the question.
-    fn ask_again(&mut self, open: Open, clauses: &[Clause], context: &TurnContext) -> Option<Response> {
-        let is_attempt = |clause: &Clause| {
-            clause.verdict == Verdict::Fragment
-                || (clause.verdict == Verdict::Foreign
-                    && clause
-                        .frame
-                        .roles
-                        .without(Role::Article)
-                        .without(Role::Preposition)
-                        .without(Role::Room)
-                        .without(Role::Yes)
-                        .is_empty()
-                    && clause.text.split_whitespace().count() <= 3)
+    /// `None` if the acts are no answer, which drops the question. It is repeated once after an unusable answer.
+    fn answer(&mut self, open: Open, acts: &[Act], context: &TurnContext) -> Option<Response> {
+        let (voice, footing) = (context.voice(), Footing { is_confirmed: false, corrects: open.corrects });
+        let declines = |act: &Act| matches!(act.mood, Mood::Cancel | Mood::No | Mood::Negation);
+        if acts.iter().any(declines) && acts.iter().all(|act| act.request().is_none() && act.mood != Mood::Fragment) {
+            return Some(Response::saying(voice.say("left-as-is", &[]), true));
+        }
+        if open.gaps[0].question == Question::Confirm
+            && acts[0].mood == Mood::Yes
+            && acts.iter().all(|more| open.is_echoed_by(more))
+        {
+            return Some(self.carry_out(open.acts, context, Footing { is_confirmed: true, ..footing }));
+        }
+        let answers: Vec<_> =
+            acts.iter().filter(|act| !matches!(act.mood, Mood::Yes | Mood::No | Mood::Thanks)).cloned().collect();
+        if let Some(answered) = open.answered(&answers, voice.pack) {
+            return Some(self.carry_out(answered, context, footing));
+        }
+        let is_attempt = |act: &Act| {
+            act.mood == Mood::Fragment
+                || (act.mood == Mood::Unknown
+                    && !act.has(Role::Guard)
+                    && !act.has_verb()
+                    && act.text.split_whitespace().count() <= 3)
         };
-        if open.asked_twice || !clauses.iter().all(is_attempt) {
+        if open.asked_twice || !answers.iter().all(is_attempt) {
             return None;
         }
-        let text = context.voice().say("ask-again", &[("question", open.gaps[0].text.as_str().into())]);
+        let text = voice.say("ask-again", &[("question", open.gaps[0].text.as_str().into())]);
         self.open = Some(Open { asked_twice: true, ..open });
-        Some(Response { asks: true, ..Response::saying(text, true) })
+        Some(Response { asks: true, is_unclear: true, ..Response::saying(text, true) })
     }
 
     /// The instructions that undo the last change, and whether they would unlock or open a way into the home.
@@ -155,16 +152,23 @@ impl Conversation {
         (self.undo.iter().filter_map(instruction).collect(), self.undo.iter().any(opens))
     }
 
-    fn before(&self, clauses: &[Clause], context: &TurnContext, footing: Footing) -> Before {
+    fn before(&self, acts: &[Act], context: &TurnContext, footing: Footing) -> Before {
         let mut before = Before { focus: self.focus.clone(), ..Before::default() };
         let entity = |id| context.home.get(id);
-        if self.last.last().and_then(skill_of) == Some(Skill::Report) {
+        if self.last.last().and_then(Act::request) == Some(Skill::Report) {
             before.asked_about = self.focus.iter().filter_map(|id| entity(id)?.listing.room.clone()).collect();
             before.asked_about.dedup();
             before.asked_about.truncate(usize::from(before.asked_about.len() == 1));
         }
+        if self.focus.len() == 1
+            && self.earlier.len() == 1
+            && self.focus != self.earlier
+            && acts.iter().any(|act| act.names_nothing() && act.has(Role::All))
+        {
+            before.focus.extend_from_slice(&self.earlier);
+        }
         let was_changed = |id: &EntityId| self.undo.iter().any(|(changed, _)| changed == id);
-        if clauses.iter().any(|clause| clause.frame.roles.has(Role::Back)) && self.focus.iter().any(was_changed) {
+        if acts.iter().any(|act| act.roles.has(Role::Back)) && self.focus.iter().any(was_changed) {
             before.focus.retain(was_changed);
         }
         if footing.corrects {
@@ -177,18 +181,18 @@ impl Conversation {
         before
     }
 
-    fn carry_out(&mut self, clauses: Vec<Clause>, context: &TurnContext, footing: Footing) -> Response {
+    fn carry_out(&mut self, acts: Vec<Act>, context: &TurnContext, footing: Footing) -> Response {
         let voice = context.voice();
-        if let [clause] = &clauses[..] {
+        if let [act] = &acts[..] {
             let there = self.focus.first().and_then(|id| context.home.get(id)?.listing.room.clone());
-            let is_wish = clause.verdict == Verdict::Wish;
+            let is_wish = act.mood == Mood::Wish;
             if let Some(response) =
-                if is_wish { self.wishing.hear(clause, there, context) } else { self.wishing.recall(clause, context) }
+                if is_wish { self.wishing.hear(act, there, context) } else { self.wishing.recall(act, context) }
             {
                 return self.after_wish(response);
             }
         }
-        let mut agenda = AgendaBuilder::draft(context, &clauses, self.before(&clauses, context, footing));
+        let mut agenda = AgendaBuilder::draft(context, &acts, self.before(&acts, context, footing));
         let undoes = agenda.parts.contains(&Part::Undo);
         for part in agenda.parts.iter_mut().filter(|part| **part == Part::Undo) {
             let (instructions, lets_in) = self.undo_instructions(context);
@@ -209,10 +213,11 @@ impl Conversation {
         {
             agenda.gaps.push(Gap { question: Question::Confirm, text, at: (0, 0) });
         }
-        let Agenda { mut parts, gaps, focus, settled, private, reading, .. } = agenda;
+        let Agenda { mut parts, gaps, focus, settled, private, reading, is_ours, .. } = agenda;
         if let Some(first) = gaps.first() {
-            let response = Response { asks: true, reading, ..Response::saying(first.text.clone(), true) };
-            self.open = Some(Open { clauses, gaps, asked_twice: false, corrects: footing.corrects });
+            let response =
+                Response { asks: true, is_unclear: !is_ours, reading, ..Response::saying(first.text.clone(), true) };
+            self.open = Some(Open { acts, gaps, asked_twice: false, corrects: footing.corrects });
             return response;
         }
         if footing.corrects && parts.iter().any(|part| matches!(part, Part::Do(_))) {
@@ -223,14 +228,12 @@ impl Conversation {
         }
         parts.extend(undoes.then(|| self.wishing.forget_if_undone(context)).flatten());
         // "It" never reaches back past something that was not understood or not found.
-        let found_nothing = parts.iter().all(|part| matches!(part, Part::Pass { .. }));
-        self.focus = if found_nothing { Vec::new() } else { focus };
+        self.earlier = std::mem::replace(&mut self.focus, if is_ours { focus } else { Vec::new() });
         self.last = settled;
-        self.is_elsewhere = self.last.iter().filter_map(skill_of).all(Skill::is_demand)
-            && parts.iter().all(|part| matches!(part, Part::Pass { .. } | Part::Demand(_)));
-        let acts =
+        self.is_elsewhere = acts.iter().all(|act| act.mood == Mood::Foreign || act.skill.is_some_and(Skill::is_demand));
+        let changes =
             |part: &Part| !matches!(part, Part::Say { .. } | Part::Pass { .. } | Part::Demand(Request::Query(_)));
-        self.has_acted = parts.iter().any(acts);
+        self.has_acted = parts.iter().any(changes);
         if self.has_acted {
             self.undo_demand = parts.iter().find_map(|part| match part {
                 Part::Demand(Request::Shift(_)) => Some(Request::Restore(Which::spoken())),
@@ -240,10 +243,10 @@ impl Conversation {
             self.undo.clear();
             self.undid = undoes;
         }
-        if let ([clause], [Part::Pass { .. }]) = (&clauses[..], &parts[..]) {
-            parts.extend(Wishing::consultation(clause, context));
+        if let ([act], false) = (&acts[..], is_ours) {
+            parts.extend(Wishing::consultation(act, context));
         }
-        Response { parts, asks: false, private, reading }
+        Response { parts, is_unclear: !is_ours, private, reading, ..Response::default() }
     }
 
     /// Updates the conversation after a wish. If its plan is carried out, "it" and undo then refer to that plan.
@@ -252,6 +255,7 @@ impl Conversation {
         if let Some(Part::Do(instructions)) = response.parts.first() {
             self.focus = instructions.iter().flat_map(|instruction| instruction.command.entities()).cloned().collect();
             (self.undo, self.undo_demand, self.undid, self.is_elsewhere) = Default::default();
+            self.has_acted = true;
         }
         response
     }
@@ -273,6 +277,11 @@ impl Conversation {
         if !self.has_acted {
             (self.undo, self.undo_demand) = Default::default();
         }
+    }
+
+    /// The built-in agent has had the whole sentence, so nothing that Steward made of it counts.
+    pub fn was_handed_over(&mut self) {
+        *self = Self { heard_at: self.heard_at, is_elsewhere: self.is_elsewhere, ..Self::default() };
     }
 
     /// Notes what a turn really changed, so that it can be taken back.

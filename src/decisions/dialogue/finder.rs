@@ -1,9 +1,13 @@
-//! Finds the exposed entities that a mention stands for, or says what is missing.
+//! Finds the exposed entities that a target stands for, or says what is missing.
 
 use std::collections::BTreeSet;
 
-use crate::base::home::{Entity, EntityId, Home, RoomId};
-use crate::base::language::{Bound, Known, Mention, Names, Pack, Role, Selector, Skill, ThingId};
+use crate::base::home::{CLUES, Entity, EntityId, Home, Kind, RoomId};
+use crate::base::language::{Bound, Known, Names, OPTION_SLOT, Pack, Role, Selector, Skill, Target, ThingId};
+
+/// How alike two words must sound for one to be a slip for the other, and among how many devices that is tried.
+const ALIKE: f64 = 0.6;
+const MOST_COMPARED: usize = 100;
 
 #[derive(Clone, Debug, PartialEq)]
 pub enum Found {
@@ -31,7 +35,7 @@ pub enum Certainty {
     Named,
 }
 
-/// The context that fills in what a mention leaves out.
+/// The context that fills in what a target leaves out.
 #[derive(Clone, Debug, Default)]
 pub struct Surroundings {
     /// The satellite's room.
@@ -69,8 +73,25 @@ fn ids(candidates: &Candidates) -> Vec<EntityId> {
 
 impl<'a> Finder<'a> {
     pub fn known(&self, id: &EntityId) -> Option<&'a Known> {
-        let entities = &self.names.entities;
-        entities.binary_search_by(|known| known.id.cmp(id)).ok().map(|index| &entities[index])
+        self.names.known(id)
+    }
+
+    /// The players that are playing in the satellite's room, or else the only one in the home that is.
+    pub fn playing(&self, around: &Surroundings) -> Vec<EntityId> {
+        let players = self.names.entities.iter().filter(|known| known.kind == Kind::Player);
+        let mut playing: Candidates =
+            players.filter_map(|known| Some((known, self.home.get_at(known.place, &known.id)?))).collect();
+        playing.retain(|(_, entity)| entity.state.setting.playing == Some(true));
+        let is_here = prefer(&mut playing, |(known, _)| known.room == around.here);
+        if is_here || (playing.len() == 1 && around.here.is_none()) { ids(&playing) } else { Vec::new() }
+    }
+
+    /// Whether the intent is for the entity. A lock can't tell whether its door is open.
+    fn suits(&self, entity: &Entity, bound: &Bound) -> bool {
+        Selector::picks(&bound.intent.on, entity)
+            && bound.word(OPTION_SLOT).is_none_or(|option| self.pack.option(entity, option).is_some())
+            && !(entity.kind == Kind::Lock && bound.word("opening").is_some() && bound.intent.does == Skill::Report)
+            && (entity.state.abilities.goes_to_rooms || entity.id.domain() != "vacuum" || !bound.intent.goes_to_rooms())
     }
 
     fn is_guarded(&self, known: &Known) -> bool {
@@ -99,6 +120,7 @@ impl<'a> Finder<'a> {
         known.things.contains(thing)
             || (known.stands_for.contains(thing) && !self.is_guarded(known))
             || bound.intent.also.get(&about.name).is_some_and(|also| Selector::picks(also, entity))
+            || known.namesake_of.contains(thing)
             || (!about.vital
                 && !about.aspect
                 && self.has_word(&known.words, word)
@@ -106,26 +128,30 @@ impl<'a> Finder<'a> {
                 && bound.intent.does != Skill::Report)
     }
 
-    /// Every exposed entity that fits the mention's words, wherever it is and whatever it can do.
-    fn fitting(&self, mention: &Mention, bound: &Bound) -> Candidates<'a> {
+    /// Every exposed entity that fits the target's words, wherever it is and whatever it can do.
+    fn fitting(&self, target: &Target, bound: &Bound) -> Candidates<'a> {
         let fits = |candidate: &(&Known, &Entity)| {
             let known = candidate.0;
             let has_part = |part: &String| {
                 self.has_word(&known.words, part)
                     || known.room.as_ref().is_some_and(|room| self.has_word(self.names.room_words(room), part))
             };
-            mention.things.iter().all(|thing| self.is_thing(candidate, thing, bound))
-                && mention.parts.iter().filter(|part| !bound.spelt.contains(*part)).all(has_part)
+            // "The battery of the front door" is a sensor that is named after the door.
+            let is_its_sensor = |word: &String| {
+                known.kind == Kind::Sensor && target.things.len() > 1 && self.has_word(&known.words, word)
+            };
+            target.things.iter().all(|thing| self.is_thing(candidate, thing, bound) || is_its_sensor(&thing.1))
+                && target.parts.iter().filter(|part| !bound.spelt.contains(*part)).all(has_part)
         };
         let with_entity = |known: &'a Known| Some((known, self.home.get_at(known.place, &known.id)?));
         // In a large home, only those that may fit are looked at closely.
-        let part = mention.parts.iter().find(|part| !bound.spelt.contains(*part));
-        let thing = mention
+        let part = target.parts.iter().find(|part| !bound.spelt.contains(*part));
+        let thing = target
             .things
             .last()
             .filter(|(thing, _)| !bound.intent.also.contains_key(&self.pack.domains.things[*thing].name));
         let likely = match (part, thing) {
-            _ if !mention.named.is_empty() => mention.named.iter().filter_map(|id| self.known(id)).collect(),
+            _ if !target.named.is_empty() => target.named.iter().filter_map(|id| self.known(id)).collect(),
             (Some(part), _) => self.names.with(None, part, self.pack),
             (None, Some((thing, word))) => self.names.with(Some(*thing), word, self.pack),
             (None, None) => self.names.entities.iter().collect(),
@@ -133,135 +159,256 @@ impl<'a> Finder<'a> {
         likely.into_iter().filter_map(with_entity).filter(fits).collect()
     }
 
-    fn placed(&self, candidates: &mut Candidates<'a>, mention: &Mention, around: &Surroundings) {
-        if let Some(floor) = &mention.floor {
+    fn placed(&self, candidates: &mut Candidates<'a>, target: &Target, around: &Surroundings) {
+        if let Some(floor) = &target.floor {
             candidates.retain(|(known, _)| self.is_in(known, floor));
         }
         let rooms: Vec<_> =
-            mention.rooms.iter().chain(around.here.iter().filter(|_| mention.has(Role::Here))).cloned().collect();
+            target.rooms.iter().chain(around.here.iter().filter(|_| target.has(Role::Here))).cloned().collect();
         if !rooms.is_empty() {
             candidates.retain(|(known, _)| self.is_in(known, &rooms));
         }
     }
 
     /// What an exception leaves out, among the entities that the intent is for. `None` if it names nothing known.
-    pub fn excepted(&self, mention: &Mention, bound: &Bound, around: &Surroundings) -> Option<Vec<EntityId>> {
+    pub fn excepted(&self, target: &Target, bound: &Bound, around: &Surroundings) -> Option<Vec<EntityId>> {
         let is_vague =
-            (!mention.has_device() && !mention.has_place()) || (mention.has(Role::Here) && around.here.is_none());
-        if is_vague || !mention.unknown_entities.is_empty() || !mention.odd.is_empty() {
+            (!target.has_device() && !target.has_place()) || (target.has(Role::Here) && around.here.is_none());
+        if is_vague || !target.strangers.is_empty() || !target.odd.is_empty() {
             return None;
         }
-        let mut found = self.fitting(mention, bound);
-        self.placed(&mut found, mention, around);
-        if !prefer(&mut found, |(_, entity)| Selector::picks(&bound.intent.on, entity)) && mention.spelt_out.is_some() {
-            return self.excepted(&mention.loosened(), bound, around);
+        let mut found = self.fitting(target, bound);
+        self.placed(&mut found, target, around);
+        if !prefer(&mut found, |(_, entity)| Selector::picks(&bound.intent.on, entity)) && target.spelt_out.is_some() {
+            return self.excepted(&target.loosened(), bound, around);
         }
-        prefer(&mut found, |(known, _)| mention.things.iter().all(|(thing, _)| known.things.contains(thing)));
-        (!found.is_empty() || !mention.has_device()).then(|| ids(&found))
+        prefer(&mut found, |(known, _)| target.things.iter().all(|(thing, _)| known.things.contains(thing)));
+        (!found.is_empty() || !target.has_device()).then(|| ids(&found))
     }
 
-    pub fn find(&self, mention: &Mention, bound: &Bound, around: &Surroundings) -> Found {
-        let mut mention = mention.clone();
-        for words in [&mut mention.unknown_entities, &mut mention.odd, &mut mention.parts] {
+    pub fn find(&self, target: &Target, bound: &Bound, around: &Surroundings) -> Found {
+        let mut target = target.clone();
+        for words in [&mut target.strangers, &mut target.odd, &mut target.parts] {
             words.retain(|word| !bound.spelt.contains(word));
         }
-        if !mention.unknown_entities.is_empty() {
+        if !target.strangers.is_empty() || (target.guessed && !target.odd.is_empty()) {
             return Found::Unknown;
         }
+        if bound.intent.goes_to_rooms() {
+            if !target.has_place() || target.has(Role::Everywhere) {
+                return Found::NoneThere;
+            }
+            target.set_place(&Target::default());
+        }
         let mut around = around.clone();
-        let mut certainty = if mention.odd.is_empty() { Certainty::Named } else { Certainty::Guess };
+        let is_half_heard =
+            target.guessed && target.named.is_empty() && target.things.is_empty() && target.parts.len() == 1;
+        let mut certainty = if target.odd.is_empty() && !is_half_heard { Certainty::Named } else { Certainty::Guess };
         let things = &self.pack.domains.things;
-        let is_aspect = mention.named.is_empty()
-            && mention.parts.is_empty()
-            && !mention.has(Role::Everything)
-            && mention
+        let is_aspect = target.named.is_empty()
+            && target.parts.is_empty()
+            && !target.has(Role::Everything)
+            && target
                 .things
                 .iter()
                 .all(|(thing, _)| things[*thing].aspect || bound.intent.also.contains_key(&things[*thing].name));
-        if is_aspect && !mention.things.is_empty() && !mention.odd.is_empty() {
+        if is_aspect && !target.things.is_empty() && !target.odd.is_empty() {
             // "Whisper mode" is no mode of a thermostat.
             return Found::Unknown;
         }
-        let leans =
-            mention.has(Role::Pronoun) || around.focus_is_fresh || !mention.has_device() || around.here.is_none();
-        if is_aspect && leans && !mention.has_place() && !around.focus.is_empty() {
-            let mut focus = self.fitting(&Mention { named: around.focus.clone(), ..mention.clone() }, bound);
-            if prefer(&mut focus, |(_, entity)| Selector::picks(&bound.intent.on, entity)) {
+        let leans = target.has(Role::Pronoun) || around.focus_is_fresh || !target.has_device() || around.here.is_none();
+        if is_aspect && leans && !target.has_place() && !target.has(Role::Other) && !around.focus.is_empty() {
+            let mut focus = self.fitting(&Target { named: around.focus.clone(), ..target.clone() }, bound);
+            if prefer(&mut focus, |(_, entity)| self.suits(entity, bound)) {
                 return Found::These(ids(&focus), certainty.min(Certainty::Likely));
             }
-            if mention.has(Role::Pronoun)
-                && !mention.has_device()
+            if target.has(Role::Pronoun)
+                && !target.has_device()
                 && (bound.intent.assume.is_none() || bound.intent.guesses)
             {
                 return Found::Unfit(around.focus[0].clone());
             }
-            if around.here.is_none() || mention.has(Role::Pronoun) {
+            if around.here.is_none() || target.has(Role::Pronoun) {
                 around.borrowed = around.focus.iter().filter_map(|id| self.known(id)?.room.clone()).collect();
             }
         }
-        if !mention.has_device() {
-            let namesake = Mention { named: mention.namesakes.clone(), ..Mention::default() };
-            if let Some(found @ Found::These(..)) = Some(&namesake)
-                .filter(|namesake| namesake.has_device())
-                .map(|namesake| self.narrow(namesake, bound, &around, certainty))
-            {
-                return found;
-            }
-            let as_thing = mention.or_thing.map(|thing| Mention {
-                things: vec![(thing, mention.text.clone())],
-                single: true,
-                guessed: mention.guessed,
-                ..Mention::default()
-            });
-            if let Some(found @ (Found::These(..) | Found::Which(_))) =
-                as_thing.map(|thing| self.narrow(&thing, bound, &around, certainty))
-            {
-                return found;
-            }
+        if !target.has_device() {
             let assumed = bound.intent.assume.as_deref().and_then(|name| self.pack.domains.thing(name));
             match assumed {
-                Some(thing) if !bound.intent.guesses || mention.has_place() => {
-                    mention.things.push((thing, String::new()))
+                _ if bound.intent.does == Skill::Report
+                    && bound.words.is_empty()
+                    && bound.amounts.is_empty()
+                    && !target.has_place() =>
+                {
+                    return Found::Unknown;
                 }
+                Some(thing) if !bound.intent.guesses || target.has_place() => {
+                    target.things.push((thing, String::new()))
+                }
+                // "Switch to Netflix" is for whatever has that.
+                _ if bound.word(OPTION_SLOT).is_some() => {}
                 _ if around.whole_home && bound.intent.does == Skill::Report => {
-                    mention.roles = mention.roles.with(Role::Everything)
+                    target.roles = target.roles.with(Role::Everything)
                 }
                 _ => return Found::What,
             }
             certainty = certainty.min(if bound.intent.guesses { Certainty::Guess } else { Certainty::Likely });
         }
-        let found = self.narrow(&mention, bound, &around, certainty);
-        let other_reading = match &found {
-            Found::These(..) | Found::Where | Found::Which(_) => None,
-            _ if mention.spelt_out.as_ref().is_some_and(|inner| inner.has_device()) => Some(mention.loosened()),
-            _ if !mention.namesakes.is_empty() && mention.rooms.is_empty() => {
-                Some(Mention { named: mention.namesakes.clone(), things: Vec::new(), ..mention.clone() })
-            }
-            _ => None,
+        let is_good = |found: &Found| matches!(found, Found::These(..) | Found::Where | Found::Which(_));
+        let other = |target: Target| {
+            Some(self.narrow(&target, bound, &around, certainty.min(Certainty::Likely))).filter(is_good)
         };
-        match other_reading.map(|other| self.narrow(&other, bound, &around, certainty.min(Certainty::Likely))) {
-            Some(other @ (Found::These(..) | Found::Where | Found::Which(_))) => other,
-            _ if mention.odd.is_empty() || matches!(found, Found::These(..)) => found,
-            _ => Found::Unknown,
+        let word_by_word =
+            || other(target.spelt_out.as_ref().filter(|inner| inner.has_device()).map(|_| target.loosened())?);
+        let is_here =
+            |ids: &[EntityId]| ids.iter().all(|id| self.known(id).is_some_and(|known| known.room == around.here));
+        match self.narrow(&target, bound, &around, certainty) {
+            // "The desk lamp" is the one here, even if one elsewhere is called just that.
+            Found::These(ids, sure)
+                if !is_here(&ids)
+                    && !target.loosened().has_place()
+                    && target.spelt_out.as_ref().is_some_and(|inner| !inner.parts.is_empty()) =>
+            {
+                word_by_word()
+                    .filter(|found| matches!(found, Found::These(own, _) if own.len() == 1 && is_here(own)))
+                    .unwrap_or(Found::These(ids, sure))
+            }
+            found if is_good(&found) => found,
+            found => {
+                // "The Christmas tree lights" are whatever its plug feeds.
+                let is_plug = !target.named.is_empty() && target.named.iter().all(|id| id.domain() == "switch");
+                let plug = || other(Target { things: Vec::new(), ..target.clone() }).filter(|_| is_plug);
+                let lock = || {
+                    if let Found::Unfit(id) = &found {
+                        (bound.intent.does == Skill::Report).then(|| Found::These(vec![id.clone()], certainty))
+                    } else {
+                        None
+                    }
+                };
+                word_by_word().or_else(plug).or_else(lock).unwrap_or(if target.odd.is_empty() {
+                    found
+                } else {
+                    Found::Unknown
+                })
+            }
         }
     }
 
-    fn narrow(&self, mention: &Mention, bound: &Bound, around: &Surroundings, certainty: Certainty) -> Found {
+    /// The central thermostat, if it is among the candidates and the room that is meant has none of them.
+    fn central(&self, found: &Candidates, target: &Target, around: &Surroundings) -> Option<Found> {
+        let central = self.names.central.as_ref().filter(|_| {
+            !target.roles.any(&[Role::All, Role::Everything, Role::Everywhere, Role::Other]) && !around.whole_home
+        })?;
         let things = &self.pack.domains.things;
-        let mut found = self.fitting(mention, bound);
+        let (known, _) = found.iter().find(|(known, _)| known.id == *central)?;
+        let rooms = [&target.rooms, &around.borrowed]
+            .into_iter()
+            .find(|rooms| !rooms.is_empty())
+            .map_or(around.here.as_slice(), Vec::as_slice);
+        let is_its_name = !target.has_place()
+            && around.borrowed.is_empty()
+            && target.things.iter().any(|(thing, word)| things[*thing].central && self.has_word(&known.words, word));
+        let is_meant = |(other, _): &&(&Known, &Entity)| {
+            other.kind == Kind::Climate
+                && self.is_in(other, rooms)
+                && (!is_its_name || self.has_word(&other.words, &target.things[0].1))
+        };
+        let is_cooling = target.things.iter().any(|(thing, _)| {
+            things[*thing].mode.as_deref() == Some("cool") || things[*thing].name == "air_conditioner"
+        });
+        let is_only = found.iter().filter(|(other, _)| other.kind == Kind::Climate).count() == 1;
+        let serves = target.floor.is_none()
+            && (is_only || (!is_cooling && (is_its_name || !rooms.is_empty())))
+            && !found.iter().any(|other| is_meant(&other));
+        // A room that is named may only lack the radiator that the resident has in mind.
+        serves.then(|| {
+            Found::These(
+                vec![central.clone()],
+                if is_only || target.rooms.is_empty() { Certainty::Likely } else { Certainty::Guess },
+            )
+        })
+    }
+
+    fn narrow(&self, target: &Target, bound: &Bound, around: &Surroundings, certainty: Certainty) -> Found {
+        let things = &self.pack.domains.things;
+        let mut found = self.fitting(target, bound);
         if found.is_empty() {
             return Found::Unknown;
         }
-        self.placed(&mut found, mention, around);
+        let is_named = !target.named.is_empty();
+        if !is_named && target.parts.is_empty() {
+            found.retain(|(known, _)| known.things.iter().all(|&thing| !things[thing].by_name));
+        }
+        // The central thermostat stands in for no radiator that the home has.
+        let is_exact = |(known, _): &(&Known, &Entity)| {
+            target.things.iter().all(|(thing, word)| {
+                known.things.contains(thing) || (things[*thing].guarded && self.has_word(&known.words, word))
+            })
+        };
+        if !target.has_place() && found.iter().any(|own| own.0.kind == Kind::Climate && is_exact(own)) {
+            found.retain(|own| is_exact(own) || Some(&own.0.id) != self.names.central.as_ref());
+        }
+        let measures_here =
+            bound.intent.does == Skill::Report && target.things.iter().all(|(thing, _)| things[*thing].aspect);
+        let central = self
+            .central(&found, target, around)
+            .filter(|_| !is_named && !measures_here && bound.intent.on.iter().any(|on| on.domain == "climate"));
+        if let Some(Found::These(ids, sure)) = central.filter(|_| {
+            target.things.iter().all(|(thing, _)| things[*thing].like != "fan" && !things[*thing].is.is_empty())
+                && !target.things.is_empty()
+        }) {
+            let has_own =
+                found.iter().any(|(known, _)| known.kind == Kind::Switch && self.is_in(known, around.here.as_slice()));
+            if !has_own {
+                return Found::These(ids, sure.min(certainty));
+            }
+        }
+        self.placed(&mut found, target, around);
         let Some(first) = found.first().map(|(known, _)| known.id.clone()) else { return Found::NoneThere };
-        found.retain(|(_, entity)| Selector::picks(&bound.intent.on, entity));
+        found.retain(|(_, entity)| self.suits(entity, bound));
+        if target.has(Role::Other) {
+            let last: Vec<_> = around.focus.iter().filter_map(|id| self.known(id)).collect();
+            found.retain(|(known, _)| !last.is_empty() && !around.focus.contains(&known.id));
+            let shared = |known: &Known| {
+                last.iter()
+                    .map(|last| {
+                        100 * usize::from(last.room == known.room)
+                            + last.words.iter().filter(|word| known.words.contains(word)).count()
+                    })
+                    .max()
+            };
+            let most = found.iter().map(|(known, _)| shared(known)).max().flatten();
+            let means_one = target.single || target.things.iter().all(|(_, word)| word.is_empty());
+            prefer(&mut found, |(known, _)| if means_one { shared(known) == most } else { shared(known) >= Some(100) });
+            return match found.len() {
+                0 => Found::NoneThere,
+                2.. if means_one => Found::Which(ids(&found)),
+                _ => Found::These(ids(&found), certainty.min(Certainty::Likely)),
+            };
+        }
+        // A word that nobody knows may be a slip for one in a candidate's name.
+        let spelling = &self.pack.vocabulary.spelling;
+        let sound = |word: &str| spelling.sound(word).unwrap_or_else(|| word.into());
+        let is_alike = |said: &str, own: &str| {
+            said.get(..1) == own.get(..1) && strsim::normalized_damerau_levenshtein(said, own) >= ALIKE
+        };
+        let has_alike = |known: &Known, odd: &String| {
+            known
+                .words
+                .iter()
+                .any(|word| !target.parts.iter().any(|part| **part == **word) && is_alike(&sound(odd), &sound(word)))
+        };
+        let is_slip = !target.odd.is_empty()
+            && found.len() <= MOST_COMPARED
+            && prefer(&mut found, |(known, _)| target.odd.iter().all(|odd| has_alike(known, odd)));
+        let (is_odd, certainty) =
+            if is_slip { (false, Certainty::Likely) } else { (!target.odd.is_empty(), certainty) };
         let is_specific = |(thing, _): &(ThingId, String)| things[*thing].guarded;
-        let is_named = !mention.named.is_empty();
-        if !is_named && mention.parts.is_empty() {
+        if !is_named && target.parts.is_empty() {
             // Avoid groups: their members would get the command twice, even excepted ones. "Open everything" must not
             // open the garage either.
             prefer(&mut found, |(_, entity)| !entity.is_group());
-            if mention.things.iter().all(|(_, word)| word.is_empty())
+            if target.things.iter().all(|(_, word)| word.is_empty())
                 && bound
                     .intent
                     .assume
@@ -273,35 +420,34 @@ impl<'a> Finder<'a> {
             }
         }
         if !is_named
-            && mention.parts.is_empty()
-            && mention.things.iter().all(|(thing, _)| things[*thing].name == things[*thing].like)
+            && target.parts.is_empty()
+            && target.things.iter().all(|(thing, _)| things[*thing].name == things[*thing].like)
             && bound.intent.does == Skill::Set
         {
-            prefer(&mut found, |(known, _)| !self.is_guarded(known) || known.kind == crate::base::home::Kind::Lock);
+            prefer(&mut found, |(known, _)| !self.is_guarded(known) || known.kind == Kind::Lock);
         }
-        if mention.has(Role::Everything) {
-            found.retain(|(known, _)| known.kind != crate::base::home::Kind::Scene);
+        if target.has(Role::Everything) {
+            found.retain(|(known, _)| known.kind != Kind::Scene);
         }
         if found.is_empty() {
-            return if is_named || !mention.things.iter().all(|(_, word)| word.is_empty()) {
+            return if is_named || !target.things.iter().all(|(_, word)| word.is_empty()) {
                 Found::Unfit(first)
             } else {
                 Found::NoneThere
             };
         }
 
-        let is_vital = mention.things.iter().any(|(thing, _)| things[*thing].vital);
-        let everywhere = mention.roles.any(&[Role::All, Role::Everywhere, Role::Everything]);
-        let mut has_place = mention.has_place() && !(mention.has(Role::Here) && around.here.is_none());
-        let is_exact =
-            |(known, _): &(&Known, &Entity)| mention.things.iter().all(|(thing, _)| known.things.contains(thing));
-        let is_namesake = |(known, _): &(&Known, &Entity)| mention.namesakes.contains(&known.id);
-        if !has_place && !everywhere && !around.whole_home && !is_vital && !mention.has(Role::Here) {
-            let named_first = mention.single
+        let is_vital = target.things.iter().any(|(thing, _)| things[*thing].vital);
+        let everywhere = target.roles.any(&[Role::All, Role::Everywhere, Role::Everything]);
+        let mut has_place = target.has_place() && !(target.has(Role::Here) && around.here.is_none());
+        let is_namesake =
+            |(known, _): &(&Known, &Entity)| target.things.iter().any(|(thing, _)| known.namesake_of.contains(thing));
+        if !has_place && !everywhere && !around.whole_home && !is_vital && !target.has(Role::Here) {
+            let named_first = target.single
                 && !around.borrowed.is_empty()
                 && around.here.is_none()
                 && prefer(&mut found, is_namesake);
-            if !mention.parts.is_empty() || mention.single {
+            if !target.parts.is_empty() || target.single {
                 prefer(&mut found, is_exact);
             }
             has_place = !named_first
@@ -310,21 +456,22 @@ impl<'a> Finder<'a> {
         }
         prefer(&mut found, is_exact);
         prefer(&mut found, |(known, _)| {
-            mention.parts.iter().all(|part| self.has_word(&known.words, part))
-                && !mention.parts.is_empty()
-                && mention.things.is_empty()
+            target.parts.iter().all(|part| self.has_word(&known.words, part))
+                && !target.parts.is_empty()
+                && target.things.is_empty()
         });
-        for hint in &mention.hints {
+        for hint in &target.hints {
             prefer(&mut found, |(known, _)| self.has_word(&known.words, hint));
         }
-        if mention.single && !everywhere {
+        if target.single && !everywhere {
+            prefer(&mut found, |(known, _)| target.things.iter().any(|(_, word)| self.has_word(&known.words, word)));
             prefer(&mut found, is_namesake);
         }
         if bound.intent.does == Skill::Set
             && !has_place
             && !everywhere
             && !is_named
-            && found.iter().all(|(known, _)| known.kind == crate::base::home::Kind::Player)
+            && found.iter().all(|(known, _)| known.kind == Kind::Player)
             && bound.word("power") != Some("on")
         {
             // "Pause" means the one that is playing.
@@ -334,33 +481,39 @@ impl<'a> Finder<'a> {
 
         let is_pointed = is_named
             || (found.len() == 1
-                && (mention.things.iter().any(is_specific)
-                    || (mention.has_place() && mention.has_device() && !mention.has(Role::Here))));
+                && (target.things.iter().any(is_specific)
+                    || (target.has_place() && target.has_device() && !target.has(Role::Here))));
         let certainty = match () {
-            () if mention.has(Role::Everything)
-                && found.iter().any(|(known, _)| known.kind == crate::base::home::Kind::Switch) =>
-            {
+            () if found.iter().any(|(known, entity)| entity.is_group() && self.is_guarded(known)) => {
+                certainty.min(Certainty::Likely)
+            }
+            () if !target.has_device() && found.iter().any(|(known, _)| known.kind != Kind::Player) => Certainty::Guess,
+            () if target.has(Role::Everything) && found.iter().any(|(known, _)| known.kind == Kind::Switch) => {
                 Certainty::Guess
             }
-            () if is_pointed && !mention.guessed => certainty,
+            () if is_pointed && !target.guessed => certainty,
             () => certainty.min(Certainty::Likely),
         };
         let in_several_rooms = found.iter().any(|(known, _)| known.room != found[0].0.room);
-        let means_one =
-            mention.single || is_named || is_vital || (mention.things.is_empty() && !mention.parts.is_empty());
+        let means_one = target.single || is_named || is_vital || (target.things.is_empty() && !target.parts.is_empty());
+        // "The outside lights" are all of them.
+        let is_outdoors = |(known, _): &(&Known, &Entity)| {
+            known.room.iter().any(|room| self.has_word(self.names.room_words(room), &CLUES.outdoors[0]))
+        };
+        let everywhere = everywhere || (!means_one && !target.parts.is_empty() && found.iter().all(is_outdoors));
         let mut rooms = BTreeSet::new();
-        let one_each = (mention.rooms.len() > 1 || mention.floor.is_some())
+        let one_each = (target.rooms.len() > 1 || target.floor.is_some())
             && found.iter().all(|(known, _)| rooms.insert(&known.room));
         match () {
-            () if found.len() == 1 && (has_place || certainty != Certainty::Guess || mention.odd.is_empty()) => {
+            () if found.len() == 1 && (has_place || certainty != Certainty::Guess || !is_odd) => {
                 Found::These(ids(&found), certainty)
             }
-            () if !has_place && !mention.odd.is_empty() => Found::Unknown,
+            () if !has_place && is_odd => Found::Unknown,
             () if everywhere || (around.whole_home && !is_vital) || one_each => Found::These(ids(&found), certainty),
             () if !has_place
                 && in_several_rooms
                 && !is_vital
-                && mention.parts.is_empty()
+                && target.parts.is_empty()
                 && (!means_one || found.len() > 3) =>
             {
                 Found::Where

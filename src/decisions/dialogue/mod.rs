@@ -1,10 +1,11 @@
-//! Dialogue: turns the clauses of a sentence into things to do and to say, and asks for what is missing. It only
+//! Dialogue: turns the acts of a sentence into things to do and to say, and asks for what is missing. It only
 //! decides; the agent carries the response out.
 
 mod agenda;
 mod answers;
 mod conversation;
 mod day_words;
+mod decision;
 mod effect;
 mod energy_words;
 mod finder;
@@ -21,6 +22,7 @@ use std::collections::HashMap;
 use std::time::Duration;
 
 pub use conversation::Conversation;
+pub use decision::Terms;
 pub use voice::{Instruction, Voice};
 
 use crate::base::units::minutes;
@@ -43,8 +45,9 @@ impl Conversations {
             let stalest = self.0.iter().min_by_key(|(_, conversation)| conversation.heard_at).map(|(id, _)| id.clone());
             self.0.retain(|id, _| Some(id) != stalest.as_ref());
         }
-        let reader = context.language.reader(sentence, context.names);
-        self.0.entry(id.into()).or_default().respond(reader.read(), &reader, context)
+        let acts = context.language.read(sentence, context.names);
+        let response = self.0.entry(id.into()).or_default().respond(acts.clone(), context);
+        Response { offers: decision::offers(sentence, &acts, !response.is_unclear, &context.language.pack), ..response }
     }
 
     pub fn get(&mut self, id: &str) -> Option<&mut Conversation> {

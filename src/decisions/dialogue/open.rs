@@ -1,13 +1,13 @@
 //! A request that is on hold while Steward asks a question, and how the answer is merged into it.
 
-use super::TurnContext;
 use super::agenda::{Gap, Question};
 use super::finder::Found;
-use crate::base::language::{Clause, Frame, Joint, Mention, Role, Skill, Verdict};
+use crate::base::home::EntityId;
+use crate::base::language::{Act, Amount, Joint, Mood, Pack, Role, Said, Skill, Target, When};
 
 #[derive(Clone, Debug)]
 pub struct Open {
-    pub clauses: Vec<Clause>,
+    pub acts: Vec<Act>,
     /// What is still missing. The resident was asked about the first.
     pub gaps: Vec<Gap>,
     pub asked_twice: bool,
@@ -15,107 +15,104 @@ pub struct Open {
     pub corrects: bool,
 }
 
-pub fn skill_of(clause: &Clause) -> Option<Skill> {
-    match clause.verdict {
-        Verdict::Request(skill) => Some(skill),
-        _ => None,
-    }
-}
-
-pub fn has_own_verb(frame: &Frame) -> bool {
-    frame.roles.any(&[Role::Verb, Role::Wish, Role::What, Role::Which, Role::HowMany, Role::Whether])
-}
-
 impl Open {
     /// Whether `more` only repeats the request, as in "yes, turn it on".
-    pub fn is_echoed_by(&self, more: &Clause) -> bool {
-        let asked = || self.clauses.iter().flat_map(|clause| &clause.frame.said).flat_map(|said| &said.senses);
-        let is_same = more.frame.amounts.is_empty()
-            && more.frame.said.iter().all(|said| said.senses.iter().any(|sense| asked().any(|own| own == sense)));
-        more.verdict == Verdict::Yes
-            || (skill_of(more).is_some()
-                && more.joint != Joint::But
-                && !more.frame.roles.has(Role::Report)
-                && is_same
-                && more.frame.names_nothing())
+    pub fn is_echoed_by(&self, more: &Act) -> bool {
+        let is_asked = |sense| self.acts.iter().flat_map(Act::senses).any(|own| own == sense);
+        let is_same = more.amounts.is_empty()
+            && more.has_values()
+            && more.said.iter().all(|said| said.senses.iter().any(is_asked));
+        matches!(more.mood, Mood::Yes | Mood::Thanks)
+            || (more.request().is_some() && more.joint != Joint::But && is_same && more.names_nothing())
     }
 
-    /// The request with the answer merged in. `None` if the clauses don't answer the question.
-    pub fn answered(&self, answers: &[Clause], context: &TurnContext) -> Option<Vec<Clause>> {
-        let mut clauses = self.clauses.clone();
-        for answer in answers {
-            let asked = &self.clauses[self.gaps[0].at.0];
-            let fits = match answer.verdict {
-                Verdict::Fragment => true,
-                Verdict::Request(skill) => {
-                    Some(skill) == skill_of(asked)
-                        || !has_own_verb(&answer.frame)
-                        || (skill == Skill::Set && answer.frame.said.is_empty() && !answer.frame.amounts.is_empty())
+    /// The request with the answer merged in. `None` if the acts don't answer the question.
+    pub fn answered(&self, answers: &[Act], pack: &Pack) -> Option<Vec<Act>> {
+        let (mut acts, at) = (self.acts.clone(), self.gaps[0].at.0);
+        let is_reason = |act: &&Act| {
+            act.mood == Mood::Remark && act.joint != Joint::But && !act.has(Role::Guard) && answers.len() > 1
+        };
+        for answer in answers.iter().filter(|answer| !is_reason(answer)) {
+            let is_remark = matches!(answer.mood, Mood::Remark | Mood::Unknown);
+            let fits = match answer.request() {
+                Some(skill) => {
+                    Some(skill) == self.acts[at].skill
+                        || !answer.has_verb()
+                        || (skill == Skill::Set && answer.said.is_empty() && !answer.amounts.is_empty())
                 }
-                _ => false,
+                // "The kids are in the hall" may be an answer.
+                None if is_remark => {
+                    !answer.has(Role::Guard) && answer.targets.iter().all(|target| !target.has_device())
+                }
+                None => answer.mood == Mood::Fragment && answer.when == When::Now,
             };
             // A clause with a verb and a device of its own is a new request.
-            let stands_alone = answer.frame.targets.iter().any(Mention::has_device)
-                && (has_own_verb(&answer.frame) || (answer.frame.has_values() && answer.verdict != Verdict::Fragment));
-            // "Less than 25" is no temperature to set.
-            let compares = skill_of(asked) == Some(Skill::Set)
-                && answer.frame.said.iter().flat_map(|said| &said.senses).any(|sense| &*sense.slot == "comparison");
-            if !fits || stands_alone || compares || !answer.frame.loose.is_empty() {
+            let stands_alone = answer.request().is_some()
+                && !answer.is_unsure
+                && answer.targets.iter().any(Target::has_device)
+                && (answer.has_verb() || answer.has_values());
+            if !fits || stands_alone || !answer.unexplained.is_empty() {
                 return None;
             }
-            self.fill(&mut clauses, &answer.frame, context)?;
-            clauses[self.gaps[0].at.0].doubtful |= answer.doubtful && answer.verdict == Verdict::Fragment;
+            self.fill(&mut acts, answer, pack)?;
+            acts[at].is_unsure |= (answer.is_unsure && answer.amounts.is_empty() && answer.targets[0].named.is_empty())
+                || (is_remark && answer.has(Role::Word));
         }
-        clauses.iter().zip(&self.clauses).any(|(new, old)| new.frame != old.frame).then_some(clauses)
+        let has_changed = |(new, old): (&Act, &Act)| {
+            (&new.targets, &new.said, &new.amounts) != (&old.targets, &old.said, &old.amounts)
+        };
+        acts.iter().zip(&self.acts).any(has_changed).then_some(acts)
     }
 
-    fn fill(&self, clauses: &mut [Clause], answer: &Frame, context: &TurnContext) -> Option<()> {
-        let (pack, asked) = (&context.language.pack, &self.gaps[0]);
+    fn fill(&self, acts: &mut [Act], answer: &Act, pack: &Pack) -> Option<()> {
+        let (asked, mut answer) = (&self.gaps[0], answer.clone());
         if asked.question == Question::Confirm {
-            let clause = clauses.iter_mut().rfind(|clause| skill_of(clause).is_some())?;
-            clause.frame = clause.frame.amended(answer, skill_of(clause)?, pack);
+            let act = acts.iter_mut().rfind(|act| act.request().is_some())?;
+            *act = act.amended(&answer, pack);
             return Some(());
         }
-        let mut answer = answer.clone();
-        if let Question::Target(Found::Which(choices)) = &asked.question {
-            let ordinal = answer.said.iter().flat_map(|said| &said.senses).find(|sense| &*sense.slot == "ordinal");
-            if let Some(choice) = ordinal.and_then(|sense| {
-                sense.value.parse::<usize>().map_or(choices.last(), |place| choices.get(place.checked_sub(1)?))
-            }) {
-                (answer.targets, answer.said) =
-                    (vec![Mention { named: vec![choice.clone()], ..Mention::default() }], Vec::new());
-            }
+        let ordinal = answer.senses().find(|sense| &*sense.slot == "ordinal").map(|sense| sense.value.parse::<usize>());
+        if let (Question::Target(Found::Which(choices)), Some(place)) = (&asked.question, ordinal) {
+            let choice = place.map_or(choices.last(), |place| choices.get(place.checked_sub(1)?))?;
+            (answer.targets, answer.said) =
+                (vec![Target { named: vec![choice.clone()], ..Target::default() }], Vec::new());
         }
-        let mut used_values = !answer.has_values();
+        // "Heating" is a device, unless a mode was asked for.
+        if let (Question::Slot(slot), [(_, word)]) = (&asked.question, &answer.targets[0].things[..])
+            && let Some(entry) =
+                pack.vocabulary.lexicon.get(word).filter(|entry| entry.senses.iter().any(|sense| *sense.slot == **slot))
+        {
+            answer.said.push(Said { senses: entry.senses.clone(), text: word.clone() });
+            answer.targets[0].things.clear();
+        }
         let mut lacking: Vec<_> =
             self.gaps.iter().filter(|gap| matches!(gap.question, Question::Slot(_))).map(|gap| gap.at.0).collect();
         lacking.dedup();
-        for at in lacking {
-            used_values |= take_missing(&mut clauses[at], &answer, at == asked.at.0, context);
-        }
-        if !used_values {
+        let taken =
+            lacking.into_iter().filter(|&at| take_missing(&mut acts[at], &answer, at == asked.at.0, pack)).count();
+        if taken == 0 && answer.has_values() {
             // "The hall, at 50 percent" adds to a request that lacked only its room.
-            let clause = &mut clauses[asked.at.0];
-            let (skill, said) = (skill_of(clause)?, clause.frame.said.len());
-            clause.frame.take_values(&answer, skill, pack);
-            let is_about_it = answer.targets.iter().any(|mention| mention.has_place() || mention.has_device())
-                || clause.frame.said.len() == said;
-            if !is_about_it || clause.frame.intents(skill, pack).is_empty() {
+            let act = &mut acts[asked.at.0];
+            let said = act.said.len();
+            act.take_values(&answer, pack);
+            if (answer.names_nothing() && act.said.len() != said) || act.intents(pack).is_empty() {
                 return None;
             }
         }
         let given: Vec<_> = answer
             .targets
             .iter()
-            .filter(|mention| mention.has_place() || mention.has_device() || mention.has(Role::All))
+            .filter(|target| {
+                target.has_place() || target.has_device() || target.has(Role::All) || !target.hints.is_empty()
+            })
             .collect();
-        if given.iter().any(|mention| !mention.unknown_entities.is_empty()) {
+        if given.iter().any(|target| !target.strangers.is_empty()) {
             return None;
         }
-        // From the back, because one mention may become several.
-        for gap in self.gaps.iter().rev().filter(|_| !given.is_empty()) {
+        // From the back, because one target may become several.
+        for gap in self.gaps.iter().rev() {
             let Question::Target(found) = &gap.question else { continue };
-            let targets = &mut clauses[gap.at.0].frame.targets;
+            let targets = &mut acts[gap.at.0].targets;
             let narrowed: Vec<_> = given
                 .iter()
                 .filter_map(|answer| narrowed(&targets[gap.at.1], answer, found, gap.at.0 == asked.at.0))
@@ -128,46 +125,43 @@ impl Open {
     }
 }
 
-/// Gives a clause those of the answer's values that it lacks. Returns whether there were any.
-fn take_missing(clause: &mut Clause, answer: &Frame, was_asked: bool, context: &TurnContext) -> bool {
-    let (pack, Some(skill)) = (&context.language.pack, skill_of(clause)) else { return false };
+/// Gives an act those of the answer's values that it lacks. Returns whether there were any.
+fn take_missing(act: &mut Act, answer: &Act, was_asked: bool, pack: &Pack) -> bool {
     // "On or off?" may be answered with "50 percent", but only for the clause that it was asked about.
-    let own = clause.frame.intents(skill, pack).first().map(|best| best.intent.name.clone());
-    let missing = |frame: &Frame| {
-        let best =
-            frame.intents(skill, pack).into_iter().find(|bound| was_asked || Some(&bound.intent.name) == own.as_ref());
+    let own = act.intents(pack).first().map(|best| &best.intent.name);
+    let missing = |act: &Act| {
+        let best = act.intents(pack).into_iter().find(|bound| was_asked || Some(&bound.intent.name) == own);
         best.map_or(usize::MAX, |best| best.missing().count())
     };
-    let words = Frame { amounts: Vec::new(), ..answer.clone() };
-    let amounts = Frame { said: Vec::new(), ..answer.clone() };
-    let with = |values: &Frame| {
-        let mut frame = clause.frame.clone();
-        frame.said.extend(values.said.iter().cloned());
+    let with = |(words, amounts): (bool, bool)| {
+        let mut more = act.clone();
+        more.said.extend(answer.said.iter().filter(|_| words).cloned());
         // An amount given as an answer is the value to reach.
-        let lead = |lead: crate::base::language::Roles| {
-            if skill == Skill::Set && !lead.has(Role::By) && values.said.is_empty() {
-                lead.with(Role::To)
-            } else {
-                lead
-            }
-        };
-        frame.amounts.extend(
-            values.amounts.iter().map(|amount| crate::base::language::Amount { lead: lead(amount.lead), ..*amount }),
-        );
-        frame
+        let is_goal =
+            |amount: &Amount| act.skill == Some(Skill::Set) && !amount.lead.has(Role::By) && answer.said.is_empty();
+        let led =
+            |amount: &Amount| Amount { lead: if is_goal(amount) { Role::To.into() } else { amount.lead }, ..*amount };
+        more.amounts.extend(answer.amounts.iter().filter(|_| amounts).map(led));
+        more
     };
-    let better = [answer, &words, &amounts].map(with).into_iter().find(|frame| missing(frame) < missing(&clause.frame));
-    better.map(|frame| clause.frame = frame).is_some()
+    let is_shared = answer.said.iter().all(|said| said.senses.iter().all(|sense| &*sense.slot != "comparison"));
+    let choices = [(true, true), (true, false), (false, true)].into_iter().take(if is_shared { 3 } else { 1 });
+    let better = choices.map(with).find(|more| missing(more) < missing(act));
+    better.map(|better| *act = better).is_some()
 }
 
-/// Adds the answer's place or device to a mention. Only the clause that was asked about takes a device.
-fn narrowed(mention: &Mention, answer: &Mention, lack: &Found, was_asked: bool) -> Option<Mention> {
-    let mut narrowed = mention.clone();
-    let place = answer.loosened();
-    if was_asked && (!answer.named.is_empty() || *lack == Found::What) {
-        narrowed = Mention { things: mention.things.iter().chain(&answer.things).cloned().collect(), ..answer.clone() };
-        if !answer.has_place() && answer.named.is_empty() && mention.has_place() {
-            narrowed.set_place(mention);
+/// Adds the answer's place or device to a target. Only the clause that was asked about takes a device.
+fn narrowed(target: &Target, answer: &Target, lack: &Found, was_asked: bool) -> Option<Target> {
+    let (mut narrowed, place) = (target.clone(), answer.loosened());
+    let is_choice = |id: &EntityId| !matches!(lack, Found::Which(choices) if !choices.contains(id));
+    if was_asked && (answer.named.iter().any(is_choice) || *lack == Found::What) {
+        narrowed = answer.clone();
+        narrowed
+            .things
+            .extend(target.things.iter().filter(|_| answer.named.is_empty() || *lack != Found::What).cloned());
+        narrowed.named.retain(is_choice);
+        if !answer.has_place() && target.has_place() {
+            narrowed.set_place(target);
         }
         return Some(narrowed);
     }
@@ -177,9 +171,7 @@ fn narrowed(mention: &Mention, answer: &Mention, lack: &Found, was_asked: bool) 
         return None;
     }
     if was_asked {
-        narrowed.parts.extend(answer.parts.iter().cloned());
-        narrowed.things.extend(answer.things.iter().cloned());
-        narrowed.hints.extend(answer.hints.iter().cloned());
+        narrowed = narrowed.and(&Target { rooms: Vec::new(), roles: Default::default(), ..place.clone() });
     }
     if answer.has(Role::All) {
         narrowed.roles = narrowed.roles.with(Role::All);
@@ -187,6 +179,5 @@ fn narrowed(mention: &Mention, answer: &Mention, lack: &Found, was_asked: bool) 
             narrowed.named.clone_from(choices);
         }
     }
-    narrowed.guessed |= answer.guessed;
     Some(narrowed)
 }

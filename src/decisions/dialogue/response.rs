@@ -1,5 +1,6 @@
 //! What a sentence leads to: things to do and to say, in the order spoken.
 
+use super::decision::Terms;
 use super::voice::Instruction;
 use crate::decisions::energy::Request;
 use crate::decisions::wishes::{Change, Consultation};
@@ -13,9 +14,10 @@ pub enum Part {
     },
     Do(Vec<Instruction>),
     Demand(Request),
-    /// Hands `text` to Home Assistant's built-in agent. If that has no strict match, `otherwise` is said.
+    /// Hands `text` to Home Assistant's built-in agent. If the terms aren't met, `otherwise` is said.
     Pass {
         text: String,
+        terms: Terms,
         otherwise: String,
     },
     /// A placeholder that the conversation replaces with whatever undoes the last turn.
@@ -28,7 +30,11 @@ pub enum Part {
 
 #[derive(Clone, Debug, Default, PartialEq)]
 pub struct Response {
+    /// Texts for the built-in agent. If it takes one, the parts are dropped.
+    pub offers: Vec<(String, Terms)>,
     pub parts: Vec<Part>,
+    /// Nothing in the sentence is surely Steward's.
+    pub is_unclear: bool,
     /// It ends in a question, so the microphone should stay open.
     pub asks: bool,
     /// It holds a health reading, which is not to be stored.

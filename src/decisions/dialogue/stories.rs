@@ -52,10 +52,20 @@ fn example(slot: &str, pack: &Pack) -> String {
     }
 }
 
-/// The intents that a resident can start with. Undoing depends on an earlier turn, and is no story by itself.
+/// The intents that a resident can start with. Undoing depends on an earlier turn, and is no story by itself. Nor is
+/// an intent that only adds a slot or some rooms to another, since those are never asked for.
 pub fn topics<'a>(pack: &'a Pack, domain: Option<&str>) -> Vec<Topic<'a>> {
+    let is_left_to = |intent: &Intent, other: &Intent| {
+        let needs_less =
+            other.needs.len() < intent.needs.len() && other.needs.iter().all(|slot| intent.needs.contains(slot));
+        needs_less && !other.needs.is_empty() && other.does == intent.does
+    };
     let is_topic = |intent: &&Intent| {
-        intent.does.is_request() && intent.does != Skill::Undo && domain.is_none_or(|domain| intent.domain == domain)
+        !intent.goes_to_rooms()
+            && !pack.domains.intents.iter().any(|other| is_left_to(intent, other))
+            && intent.does.is_request()
+            && intent.does != Skill::Undo
+            && domain.is_none_or(|domain| intent.domain == domain)
     };
     let topic = |intent: &'a Intent| {
         let is_placed = !intent.on.is_empty() && !intent.roomless;

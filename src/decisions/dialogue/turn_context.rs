@@ -21,7 +21,13 @@ pub struct TurnContext<'a> {
 
 impl<'a> TurnContext<'a> {
     pub fn room(&self, id: &RoomId) -> Room<'a> {
-        Room::new(id.clone(), &self.names.guarded, self.wish_memory.preferences(id), self.at)
+        Room::new(
+            id.clone(),
+            &self.names.guarded,
+            self.names.central.as_ref(),
+            self.wish_memory.preferences(id),
+            self.at,
+        )
     }
 
     pub fn voice(&self) -> Voice<'_> {

@@ -6,12 +6,14 @@ use std::time::Duration;
 
 use super::effect::Objection;
 use crate::base::command::{Command, Fate, Obstacle, Outcome};
-use crate::base::home::{Entity, EntityId, Home, Kind, Setting};
+use crate::base::home::{Colour, Entity, EntityId, Home, Kind, Setting};
 use crate::base::language::{Args, Pack};
 use crate::base::units::{Celsius, Watts, percent_of};
 
 /// More names than this are counted instead of read out.
 const MOST_NAMES: usize = 4;
+/// A longer name is most likely a maker's.
+const PLAIN_WORDS: usize = 4;
 
 /// A command, with the words to ask for it and to report it.
 #[derive(Clone, Debug, PartialEq)]
@@ -37,6 +39,12 @@ pub struct Words {
     pub values: Vec<(String, String)>,
 }
 
+/// A sentence may start with "the kitchen light".
+pub fn capitalised(sentence: String) -> String {
+    let mut letters = sentence.chars();
+    letters.next().into_iter().flat_map(char::to_uppercase).chain(letters).collect()
+}
+
 /// Writes replies about one home in one language.
 #[derive(Clone, Copy)]
 pub struct Voice<'a> {
@@ -50,14 +58,49 @@ impl Voice<'_> {
     }
 
     pub fn about(&self, key: &str, entities: &[EntityId]) -> String {
-        self.say(key, &[("what", self.names(entities).into()), ("count", entities.len().into())])
+        capitalised(self.say(key, &[("what", self.names(entities).into()), ("count", entities.len().into())]))
     }
 
-    /// The entity's name, with its room if another of `among` has the same name.
+    /// "The kitchen lights", if the entities are all that their room has of a sort that the pack has such words for.
+    fn by_room(&self, ids: &[EntityId]) -> Option<String> {
+        let first = self.home.get(ids.first()?)?;
+        let is_alike = |other: &&Entity| {
+            (other.kind, &other.listing.room, &other.state.class)
+                == (first.kind, &first.listing.room, &first.state.class)
+        };
+        let sort = first.state.class.as_deref().unwrap_or(first.id.domain());
+        let text = self.pack.find(
+            &format!("room-{sort}"),
+            &[("room", self.home.room_of(first)?.name.as_str().into()), ("count", ids.len().into())],
+        )?;
+        let all = self.home.entities().filter(is_alike).filter(|other| other.listing.exposed && !other.is_group());
+        all.map(|other| &other.id).eq(ids).then_some(text)
+    }
+
+    /// What a resident would call it: an alias in the place of a maker's model name, and with its room if another of
+    /// `among` has the same name.
     pub fn name(&self, id: &EntityId, among: &[EntityId]) -> String {
-        let name = self.home.name_of(id);
-        let room = self.home.get(id).and_then(|entity| self.home.room_of(entity));
-        match room.filter(|_| among.iter().any(|other| other != id && self.home.name_of(other) == name)) {
+        let (name, Some(entity)) = (self.home.name_of(id), self.home.get(id)) else { return id.to_string() };
+        let is_technical = name.split_whitespace().count() > PLAIN_WORDS
+            || name.split_whitespace().any(|word| {
+                word.len() > 1 && word.contains(|c: char| c.is_ascii_digit()) && word.contains(char::is_alphabetic)
+            })
+            || (name.split_whitespace().count() > 2 && name.ends_with(|c: char| c.is_ascii_digit()));
+        // "Ceiling" doesn't say that it is a light.
+        let is_bare = entity.kind == Kind::Light
+            && !name.contains(' ')
+            && self.home.entities().filter(|other| other.state.name == name).nth(1).is_some();
+        let alias = entity.listing.aliases.iter().min_by_key(|alias| alias.len()).filter(|_| is_technical).cloned();
+        if let Some(plain) =
+            alias.or_else(|| (is_technical || is_bare).then(|| self.by_room(std::slice::from_ref(id)))?)
+        {
+            return plain;
+        }
+        match self
+            .home
+            .room_of(entity)
+            .filter(|_| is_bare || among.iter().any(|other| other != id && self.home.name_of(other) == name))
+        {
             Some(room) => self.say("in-room", &[("what", name.into()), ("room", room.name.as_str().into())]),
             None => name.into(),
         }
@@ -74,6 +117,9 @@ impl Voice<'_> {
     }
 
     pub fn names(&self, entities: &[EntityId]) -> String {
+        if let Some(all) = (entities.len() > 1).then(|| self.by_room(entities)).flatten() {
+            return all;
+        }
         if entities.len() <= MOST_NAMES {
             return self.name_list("list-and", entities, MOST_NAMES);
         }
@@ -88,6 +134,16 @@ impl Voice<'_> {
 
     pub fn degrees(&self, temperature: Celsius) -> String {
         self.amount("degrees", self.home.layout.scale.show(temperature))
+    }
+
+    pub fn band(&self, low: Celsius, high: Celsius) -> String {
+        self.say(
+            "from-to",
+            &[
+                ("least", self.pack.number(self.home.layout.scale.show(low)).into()),
+                ("most", self.degrees(high).into()),
+            ],
+        )
     }
 
     pub fn watts(&self, watts: Watts) -> String {
@@ -117,10 +173,15 @@ impl Voice<'_> {
             setting.brightness.map(percent_of),
             setting.speed.map(f64::from),
             setting.position.map(f64::from),
-            setting.volume.map(f64::from),
+            setting.volume.or(setting.tilt).or(setting.humidity).map(f64::from),
         ];
-        let values: Vec<_> = (setting.colour.map(|_| colour.to_owned()).into_iter())
-            .chain(setting.mode.iter().map(|mode| self.word(mode)))
+        let colour = setting.colour.map(|own| match own {
+            Colour::Kelvin(kelvin) if colour.is_empty() => self.amount("kelvin", kelvin.into()),
+            _ => colour.to_owned(),
+        });
+        let band = setting.low.zip(setting.high).map(|(low, high)| self.band(low, high));
+        let values: Vec<_> = (colour.into_iter().chain(band).chain(setting.source.clone()))
+            .chain(setting.mode.iter().chain(&setting.preset).map(|mode| self.word(mode)))
             .chain(setting.fan_mode.iter().map(|mode| self.word(mode)))
             .chain(setting.temperature.map(|temperature| self.degrees(temperature)))
             .chain(levels.into_iter().flatten().map(percent))
@@ -130,6 +191,7 @@ impl Voice<'_> {
         let key = match () {
             () if entity.kind == Kind::Scene => "start",
             () if setting.volume.is_some() => "volume",
+            () if setting.tilt.is_some() => "tilt",
             () if setting.fan_mode.is_some() && values.len() == 1 => "fan-speed",
             () if setting.temperature.is_some() && state.is_off() && setting.on.is_none() => "set-while-off",
             () if !values.is_empty() => "set",
@@ -164,7 +226,7 @@ impl Voice<'_> {
             args.extend(values.iter().map(|(name, value)| (name.as_str(), value.as_str().into())));
             self.pack.find(&format!("{key}{form}"), &args).unwrap_or_else(|| self.say("do-it.ask", &[]))
         };
-        groups.into_iter().map(words).collect()
+        groups.into_iter().map(words).map(|text| if form.is_empty() { capitalised(text) } else { text }).collect()
     }
 
     /// Says that nothing is done in trial mode, and what would have been, if that is known.
@@ -219,14 +281,18 @@ impl Voice<'_> {
         let (key, least, most) = match objection {
             Objection::Cannot => return self.about("cannot", entities),
             Objection::IsOff => return self.about("is-off", entities),
+            Objection::IsOn => return self.about("is-on", entities),
             Objection::AtEnd => return self.about("at-end", entities),
-            Objection::Percent => ("range", self.pack.number(0.0), self.amount("percent", 100.0)),
+            Objection::Percent(least, most) => ("range", least.to_string(), self.amount("percent", f64::from(*most))),
+            Objection::Kelvin(least, most) => ("range", least.to_string(), self.amount("kelvin", f64::from(*most))),
             Objection::Degrees(least, most) => {
                 ("range", self.pack.number(self.home.layout.scale.show(*least)), self.degrees(*most))
             }
             Objection::Number(least, most) => ("range", self.pack.number(*least), self.pack.number(*most)),
             Objection::Modes(all) | Objection::FanModes(all) => ("choices", String::new(), words(all)),
         };
-        self.say(key, &[("what", self.names(entities).into()), ("least", least.into()), ("most", most.into())])
+        capitalised(
+            self.say(key, &[("what", self.names(entities).into()), ("least", least.into()), ("most", most.into())]),
+        )
     }
 }

@@ -4,11 +4,9 @@
 use std::time::Duration;
 
 use super::finder::{Finder, Surroundings};
-use super::open::has_own_verb;
 use super::{Part, Response, TurnContext};
 use crate::base::home::{EntityId, Kind, RoomId};
-use crate::base::language::feeling_lists::{PREFERENCE, SLOT};
-use crate::base::language::{Amount, Clause, Frame, Joint, Measure, Mention, Role, Skill, Verdict};
+use crate::base::language::{Act, Amount, FEELING_SLOT, Joint, Measure, Mood, PREFERENCE, Role, Skill, Target, When};
 use crate::base::units::{Time, minutes};
 use crate::base::wish::Intent;
 use crate::decisions::energy::Request;
@@ -37,8 +35,12 @@ pub struct Wishing {
     ended: Option<Proposal>,
 }
 
-fn feelings(frame: &Frame) -> impl Iterator<Item = &str> {
-    frame.said.iter().flat_map(|said| &said.senses).filter(|sense| &*sense.slot == SLOT).map(|sense| &*sense.value)
+fn feelings(act: &Act) -> impl Iterator<Item = &str> {
+    act.said
+        .iter()
+        .flat_map(|said| &said.senses)
+        .filter(|sense| &*sense.slot == FEELING_SLOT)
+        .map(|sense| &*sense.value)
 }
 
 fn celsius(amount: &Amount, context: &TurnContext) -> f64 {
@@ -47,16 +49,16 @@ fn celsius(amount: &Amount, context: &TurnContext) -> f64 {
 }
 
 /// The one room that a clause names.
-fn named_room(frame: &Frame) -> Option<RoomId> {
-    frame.targets.iter().flat_map(|mention| mention.loosened().rooms).next()
+fn named_room(act: &Act) -> Option<RoomId> {
+    act.targets.iter().flat_map(|target| target.loosened().rooms).next()
 }
 
-fn prefer(frame: &Frame, context: &TurnContext) -> Response {
-    let is_here = frame.targets.iter().any(|mention| mention.has(Role::Here));
-    let room = named_room(frame).or(context.here.clone().filter(|_| is_here));
-    let (has_degrees, mut new) = (frame.has_degrees(), Preferences::default());
+fn prefer(act: &Act, context: &TurnContext) -> Response {
+    let is_here = act.targets.iter().any(|target| target.has(Role::Here));
+    let room = named_room(act).or(context.here.clone().filter(|_| is_here));
+    let (has_degrees, mut new) = (act.has_degrees(), Preferences::default());
     let mut degrees = Vec::new();
-    for amount in &frame.amounts {
+    for amount in &act.amounts {
         let is_mild = (15.0..=28.0).contains(&celsius(amount, context));
         match amount.measure {
             Measure::Degrees(_) => degrees.push(celsius(amount, context)),
@@ -102,10 +104,6 @@ impl Wishing {
         is_new.then(|| Part::Remember(Change::Forget(last.signifiers(context))))
     }
 
-    pub fn is_open(&self) -> bool {
-        self.last.as_ref().is_some_and(|last| last.is_open)
-    }
-
     fn propose(&mut self, intents: Vec<Intent>, plan: Plan, room: &Room, context: &TurnContext) -> Response {
         let voice = context.voice();
         let steps =
@@ -148,54 +146,45 @@ impl Wishing {
     }
 
     /// Responds to a wish. `None` if the room must be asked for. `there` is the room that was last spoken of.
-    pub fn hear(&mut self, clause: &Clause, there: Option<RoomId>, context: &TurnContext) -> Option<Response> {
-        let (frame, voice) = (&clause.frame, context.voice());
-        if let Some(stranger) = frame.targets.iter().flat_map(|mention| &mention.unknown_entities).next() {
+    pub fn hear(&mut self, act: &Act, there: Option<RoomId>, context: &TurnContext) -> Option<Response> {
+        let voice = context.voice();
+        if let Some(stranger) = act.targets.iter().flat_map(|target| &target.strangers).next() {
             return Some(Response::saying(voice.say("unknown", &[("text", stranger.as_str().into())]), false));
         }
-        if feelings(frame).any(|feeling| feeling == PREFERENCE) {
-            return Some(prefer(frame, context));
+        if feelings(act).any(|feeling| feeling == PREFERENCE) {
+            return Some(prefer(act, context));
         }
         let mut intents: Vec<_> =
-            feelings(frame).filter_map(|name| voice.pack.domains.wishes.get(name)).flatten().cloned().collect();
+            feelings(act).filter_map(|name| voice.pack.domains.wishes.get(name)).flatten().cloned().collect();
         intents.sort();
         intents.dedup();
-        let is_floor = frame.targets.iter().any(|mention| mention.floor.is_some());
-        let around = if frame.roles.has(Role::There) { there } else { context.here.clone().filter(|_| !is_floor) };
-        Some(self.plan(intents, &context.room(&named_room(frame).or(around)?), context))
+        let is_floor = act.targets.iter().any(|target| target.floor.is_some());
+        let around = if act.roles.has(Role::There) { there } else { context.here.clone().filter(|_| !is_floor) };
+        Some(self.plan(intents, &context.room(&named_room(act).or(around)?), context))
     }
 
     /// Treats a sentence that was not understood as a wish, and returns its room and intent. `None` for questions,
     /// negations, conditions, health readings and the like, which must not reach the language model.
-    fn unknown(clause: &Clause, context: &TurnContext) -> Option<(RoomId, Intent)> {
-        let (frame, pack) = (&clause.frame, &context.language.pack);
-        let is_guarded = frame.roles.any(&[
-            Role::Foreign,
-            Role::Negation,
-            Role::Condition,
-            Role::Time,
-            Role::Hearsay,
-            Role::What,
-            Role::Whether,
-            Role::Musing,
-        ]);
-        let is_vital = frame
+    fn unknown(act: &Act, context: &TurnContext) -> Option<(RoomId, Intent)> {
+        let pack = &context.language.pack;
+        let is_vital = act
             .targets
             .iter()
-            .any(|mention| mention.loosened().things.iter().any(|(thing, _)| pack.domains.things[*thing].vital));
-        let is_open = matches!(clause.verdict, Verdict::Foreign | Verdict::Remark)
-            && !is_guarded
+            .any(|target| target.loosened().things.iter().any(|(thing, _)| pack.domains.things[*thing].vital));
+        let is_open = matches!(act.mood, Mood::Unknown | Mood::Remark)
+            && !act.roles.any(&[Role::Guard, Role::Negation])
+            && act.when == When::Now
             && !is_vital
-            && frame.amounts.is_empty();
-        let room = named_room(frame).or(context.here.clone()).filter(|_| is_open)?;
-        let mut words = pack.vocabulary.spelling.texts(&clause.text);
+            && act.amounts.is_empty();
+        let room = named_room(act).or(context.here.clone()).filter(|_| is_open)?;
+        let mut words = pack.vocabulary.spelling.texts(&act.text);
         words.retain(|word| word.chars().any(char::is_alphanumeric));
         Some((room, Intent::said(&words)?))
     }
 
     /// Proposes the plan that was learned earlier for this exact sentence, if there is one.
-    pub fn recall(&mut self, clause: &Clause, context: &TurnContext) -> Option<Response> {
-        let (id, intent) = Self::unknown(clause, context)
+    pub fn recall(&mut self, act: &Act, context: &TurnContext) -> Option<Response> {
+        let (id, intent) = Self::unknown(act, context)
             .filter(|(id, intent)| !context.wish_memory.signifiers.of(id, intent).is_empty())?;
         let (room, intents) = (context.room(&id), vec![intent]);
         Some(match context.wish_memory.plan(&room, &intents) {
@@ -204,8 +193,8 @@ impl Wishing {
         })
     }
 
-    pub fn consultation(clause: &Clause, context: &TurnContext) -> Option<Part> {
-        let (id, intent) = context.has_model.then(|| Self::unknown(clause, context))??;
+    pub fn consultation(act: &Act, context: &TurnContext) -> Option<Part> {
+        let (id, intent) = context.has_model.then(|| Self::unknown(act, context))??;
         Consultation::new(&context.room(&id), intent, context.wish_memory)
             .map(|consultation| Part::Consult(Box::new(consultation)))
     }
@@ -217,16 +206,19 @@ impl Wishing {
     }
 
     /// Handles a reply to the last plan. `None` if the sentence is about something else, which ends the proposal.
-    pub fn answer(&mut self, clauses: &[Clause], context: &TurnContext) -> Option<Response> {
+    pub fn answer(&mut self, acts: &[Act], context: &TurnContext) -> Option<Response> {
         self.ended = self.last.take().filter(|last| context.at.now.since(last.at) <= PATIENCE);
         let mut last = self.ended.clone()?;
-        let (voice, room, first) = (context.voice(), context.room(&last.plan.room), clauses.first()?);
-        let more: Vec<_> = clauses.iter().filter(|clause| clause.verdict != Verdict::Yes).collect();
+        let (voice, room, first) = (context.voice(), context.room(&last.plan.room), acts.first()?);
+        let more: Vec<_> = acts.iter().filter(|act| !matches!(act.mood, Mood::Yes | Mood::Thanks)).collect();
         let remembered = last.signifiers(context);
-        match first.verdict {
-            Verdict::Why | Verdict::Thanks => {
+        match first.mood {
+            Mood::Question | Mood::Thanks
+                if acts.len() == 1
+                    && (first.mood == Mood::Thanks || (first.has(Role::Why) && first.names_nothing())) =>
+            {
                 let question = if last.is_open { voice.proposal(&last.plan) } else { String::new() };
-                let text = if first.verdict == Verdict::Why { last.why.clone() } else { voice.say("welcome", &[]) };
+                let text = if first.has(Role::Why) { last.why.clone() } else { voice.say("welcome", &[]) };
                 let response = Response {
                     asks: last.is_open,
                     ..Response::saying(format!("{text} {question}").trim_end().into(), true)
@@ -234,42 +226,38 @@ impl Wishing {
                 self.last = Some(last);
                 return Some(response);
             }
-            Verdict::Cancel if first.frame.roles.has(Role::Forget) && !remembered.is_empty() => {
+            Mood::Cancel if first.roles.has(Role::Forget) && !remembered.is_empty() => {
                 let mut response = Response::saying(voice.say("forgot-plan", &[]), true);
                 response.parts.push(Part::Remember(Change::Forget(remembered)));
                 return Some(response);
             }
-            verdict if !last.is_open || verdict == Verdict::Wish => return None,
-            Verdict::Cancel | Verdict::No | Verdict::Negated if clauses.len() == 1 => {
+            mood if !last.is_open || mood == Mood::Wish => return None,
+            _ if acts.iter().any(|act| matches!(act.mood, Mood::Cancel | Mood::No | Mood::Negation))
+                && acts.iter().all(|act| act.request().is_none() && act.mood != Mood::Fragment) =>
+            {
                 let mut response = Response::saying(voice.say("left-as-is", &[]), true);
                 response.parts.push(Part::Remember(Change::Declined(last.plan)));
                 return Some(response);
             }
             _ => {}
         }
-        let agrees = first.verdict == Verdict::Yes;
+        let agrees = first.mood == Mood::Yes;
         let is_in_plan = |slot: &str, value: &str| match slot {
             "power" => last.plan.steps.iter().any(|step| step.setting.is_off() == (value == "off")),
             _ => ["direction", "glow", "warmth", "opening", "mode", "step"].contains(&slot),
         };
-        let echoes = |clause: &Clause| {
-            matches!(clause.verdict, Verdict::Request(Skill::Set))
-                && clause.frame.amounts.is_empty()
-                && !clause.frame.roles.has(Role::Report)
-                && clause.joint != Joint::But
-                && clause
-                    .frame
-                    .said
-                    .iter()
-                    .all(|said| said.senses.iter().any(|sense| is_in_plan(&sense.slot, &sense.value)))
-                && is_about(&last.plan, clause, &room, context)
+        let echoes = |act: &Act| {
+            act.request() == Some(Skill::Set)
+                && act.has_values()
+                && act.amounts.is_empty()
+                && act.joint != Joint::But
+                && act.said.iter().all(|said| said.senses.iter().any(|sense| is_in_plan(&sense.slot, &sense.value)))
+                && is_about(&last.plan, act, &room, context)
         };
-        let is_plain_yes = agrees && more.iter().all(|clause| echoes(clause));
+        let is_plain_yes = agrees && more.iter().all(|act| echoes(act));
         if !is_plain_yes {
             let [change] = more[..] else { return None };
-            if let Some(other) =
-                named_room(&change.frame).filter(|other| *other != room.id && change.verdict == Verdict::Fragment)
-            {
+            if let Some(other) = named_room(change).filter(|other| *other != room.id && change.mood == Mood::Fragment) {
                 return Some(self.plan(last.intents, &context.room(&other), context));
             }
             last.plan = match amended(&last, change, &room, context)? {
@@ -283,7 +271,7 @@ impl Wishing {
                     return Some(response);
                 }
             };
-            if !agrees || change.frame.amounts.is_empty() {
+            if !agrees || change.amounts.is_empty() {
                 return Some(self.propose(last.intents, last.plan, &room, context));
             }
         }
@@ -298,49 +286,42 @@ impl Wishing {
     }
 }
 
-/// The room's devices that a mention names.
-fn devices(mention: &Mention, room: &Room, context: &TurnContext) -> Vec<EntityId> {
+/// The room's devices that a target names.
+fn devices(target: &Target, room: &Room, context: &TurnContext) -> Vec<EntityId> {
     let pack = &context.language.pack;
-    let (finder, blank) = (
-        Finder { home: context.home, names: context.names, pack },
-        Frame { scores: vec![0.0; pack.domains.intents.len()], ..Frame::default() },
-    );
-    let mention = Mention {
-        rooms: if mention.rooms.is_empty() { vec![room.id.clone()] } else { mention.rooms.clone() },
-        ..mention.clone()
+    let (finder, blank) = (Finder { home: context.home, names: context.names, pack }, Act::default());
+    let target = Target {
+        rooms: if target.rooms.is_empty() { vec![room.id.clone()] } else { target.rooms.clone() },
+        ..target.clone()
     };
     let any = (0..pack.domains.intents.len())
         .filter_map(|index| blank.bind(index, pack))
         .find(|bound| bound.intent.on.is_empty());
-    let found = any.and_then(|bound| finder.excepted(&mention, &bound, &Surroundings::default())).unwrap_or_default();
+    let found = any.and_then(|bound| finder.excepted(&target, &bound, &Surroundings::default())).unwrap_or_default();
     found.into_iter().filter(|id| room.device(id).is_some()).collect()
 }
 
 /// Whether a clause names nothing but the plan's own devices.
-fn is_about(plan: &Plan, clause: &Clause, room: &Room, context: &TurnContext) -> bool {
-    clause.frame.targets.iter().all(|mention| {
+fn is_about(plan: &Plan, act: &Act, room: &Room, context: &TurnContext) -> bool {
+    act.targets.iter().all(|target| {
         let is_planned = |id: &EntityId| plan.steps.iter().any(|step| step.entity == *id);
-        (!mention.has_device() && !mention.has_place()) || devices(mention, room, context).iter().any(is_planned)
+        (!target.has_device() && !target.has_place()) || devices(target, room, context).iter().any(is_planned)
     })
 }
 
 /// The plan with other devices or another amount, or why that can't be. `None` if the clause is no such change.
-fn amended(last: &Proposal, change: &Clause, room: &Room, context: &TurnContext) -> Option<Result<Plan, String>> {
-    let (frame, voice, mut steps) = (&change.frame, context.voice(), last.plan.steps.clone());
-    let is_guarded =
-        frame.roles.any(&[Role::Negation, Role::Condition, Role::Time, Role::Foreign, Role::What, Role::Whether]);
-    let named: Vec<_> = frame
+fn amended(last: &Proposal, act: &Act, room: &Room, context: &TurnContext) -> Option<Result<Plan, String>> {
+    let (voice, mut steps) = (context.voice(), last.plan.steps.clone());
+    let is_guarded = !matches!(act.mood, Mood::Command | Mood::Fragment) || act.when != When::Now;
+    let named: Vec<_> = act
         .targets
         .iter()
-        .filter(|mention| mention.has_device())
-        .flat_map(|mention| devices(mention, room, context))
+        .filter(|target| target.has_device())
+        .flat_map(|target| devices(target, room, context))
         .collect();
     let swaps = !named.is_empty()
-        && (frame.roles.has(Role::Same)
-            || !frame.except.is_empty()
-            || !frame.has_values()
-            || (!has_own_verb(frame) && change.verdict == Verdict::Fragment));
-    if is_guarded || !(swaps || (!frame.amounts.is_empty() && is_about(&last.plan, change, room, context))) {
+        && (act.roles.has(Role::Same) || !act.except.is_empty() || !act.has_values() || act.mood == Mood::Fragment);
+    if is_guarded || !(swaps || (!act.amounts.is_empty() && is_about(&last.plan, act, room, context))) {
         return None;
     }
     if swaps {
@@ -348,7 +329,7 @@ fn amended(last: &Proposal, change: &Clause, room: &Room, context: &TurnContext)
         narrow.devices.retain(|(_, entity)| named.contains(&entity.id));
         steps = last.intents.iter().flat_map(|intent| narrow.solve(intent)).collect();
     }
-    for amount in &frame.amounts {
+    for amount in &act.amounts {
         let has_levels = steps.iter().any(|step| step.setting.temperature.is_none());
         let is_degrees =
             matches!(amount.measure, Measure::Degrees(_)) || (amount.measure == Measure::Bare && !has_levels);

@@ -231,7 +231,7 @@ impl Communities {
             .keys()
             .filter(|&id| !joined.is_empty() && *id != room.id && !signifiers.of(id, intent).is_empty());
         let others = others
-            .map(|id| Room::new(id.clone(), &[], preferences(id), room.at))
+            .map(|id| Room::new(id.clone(), &[], None, preferences(id), room.at))
             .filter(|other| !self.of(other).is_disjoint(&joined));
         let at_home: Vec<_> =
             others.take(MOST_PARTS).flat_map(|other| plans(signifiers.of(&other.id, intent).iter(), &other)).collect();

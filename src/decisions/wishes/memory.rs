@@ -68,7 +68,9 @@ impl WishMemory {
                 };
                 self.signifiers.merge(plan.steps.iter().map(signifier).collect());
             }
-            Change::Declined(plan) => return self.communities.rate(&plan, false),
+            Change::Declined(plan) => {
+                return self.communities.rate(&plan, false) | self.signifiers.decline(&plan.steps);
+            }
             Change::Import(signifiers) => self.signifiers.merge(signifiers),
             Change::Forget(ids) => self.signifiers.retain(|signifier| !ids.contains(&signifier.id)),
             Change::Prefer(Some(room), preferences) => drop(self.of_rooms.insert(room, preferences)),
@@ -90,7 +92,8 @@ impl WishMemory {
         self.own_preferences(Some(room)).or(self.of_home)
     }
 
-    /// For each intent: what was done here before, else what the room's communities do, else a fresh plan.
+    /// For each intent: what was done here before, else what the room's communities do, else a fresh plan. A plan
+    /// that was turned down comes last.
     pub fn plan(&self, room: &Room, intents: &[Intent]) -> Outcome {
         let is_cosy_enough =
             room.reading(&Fact::Temperature).is_some_and(|degrees| degrees >= room.preferences.warmest());
@@ -99,10 +102,11 @@ impl WishMemory {
         for intent in intents.iter().filter(|&intent| {
             !(intents.len() > 1 && is_cosy_enough && *intent == Intent::Increase(Property::Temperature))
         }) {
-            let sources: [&dyn Fn() -> Vec<Step>; 3] = [
-                &|| self.signifiers.recall(room, intent),
+            let sources: [&dyn Fn() -> Vec<Step>; 4] = [
+                &|| self.signifiers.recall(room, intent, false),
                 &|| self.communities.borrow(&self.signifiers, |id| self.preferences(id), room, intent),
                 &|| room.solve(intent),
+                &|| self.signifiers.recall(room, intent, true),
             ];
             let mut found = sources.iter().map(|source| source()).find(|found| !found.is_empty()).unwrap_or_default();
             let undoes = |step: &Step, other: &Intent| {

@@ -2,6 +2,9 @@
 
 use serde::{Deserialize, Serialize};
 
+use super::payload::Payload;
+use crate::base::home::Kind;
+
 /// Temperatures are in degrees Celsius, and the brightness in percent.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Serialize, Deserialize)]
 #[serde(default, deny_unknown_fields)]
@@ -23,6 +26,21 @@ impl Preferences {
     pub fn is_sane(&self) -> bool {
         let degrees: Vec<_> = [Some(10.0), self.coolest, self.warmest, Some(32.0)].into_iter().flatten().collect();
         degrees.is_sorted() && self.brightness.is_none_or(|percent| (1.0..=100.0).contains(&percent))
+    }
+
+    /// The payload within what has been saved. `None` if that is as it would be planned anyway, or nothing saved is
+    /// about it.
+    pub fn bound(&self, payload: &Payload, kind: Kind) -> Option<Payload> {
+        match (payload.temperature, payload.level.zip(self.brightness)) {
+            (Some(degrees), _) => {
+                let bounded = degrees.max(self.coolest.unwrap_or(degrees)).min(self.warmest.unwrap_or(f64::MAX));
+                (bounded != degrees).then(|| Payload { temperature: Some(bounded), ..payload.clone() })
+            }
+            (_, Some((level, liked))) if kind == Kind::Light && level != liked => {
+                Some(Payload { level: Some(level.min(liked)), ..payload.clone() })
+            }
+            _ => None,
+        }
     }
 
     pub fn or(self, other: Self) -> Self {

@@ -12,6 +12,8 @@ use crate::decisions::energy::Situation;
 /// In lux, outdoors: enough to light a room, and enough to heat one.
 const DAYLIGHT: f64 = 1_000.0;
 const SUNSHINE: f64 = 10_000.0;
+/// In lux, in a room.
+const INDOOR_DAYLIGHT: f64 = 200.0;
 
 /// The sorts of device that a wish may change. Locks, doors and gates are left out.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
@@ -89,17 +91,30 @@ fn warmth(setting: &Setting) -> f64 {
 
 impl<'a> Room<'a> {
     /// `guarded` are the entities that let people into the home. They are left out, whatever their kind.
-    pub fn new(id: RoomId, guarded: &[EntityId], preferences: Preferences, at: Situation<'a>) -> Self {
+    /// The `central` thermostat serves a room that has none.
+    pub fn new(
+        id: RoomId,
+        guarded: &[EntityId],
+        central: Option<&EntityId>,
+        preferences: Preferences,
+        at: Situation<'a>,
+    ) -> Self {
         let inside = || at.survey.inside(&id).iter().filter_map(|id| at.home.reachable(id));
-        let devices: Vec<_> = inside()
+        let mut devices: Vec<_> = inside()
             .filter(|entity| !guarded.contains(&entity.id))
             .filter_map(|entity| Some((Affordance::of(entity)?, entity)))
             .collect();
+        let own_thermostats: Vec<_> =
+            devices.iter().filter(|(sort, _)| *sort == Affordance::Thermostat).map(|(_, entity)| *entity).collect();
+        let central = central.filter(|_| own_thermostats.is_empty()).and_then(|id| at.home.reachable(id));
+        devices.extend(central.map(|entity| (Affordance::Thermostat, entity)));
         let sensor = |class| inside().filter(|entity| entity.has_class(class)).find_map(Entity::number);
         let running = |sort| Some(devices.iter().filter(|(own, entity)| *own == sort && entity.is_on()).count() as f64);
         let outdoors = at.survey.sensors.outdoor_illuminance.as_ref().and_then(|id| at.home.get(id)?.number());
-        let thermostats =
-            || devices.iter().filter(|(sort, _)| *sort == Affordance::Thermostat).map(|(_, entity)| entity);
+        let thermostats = || own_thermostats.iter();
+        // A room that is light with no lamp on has daylight.
+        let is_lit_by_day =
+            sensor("illuminance").filter(|_| running(Affordance::Light) == Some(0.0)).map(|lux| lux >= INDOOR_DAYLIGHT);
         let temperature = at
             .survey
             .temperatures(at.home, Some(&id))
@@ -108,7 +123,14 @@ impl<'a> Room<'a> {
         let readings = [
             sensor("illuminance"),
             outdoors,
-            Some(outdoors.map(|lux| lux >= DAYLIGHT).or_else(|| at.survey.sun_is_up(at.home)).unwrap_or(false).into()),
+            Some(
+                outdoors
+                    .map(|lux| lux >= DAYLIGHT)
+                    .or_else(|| at.survey.sun_is_up(at.home))
+                    .or(is_lit_by_day)
+                    .unwrap_or(false)
+                    .into(),
+            ),
             temperature.map(|degrees| (degrees.0 * 100.0).round() / 100.0),
             sensor("humidity").or_else(|| thermostats().find_map(|entity| entity.state.humidity)),
             running(Affordance::Light),

@@ -1,6 +1,6 @@
 //! A signifier records that a setting of one device met an intent, and in which contexts it did.
 
-use std::collections::{BTreeMap, HashMap};
+use std::collections::{BTreeMap, BTreeSet, HashMap};
 
 use serde::{Deserialize, Serialize};
 
@@ -8,7 +8,7 @@ use super::condition::Condition;
 use super::payload::Payload;
 use super::room::Room;
 use super::solver::{Origin, Step};
-use crate::base::home::{EntityId, RoomId};
+use crate::base::home::{EntityId, Kind, RoomId};
 use crate::base::wish::Intent;
 
 /// Past these, the least recently confirmed are forgotten.
@@ -74,6 +74,9 @@ impl Signifier {
 pub struct Signifiers {
     by_room: BTreeMap<RoomId, BTreeMap<Intent, Vec<Signifier>>>,
     serial: u64,
+    /// Those that were turned down when they were last proposed.
+    #[serde(skip_serializing_if = "BTreeSet::is_empty")]
+    declined: BTreeSet<u64>,
 }
 
 impl Signifiers {
@@ -108,6 +111,7 @@ impl Signifiers {
                     known.push(Signifier { id: self.serial, contexts: Vec::new(), ..signifier.clone() });
                     known.len() - 1
                 });
+            self.declined.remove(&known[index].id);
             for context in signifier.contexts {
                 known[index].add(Context {
                     plan: first + plans.partition_point(|&plan| plan < context.plan) as u64,
@@ -131,15 +135,34 @@ impl Signifiers {
             intents.retain(|_, known| !known.is_empty());
         }
         self.by_room.retain(|_, intents| !intents.is_empty());
+        self.declined = self.iter().map(|own| own.id).filter(|id| self.declined.contains(id)).collect();
+    }
+
+    /// Puts a plan's remembered steps behind every other plan. Returns whether it had any.
+    pub fn decline(&mut self, steps: &[Step]) -> bool {
+        let count = self.declined.len();
+        self.declined
+            .extend(steps.iter().filter_map(|step| if let Origin::Memory(id) = step.origin { Some(id) } else { None }));
+        self.declined.len() > count
     }
 
     /// The best remembered plan whose conditions hold, whose devices are there, and which still does something.
-    pub fn recall(&self, room: &Room, intent: &Intent) -> Vec<Step> {
-        let mut ranked: Vec<_> =
-            self.of(&room.id, intent).iter().filter_map(|signifier| Some((signifier.rank(room)?, signifier))).collect();
+    /// It is one of those that were turned down, or one of the others.
+    pub fn recall(&self, room: &Room, intent: &Intent, declined: bool) -> Vec<Step> {
+        let mut ranked: Vec<_> = self
+            .of(&room.id, intent)
+            .iter()
+            .filter(|own| self.declined.contains(&own.id) == declined)
+            .filter_map(|signifier| Some((signifier.rank(room)?, signifier)))
+            .collect();
         ranked.sort_unstable_by_key(|(rank, signifier)| (std::cmp::Reverse(*rank), signifier.id));
-        let step = |(_, own): &(_, &Signifier)| {
-            room.cautious_step(intent, &own.entity, &own.payload, "remembered", Origin::Memory(own.id))
+        let step = |((amended, _), own): &((bool, u64), &Signifier)| {
+            // A saved preference beats a plan that was only agreed to, and bounds one that the resident chose.
+            let payload = match room.preferences.bound(&own.payload, Kind::of(own.entity.domain())) {
+                Some(bounded) => amended.then_some(bounded)?,
+                None => own.payload.clone(),
+            };
+            room.cautious_step(intent, &own.entity, &payload, "remembered", Origin::Memory(own.id))
         };
         let plans = ranked.chunk_by(|a, b| a.0 == b.0).map(|plan| plan.iter().filter_map(step).collect::<Vec<_>>());
         plans.into_iter().find(|steps| !steps.is_empty()).unwrap_or_default()

@@ -4,7 +4,7 @@
 use super::condition::{Condition, Fact, Operator};
 use super::payload::Payload;
 use super::room::{Affordance, Room, level};
-use crate::base::home::{Entity, EntityId, RoomId, Setting};
+use crate::base::home::{CLUES, Entity, EntityId, RoomId, Setting, hints};
 use crate::base::units::Celsius;
 use crate::base::wish::{Intent, Property};
 
@@ -103,7 +103,15 @@ impl<'a> Room<'a> {
         let (least, most) = (SET_POINTS.0.min(coolest), SET_POINTS.1.max(warmest));
         let further = |a: f64, b: f64| if up { a.max(b) } else { a.min(b) };
         let set_point = state.temperature.map_or((coolest + warmest) / 2.0, |degrees| degrees.0);
-        let past_room = self.reading(&Fact::Temperature).map_or(set_point, |degrees| degrees + sign);
+        // A thermostat in another room starts only once the set point is past its own reading.
+        let its_own =
+            entity.temperature().filter(|_| entity.listing.room.as_ref() != Some(&self.id)).map(|degrees| degrees.0);
+        let past_room = self
+            .reading(&Fact::Temperature)
+            .into_iter()
+            .chain(its_own)
+            .reduce(further)
+            .map_or(set_point, |degrees| degrees + sign);
         let (mode, degrees) = match state.mode.as_deref().filter(|_| entity.is_on()) {
             Some(mode) if mode == against && !(least..=most).contains(&(set_point + 2.0 * sign)) => {
                 return Some((entity, power(false)));
@@ -181,10 +189,13 @@ impl<'a> Room<'a> {
             (Property::Temperature, _) => {
                 let mut thermostats: Vec<_> =
                     self.all(Thermostat).filter_map(|entity| self.thermostat(entity, up)).collect();
-                thermostats.extend(if up { self.switch(Fan, false) } else { Vec::new() });
+                let cools = |(fan, _): &(&Entity, Payload)| {
+                    !hints(&[&fan.state.name, &fan.listing.aliases.join(" ")], &CLUES.purifier)
+                };
+                thermostats.extend(self.switch(Fan, false).into_iter().filter(|fan| up && cools(fan)));
                 vec![
                     ("thermostat", thermostats),
-                    ("fan", fan(!up)),
+                    ("fan", fan(!up).into_iter().filter(cools).collect()),
                     if up { ("sunshine", raise()) } else { ("shade", shade()) },
                 ]
             }

@@ -3,18 +3,20 @@
 mod examples;
 mod features;
 mod model;
+mod samples;
 
 use std::collections::{BTreeMap, BTreeSet};
 
 use anyhow::{Context, Result, ensure};
 use examples::{Example, examples};
-use features::{PAIR, WORD, features};
+use features::PAIR;
 use linfa::prelude::*;
 use linfa_logistic::MultiLogisticRegression;
 pub use model::Model;
 use ndarray::{Array1, Array2};
+pub use samples::Samples;
 
-use super::frame::Frame;
+use super::act::Act;
 use super::pack::{Pack, Skill};
 
 const SEED: u64 = 1;
@@ -33,12 +35,9 @@ pub fn train(pack: &Pack) -> Result<Model> {
 }
 
 fn fit(pack: &Pack, examples: &[Example]) -> Result<Model> {
-    let spelt = |word: &str| {
-        pack.vocabulary.spelt.iter().any(|spelt| word[WORD.len()..].split(' ').all(|word| spelt.contains(word)))
-    };
-    let rows: Vec<_> = examples.iter().map(|example| features(&example.tokens, &pack.domains, &spelt)).collect();
+    let rows: Vec<_> = examples.iter().map(|example| &example.features).collect();
     let mut counts: BTreeMap<&str, usize> = BTreeMap::new();
-    rows.iter().flatten().for_each(|feature| *counts.entry(feature).or_default() += 1);
+    rows.iter().copied().flatten().for_each(|feature| *counts.entry(feature).or_default() += 1);
     let (mut pairs, singles): (Vec<_>, Vec<_>) = counts.into_iter().partition(|(feature, _)| feature.contains(PAIR));
     pairs.sort_by_key(|&(_, count)| std::cmp::Reverse(count));
     let kept: Vec<_> =
@@ -86,10 +85,10 @@ pub fn evaluate(pack: &Pack) -> Result<Vec<Measures>> {
     let model = fit(pack, &examples(pack, SEED, |index| !is_held_out(index)))?;
     let intents = &pack.domains.intents;
     let classify = |example: Example| {
-        let scores = model.scores(&example.tokens, pack);
+        let scores = model.scores_of(&example.features, pack);
         // As in use, an intent competes only if the clause's values fit its slots.
-        let frame = Frame::read(&example.tokens, "", pack, scores.clone());
-        let fits = |&intent: &usize| !intents[intent].does.is_request() || frame.bind(intent, pack).is_some();
+        let act = Act { scores: scores.clone(), ..example.act };
+        let fits = |&intent: &usize| !intents[intent].does.is_request() || act.bind(intent, pack).is_some();
         let found = (0..scores.len()).filter(fits).max_by(|&a, &b| scores[a].total_cmp(&scores[b])).unwrap_or_default();
         // As in the paper's Accuracy*: a stray `inform` is answered as not understood.
         let same = (intents[example.intent].does, intents[found].does) == (Skill::Nounderstand, Skill::Inform);

@@ -6,6 +6,7 @@ use std::fmt::Write;
 use anyhow::{Context, Result, bail};
 
 use super::features::{self, VERSION};
+use crate::base::language::names::Names;
 use crate::base::language::pack::Pack;
 use crate::base::language::token::Token;
 
@@ -33,8 +34,11 @@ impl Model {
     }
 
     /// The probability of each of the packs' intents.
-    pub fn scores(&self, tokens: &[Token], pack: &Pack) -> Vec<f32> {
-        let features = features::features(tokens, &pack.domains, &|word| self.rows.contains_key(word));
+    pub fn scores(&self, tokens: &[&Token], pack: &Pack, names: &Names) -> Vec<f32> {
+        self.scores_of(&features::features(tokens, pack, names, &|word| self.rows.contains_key(word)), pack)
+    }
+
+    pub fn scores_of(&self, features: &[String], pack: &Pack) -> Vec<f32> {
         let mut sums = vec![0.0; self.classes.len()];
         for row in features.iter().map(String::as_str).chain([INTERCEPT]).filter_map(|feature| self.rows.get(feature)) {
             sums.iter_mut().zip(row).for_each(|(sum, &weight)| *sum += f32::from(weight) / PRECISION);

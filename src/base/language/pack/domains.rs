@@ -10,10 +10,27 @@ use super::Source;
 use crate::base::command::Value;
 use crate::base::home::{Entity, EntityId, Kind};
 use crate::base::language::lexicon::ThingId;
+use crate::base::language::target::Target;
 use crate::base::wish;
 
 /// Slots that take an amount. Every other slot takes a word from the list of its name.
-pub const AMOUNT_SLOTS: [&str; 5] = ["percent", "degrees", "watts", "duration", "number"];
+pub const AMOUNT_SLOTS: [&str; 6] = ["percent", "degrees", "watts", "duration", "number", "kelvin"];
+/// The slot that takes the name of one of a device's own presets, sources or options.
+pub const OPTION_SLOT: &str = "option";
+/// The slot of a wish, and its value when the resident says how they like it.
+pub const FEELING_SLOT: &str = "feeling";
+pub const PREFERENCE: &str = "preference";
+/// In an action's data, the rooms that were named. They say where to act, and not where the device is.
+const ROOMS: &str = "rooms";
+
+/// A set of intents, by their index. Past 128 they share bits, so it can only rule intents out.
+pub type Intents = u128;
+
+pub fn intents_where(intents: &[Intent], holds: impl Fn(usize, &Intent) -> bool) -> Intents {
+    let holding =
+        intents.iter().enumerate().filter(|(index, intent)| intent.does.is_request() && holds(*index, intent));
+    holding.fold(0, |set, (index, _)| set | 1 << (index % 128))
+}
 
 /// `light`, `cover.blind` (a device class, or `none`) or `sensor:bpm` (a unit).
 #[derive(Clone, Debug, Deserialize)]
@@ -21,6 +38,8 @@ pub const AMOUNT_SLOTS: [&str; 5] = ["percent", "degrees", "watts", "duration", 
 pub struct Selector {
     pub domain: String,
     kind: Kind,
+    /// `switch` takes in helpers and humidifiers too, but not the other way round.
+    is_broad: bool,
     class: Option<String>,
     unit: Option<String>,
 }
@@ -34,15 +53,24 @@ impl TryFrom<String> for Selector {
             rest.split_once('.').map_or((rest, None), |(domain, class)| (domain, Some(class.to_lowercase())));
         let domain = EntityId::parse(&format!("{domain}.x"))
             .ok_or_else(|| format!("`{text}` is not like `light`, `cover.blind` or `sensor:bpm`"))?;
-        Ok(Self { kind: Kind::of(domain.domain()), domain: domain.domain().into(), class, unit })
+        let is_broad = ["switch", "number", "scene"].contains(&domain.domain());
+        Ok(Self { kind: Kind::of(domain.domain()), is_broad, domain: domain.domain().into(), class, unit })
     }
 }
 
 impl Selector {
+    pub fn is_for(&self, domain: &str) -> bool {
+        self.domain == domain || (self.is_broad && self.kind == Kind::of(domain))
+    }
+
+    pub fn takes_commands(&self) -> bool {
+        self.kind.takes_commands()
+    }
+
     pub fn picks(selectors: &[Self], entity: &Entity) -> bool {
         selectors.iter().any(|own| {
             own.kind == entity.kind
-                && (own.kind != Kind::Other || own.domain == entity.id.domain())
+                && (own.domain == entity.id.domain() || own.is_broad)
                 && own.class.as_ref().is_none_or(|class| class == entity.state.class.as_deref().unwrap_or("none"))
                 && own
                     .unit
@@ -75,6 +103,10 @@ pub struct Thing {
     pub vital: bool,
     /// It lets people in, so it is never opened on a guess.
     pub guarded: bool,
+    /// Its entities are meant only when they are named, and never by "everything" or by a word for a thing.
+    pub by_name: bool,
+    /// Where a home has one such, it serves the rooms that have nothing of its kind.
+    pub central: bool,
 }
 
 /// What an intent has Steward do.
@@ -188,6 +220,16 @@ impl Intent {
         self.slots().any(|own| own == slot)
     }
 
+    /// Whether the rooms that were named go into the action's data.
+    pub fn goes_to_rooms(&self) -> bool {
+        self.data.values().any(|value| value.as_str().and_then(slot_in) == Some(ROOMS))
+    }
+
+    /// The skill that stands for it until the home has been asked. Whatever changes a device counts as `Set`.
+    pub fn skill(&self) -> Skill {
+        if self.does == Skill::Action && !self.on.is_empty() { Skill::Set } else { self.does }
+    }
+
     /// The action's data. A text that is exactly `{slot}` takes the slot's value, and is left out without one.
     pub fn data(&self, value_of: impl Fn(&str) -> Option<Value>) -> Vec<(String, Value)> {
         let value = |value: &toml::Value| match value {
@@ -215,7 +257,7 @@ impl Intent {
             if value.is_array() || value.is_table() || value.is_datetime() {
                 return Err(format!("`data.{key}` must be a text, a number or a truth value"));
             }
-            if let Some(slot) = value.as_str().and_then(slot_in).filter(|slot| !self.takes(slot)) {
+            if let Some(slot) = value.as_str().and_then(slot_in).filter(|&slot| !self.takes(slot) && slot != ROOMS) {
                 return Err(format!("`data.{key}` uses `{slot}`, which is in neither `needs` nor `may`"));
             }
         }
@@ -251,8 +293,21 @@ pub struct Domains {
 /// Of intents, and of things.
 const MOST_NAMES: usize = 500;
 
+/// Adds an item, or puts it in the place of a shipped one of its name, so that a name that Steward takes up later breaks
+/// no pack. `own` are the places of the users' items.
+fn put<T>(all: &mut Vec<T>, place: Option<usize>, item: T, own: &mut Vec<usize>, source: &Source) -> Result<(), ()> {
+    match place {
+        Some(place) if own.contains(&place) || source.is_shipped() => return Err(()),
+        Some(place) => all[place] = item,
+        None => all.push(item),
+    }
+    own.extend((!source.is_shipped()).then(|| place.unwrap_or(all.len() - 1)));
+    Ok(())
+}
+
 impl Domains {
     pub fn load(sources: &[Source]) -> Result<Self> {
+        let (mut own_things, mut own_intents) = (Vec::new(), Vec::new());
         let mut domains = Self::default();
         for source in sources.iter().filter(|source| source.file == "domain.toml") {
             let file: File = source.parse()?;
@@ -261,15 +316,14 @@ impl Domains {
             }
             for (key, thing) in &file.things {
                 let name = key.get_ref().clone();
-                if domains.thing(&name).is_some() {
-                    return Err(source.fault(key, format!("another pack has a thing called `{name}`")));
-                }
                 let by_domain = || thing.is.iter().chain(&thing.named).next().map(|first| first.domain.clone());
                 let like = Some(thing.like.clone())
                     .filter(|like| !like.is_empty())
                     .or_else(by_domain)
                     .unwrap_or_else(|| name.clone());
-                domains.things.push(Thing { name, like, ..thing.clone() });
+                let place = domains.thing(&name);
+                put(&mut domains.things, place, Thing { name, like, ..thing.clone() }, &mut own_things, source)
+                    .map_err(|()| source.fault(key, format!("another pack has a thing called `{key}`")))?;
             }
             for (key, thing) in &file.things {
                 thing
@@ -286,16 +340,31 @@ impl Domains {
                     place: source.place(key.span().start),
                     ..intent
                 };
-                if domains.intent(&intent.name).is_some() {
-                    return Err(source.fault(&key, format!("another pack has an intent called `{}`", intent.name)));
-                }
-                domains.intents.push(intent);
+                let place = domains.intent(&intent.name);
+                put(&mut domains.intents, place, intent, &mut own_intents, source)
+                    .map_err(|()| source.fault(&key, format!("another pack has an intent called `{key}`")))?;
             }
         }
         for intent in &domains.intents {
             intent.check(&domains).map_err(|why| anyhow!("{}: {why}", intent.place))?;
         }
         Ok(domains)
+    }
+
+    /// The targets, with one for each part of a thing that is short for several.
+    pub fn expanded(&self, targets: Vec<Target>) -> Vec<Target> {
+        let expand = |target: Target| {
+            let Some(at) = target.things.iter().position(|(thing, _)| !self.things[*thing].means.is_empty()) else {
+                return vec![target];
+            };
+            let part = |name: &String| {
+                let mut one = target.clone();
+                one.things[at] = (self.thing(name)?, String::new());
+                Some(one)
+            };
+            self.things[target.things[at].0].means.iter().filter_map(part).collect()
+        };
+        targets.into_iter().flat_map(expand).collect()
     }
 
     pub fn thing(&self, name: &str) -> Option<ThingId> {

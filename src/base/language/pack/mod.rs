@@ -1,31 +1,39 @@
 //! Domain packs: intents, words, sentence templates and replies, as data.
 
-mod cues;
 mod domains;
-pub mod feeling_lists;
+mod fits;
+mod grammar;
+mod idioms;
 mod replies;
 mod reply_limits;
+mod rule;
 mod source;
 mod vocabulary;
 
 use std::collections::{BTreeSet, HashMap};
 use std::sync::Arc;
 
-use anyhow::{Result, bail};
-pub use cues::{Blank, Cue, Gist, Need};
-pub use domains::{AMOUNT_SLOTS, Domains, Intent, Selector, Skill};
+use anyhow::{Context, Result, bail};
+pub use domains::{
+    AMOUNT_SLOTS, Domains, FEELING_SLOT, Intent, Intents, OPTION_SLOT, PREFERENCE, Selector, Skill, Thing,
+};
+use fits::Fits;
+pub use grammar::{Exclusions, Grammar, Joint, Mark, Mood, State};
+pub use idioms::{Blank, Idiom, Need};
 pub use replies::Args;
 use replies::Replies;
 pub use source::Source;
 pub use vocabulary::Vocabulary;
 
 use super::lexicon::ThingId;
+use crate::base::home::Entity;
 use crate::base::text::fingerprint;
 
 /// All packs together, in one language.
 pub struct Pack {
     pub domains: Arc<Domains>,
     pub vocabulary: Vocabulary,
+    pub fits: Fits,
     /// The words for things in every language, since a home's names need not be in the language spoken.
     pub thing_words: Arc<HashMap<String, Vec<ThingId>>>,
     /// Changes whenever a model trained on the pack would.
@@ -38,6 +46,7 @@ impl Pack {
     pub fn load(sources: &[Source]) -> Result<Vec<Self>> {
         let domains = Arc::new(Domains::load(sources)?);
         let codes: BTreeSet<_> = sources.iter().filter_map(Source::language).collect();
+        let grammar = sources.iter().find(|source| source.is_grammar()).context("there is no default grammar")?;
         let mut packs = Vec::new();
         for code in codes {
             let (replies, words): (Vec<_>, Vec<_>) =
@@ -49,9 +58,11 @@ impl Pack {
                 );
             }
             let shared = sources.iter().filter(|source| source.language().is_none());
+            let vocabulary = Vocabulary::load(code, grammar, &words, &domains)?;
             let pack = Self {
                 fingerprint: fingerprint(shared.chain(words.iter().copied()).map(|source| &*source.text)),
-                vocabulary: Vocabulary::load(code, &words, &domains)?,
+                fits: Fits::new(&domains, &vocabulary),
+                vocabulary,
                 replies: Replies::load(code, &replies)?,
                 domains: domains.clone(),
                 thing_words: Arc::default(),
@@ -71,7 +82,7 @@ impl Pack {
 
     fn check_replies(&self, sources: &[&Source]) -> Result<()> {
         for (intent, sentences) in self.domains.intents.iter().zip(&self.vocabulary.sentences) {
-            let variables: Vec<_> = intent.slots().map(String::as_str).chain(["what", "count"]).collect();
+            let variables: Vec<_> = intent.slots().map(String::as_str).chain(["what", "count", "rooms"]).collect();
             let own = [intent.name.clone(), format!("{}.ask", intent.name)];
             if let Some(flaw) = own
                 .iter()
@@ -117,6 +128,19 @@ impl Pack {
             .iter()
             .flatten()
             .any(|template| template.strip([sentence.as_str()].into(), parts, &words).contains(""))
+    }
+
+    /// The entity's preset, source or option that has this name.
+    pub fn option<'e>(&self, entity: &'e Entity, name: &str) -> Option<&'e String> {
+        let key = |name: &str| self.vocabulary.spelling.name(name).concat();
+        let (name, is_also) = (key(name), |own: &str, name: &str| {
+            let entry = self.vocabulary.lexicon.get(&self.vocabulary.spelling.texts(own).join(" "));
+            entry.is_some_and(|entry| {
+                entry.senses.iter().any(|sense| &*sense.slot == OPTION_SLOT && *sense.value == *name)
+            })
+        });
+        let options = || entity.state.abilities.options();
+        options().find(|own| key(own) == name).or_else(|| options().find(|own| is_also(own, &name)))
     }
 
     pub fn code(&self) -> &str {

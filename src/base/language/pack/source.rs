@@ -31,12 +31,20 @@ macro_rules! shipped {
 
 impl Source {
     pub fn shipped() -> Vec<Self> {
-        shipped!("core" "energy" "health" "home" "wishes")
+        [shipped!("core": "grammar.toml").into(), shipped!("core" "energy" "health" "home" "wishes")].concat()
     }
 
-    /// The language that the file is in. `domain.toml` has none.
+    /// The language that the file is in. `domain.toml` and the default grammar have none.
     pub fn language(&self) -> Option<&str> {
-        self.file.rsplit_once('.').map(|(stem, _)| stem).filter(|&stem| stem != "domain")
+        self.file.rsplit_once('.').map(|(stem, _)| stem).filter(|&stem| stem != "domain" && !self.is_grammar())
+    }
+
+    pub fn is_shipped(&self) -> bool {
+        self.path == format!("domains/{}/{}", self.domain, self.file)
+    }
+
+    pub fn is_grammar(&self) -> bool {
+        self.path == "domains/core/grammar.toml"
     }
 
     pub fn is_replies(&self) -> bool {

@@ -6,17 +6,21 @@ use anyhow::{Result, bail};
 use serde::Deserialize;
 use toml::Spanned;
 
-use super::cues::Gist;
-use super::domains::AMOUNT_SLOTS;
-use super::feeling_lists;
+use super::domains::{AMOUNT_SLOTS, FEELING_SLOT, OPTION_SLOT, PREFERENCE};
+use super::grammar::Grammar;
+use super::idioms::Idiom;
 use super::{Domains, Source};
-use crate::base::language::lexicon::{Entry, Lexicon, Numeral, Role, Sense, Unit};
+use crate::base::language::class::{Class, Classes, Role};
+use crate::base::language::lexicon::{Entry, Lexicon, Numeral, Sense, Unit};
 use crate::base::language::spelling::Spelling;
 use crate::base::language::template::{Budget, Parts, Template};
 use crate::base::text::suggestion;
 
 /// Template slots that stand for the home's own names, and for a word that no pack has.
 pub const NAME_SLOTS: [&str; 5] = ["room", "floor", "name", "device", "other"];
+
+/// The lists under `[feelings]` that are no wish, and only classes of the grammar.
+const FEELING_CLASSES: [&str; 5] = [PREFERENCE, "degree", "harmless", "purpose", "veto"];
 
 /// What a wording takes once it is split into words, each a text of its own.
 const BYTES_A_CHARACTER: usize = 16;
@@ -31,7 +35,8 @@ struct File {
     /// Rows of names that mean the same.
     synonyms: Phrases,
     rooms: Phrases,
-    roles: BTreeMap<Role, Phrases>,
+    roles: Table,
+    grammar: BTreeMap<String, Spanned<String>>,
     units: BTreeMap<Unit, Phrases>,
     numbers: Table,
     fractions: Table,
@@ -52,12 +57,10 @@ struct File {
 pub struct Vocabulary {
     pub spelling: Spelling,
     pub lexicon: Lexicon,
-    /// The words of wishes. They mean something only in a sentence that asks for nothing else.
-    pub feelings: Lexicon,
-    /// The phrases that gists look for. Each sense's value is the name of a list.
-    pub cues: Lexicon,
-    /// The idioms come before the hints.
-    pub gists: Vec<Gist>,
+    pub classes: Classes,
+    pub grammar: Grammar,
+    /// Those that are acted on come before the hints.
+    pub idioms: Vec<Idiom>,
     /// Rows of names that mean the same, each name as its words.
     pub synonyms: Vec<Vec<Vec<String>>>,
     pub parts: Parts,
@@ -70,7 +73,7 @@ pub struct Vocabulary {
 }
 
 impl Vocabulary {
-    pub fn load(code: &str, sources: &[&Source], domains: &Domains) -> Result<Self> {
+    pub fn load(code: &str, grammar: &Source, sources: &[&Source], domains: &Domains) -> Result<Self> {
         let files = sources.iter().map(|&source| Ok((source, source.parse::<File>()?))).collect::<Result<Vec<_>>>()?;
         let spelling = files.iter().rev().find_map(|(_, file)| file.spelling.clone()).unwrap_or_default();
         let mut vocabulary = Self {
@@ -80,6 +83,12 @@ impl Vocabulary {
             ..Self::default()
         };
         let budget = &Budget::default();
+        let rules = files
+            .iter()
+            .flat_map(|(source, file)| file.grammar.iter().map(move |(name, rule)| (*source, &**name, rule)));
+        let listed: Vec<_> =
+            files.iter().flat_map(|(_, file)| file.roles.keys()).map(|name| name.get_ref().as_str()).collect();
+        vocabulary.grammar = Grammar::compile(grammar, rules, &listed, &mut vocabulary.classes)?;
         for (source, file) in &files {
             vocabulary.add_words(source, file, domains, budget)?;
             for (name, text) in &file.parts {
@@ -90,11 +99,13 @@ impl Vocabulary {
         }
         for (source, file) in &files {
             vocabulary.add_sentences(source, file, domains, budget)?;
-            vocabulary.add_gists(source, file)?;
+            vocabulary.add_idioms(source, file)?;
         }
-        vocabulary.gists.sort_by_key(|gist| !gist.is_sure);
+        vocabulary.idioms.sort_by_key(|idiom| !idiom.is_sure);
         for (intent, sentences) in domains.intents.iter().zip(&vocabulary.sentences) {
-            let listed = |slot: &str| AMOUNT_SLOTS.contains(&slot) || vocabulary.fillings.contains_key(slot);
+            let listed = |slot: &str| {
+                AMOUNT_SLOTS.contains(&slot) || slot == OPTION_SLOT || vocabulary.fillings.contains_key(slot)
+            };
             if let Some(slot) = intent.slots().find(|slot| !sentences.is_empty() && !listed(slot)) {
                 bail!("{}: the slot `{slot}` has no `[words.{slot}]` in {code}.toml", intent.place);
             }
@@ -115,7 +126,14 @@ impl Vocabulary {
             for words in self.wordings(source, budget, phrase)? {
                 let cost = self.lexicon.cost(&words) + fills.iter().map(String::len).sum::<usize>();
                 budget.spend(cost).map_err(|why| source.fault(phrase, why))?;
-                self.lexicon.enter(&words, &mean);
+                let form = |ending: &String| {
+                    if words.len() == 1 && words[0].ends_with(ending) { "infinitive" } else { "imperative" }
+                };
+                let form = self.spelling.infinitive.as_ref().map(|ending| self.classes.add(form(ending)));
+                self.lexicon.enter(&words, |entry| {
+                    mean(entry);
+                    form.filter(|_| entry.roles.has(Role::Verb)).into_iter().for_each(|form| entry.add(form));
+                });
                 fills.iter().for_each(|slot| self.fillings.entry(slot.clone()).or_default().push(words.join(" ")));
             }
         }
@@ -140,9 +158,16 @@ impl Vocabulary {
         for row in file.synonyms.iter().chain(&file.rooms) {
             self.synonyms.push(self.wordings(source, budget, row)?);
         }
-        self.enter(source, budget, &file.rooms, &[], |entry| entry.roles = entry.roles.with(Role::Room))?;
-        for (&role, phrases) in &file.roles {
-            self.enter(source, budget, phrases, &[], |entry| entry.roles = entry.roles.with(role))?;
+        self.enter(source, budget, &file.rooms, &[], |entry| entry.add(Role::Room as Class))?;
+        for (name, phrases) in &file.roles {
+            let unknown = || {
+                source.fault(
+                    name,
+                    format!("the grammar has no role `{name}`{}", suggestion(name.get_ref(), self.classes.names())),
+                )
+            };
+            let class = self.classes.get(name.get_ref()).ok_or_else(unknown)?;
+            self.enter(source, budget, phrases, &[], |entry| entry.add(class))?;
         }
         for (&unit, phrases) in &file.units {
             self.enter(source, budget, phrases, &[], |entry| entry.unit = Some(unit))?;
@@ -168,34 +193,31 @@ impl Vocabulary {
                 let sense = Sense { slot: slot.as_str().into(), value: value.get_ref().as_str().into() };
                 let list = if are_verbs { format!("verb.{slot}") } else { slot.clone() };
                 self.fillings.entry(slot.clone()).or_default();
+                let classes = [format!("${slot}"), format!("${slot}.{value}")].map(|name| self.classes.add(&name));
+                let roles = [Role::Value].into_iter().chain(are_verbs.then_some(Role::Verb)).map(|role| role as Class);
                 self.enter(source, budget, phrases, &[format!("{list}.{value}"), list], |entry| {
-                    entry.roles = if are_verbs { entry.roles.with(Role::Verb) } else { entry.roles };
+                    roles.clone().chain(classes).for_each(|class| entry.add(class));
                     entry.senses.retain(|other| other.slot != sense.slot);
                     entry.senses.push(sense.clone());
                 })?;
             }
         }
         for (name, phrases) in &file.feelings {
-            let known = || domains.wishes.keys().map(String::as_str).chain(feeling_lists::MARKS);
+            let known = || domains.wishes.keys().map(String::as_str).chain(FEELING_CLASSES);
             if known().all(|own| own != name.get_ref()) {
                 return Err(source.fault(name, format!("unknown wish `{name}`{}", suggestion(name.get_ref(), known()))));
             }
-            for phrase in phrases {
-                for words in self.wordings(source, budget, phrase)? {
-                    let sense = Sense { slot: feeling_lists::SLOT.into(), value: name.get_ref().as_str().into() };
-                    budget.spend(self.feelings.cost(&words)).map_err(|why| source.fault(phrase, why))?;
-                    self.feelings.enter(&words, |entry| entry.senses = vec![sense.clone()]);
-                }
-            }
+            let name = name.get_ref().as_str();
+            let class = if FEELING_CLASSES.contains(&name) { self.classes.add(name) } else { Role::Feeling as Class };
+            let sense = Role::of(class).map(|_| Sense { slot: FEELING_SLOT.into(), value: name.into() });
+            self.enter(source, budget, phrases, &[], |entry| {
+                entry.add(class);
+                entry.feeling = sense.clone().or(entry.feeling.take());
+            })?;
         }
         for (name, phrases) in &file.cues {
-            let sense = Sense { slot: "cue".into(), value: name.get_ref().as_str().into() };
-            for phrase in phrases {
-                for words in self.wordings(source, budget, phrase)? {
-                    budget.spend(self.cues.cost(&words)).map_err(|why| source.fault(phrase, why))?;
-                    self.cues.enter(&words, |entry| entry.senses.push(sense.clone()));
-                }
-            }
+            let class = self.classes.add(&Idiom::class_of_list(name.get_ref()));
+            self.enter(source, budget, phrases, &[], |entry| entry.add(class))?;
         }
         for (table, single) in [(&file.things, false), (&file.single_things, true)] {
             for (name, phrases) in table {
@@ -204,7 +226,11 @@ impl Vocabulary {
                     .into_iter()
                     .map(|name| format!("thing.{name}"));
                 self.enter(source, budget, phrases, &fills.collect::<Vec<_>>(), |entry| {
-                    (entry.thing, entry.single) = (Some(thing), single)
+                    (entry.thing, entry.single) = (Some(thing), single);
+                    let about = &domains.things[thing];
+                    let roles =
+                        [(Role::Thing, !about.by_name), (Role::Aspect, about.aspect)].into_iter().filter(|role| role.1);
+                    roles.for_each(|(role, _)| entry.add(role as Class));
                 })?;
             }
         }
@@ -221,7 +247,9 @@ impl Vocabulary {
             let unknown =
                 || source.fault(name, format!("unknown intent `{name}`{}", suggestion(name.get_ref(), known)));
             let intent = domains.intent(name.get_ref()).ok_or_else(unknown)?;
-            for sentence in sentences {
+            // A user's intent has taken the place of the shipped one.
+            let is_replaced = source.is_shipped() && domains.intents[intent].domain != source.domain;
+            for sentence in sentences.iter().filter(|_| !is_replaced) {
                 let known = || self.fillings.keys().map(String::as_str).chain(NAME_SLOTS);
                 let see = |slot: &str| {
                     self.can_fill(slot)
@@ -242,17 +270,15 @@ impl Vocabulary {
         Ok(())
     }
 
-    fn add_gists(&mut self, source: &Source, file: &File) -> Result<()> {
+    fn add_idioms(&mut self, source: &Source, file: &File) -> Result<()> {
         for (table, is_sure) in [(&file.idioms, true), (&file.hints, false)] {
             // In the order of the file, since the first that fits is taken.
             let mut rows: Vec<_> =
                 table.iter().flat_map(|(key, rows)| rows.iter().map(move |row| (key, row))).collect();
             rows.sort_by_key(|(_, row)| row.span().start);
             for (sentence, row) in rows {
-                let gist = Gist::parse(sentence.get_ref(), row.get_ref(), is_sure, &self.cues, |slot| {
-                    self.fillings.contains_key(slot)
-                });
-                self.gists.push(gist.map_err(|why| source.fault(row, why))?);
+                let idiom = Idiom::parse(sentence.get_ref(), row.get_ref(), is_sure, &self.classes);
+                self.idioms.push(idiom.map_err(|why| source.fault(row, why))?);
             }
         }
         Ok(())
@@ -261,7 +287,7 @@ impl Vocabulary {
     fn can_fill(&self, slot: &str) -> bool {
         let head = slot.strip_prefix("device.").map_or(slot, |_| "device");
         NAME_SLOTS.contains(&head)
-            || slot == "number"
+            || ["number", OPTION_SLOT].contains(&slot)
             || self.fillings.get(slot).is_some_and(|phrases| !phrases.is_empty())
     }
 }

@@ -2,53 +2,46 @@
 
 use super::AgendaBuilder;
 use crate::base::home::{Entity, RoomId, Selection};
-use crate::base::language::{Bound, Clause, Joint, Mention, Role, Selector, Skill, Verdict};
+use crate::base::language::{Act, Bound, Joint, Mood, Role, Selector, Skill, Target};
 use crate::decisions::dialogue::finder::{Found, Surroundings};
 
 /// Whether the clause is about so much that a "but" after it narrows it.
-fn is_broad(clause: &Clause) -> bool {
-    let is_all = |mention: &Mention| {
-        mention.roles.any(&[Role::All, Role::Everything, Role::Everywhere]) || mention.floor.is_some()
-    };
-    matches!(clause.verdict, Verdict::Request(skill) if skill.is_demand() || clause.frame.targets.iter().any(is_all))
+fn is_broad(act: &Act) -> bool {
+    let is_all =
+        |target: &Target| target.roles.any(&[Role::All, Role::Everything, Role::Everywhere]) || target.floor.is_some();
+    act.request().is_some_and(|skill| skill.is_demand() || act.targets.iter().any(is_all))
 }
 
 impl<'a> AgendaBuilder<'a> {
-    /// The rooms that a mention takes from the nearest earlier mention, or else from a later one that ends in a place.
+    /// The rooms that a target takes from the nearest earlier target, or else from a later one that ends in a place.
     /// The flag is set if the place was only talked about, so the resident may as well mean the satellite's room.
     fn borrowed(&self, at: (usize, usize)) -> (Vec<RoomId>, bool) {
-        let place = |mention: &Mention| {
-            let Mention { rooms, floor, .. } = mention.loosened();
+        let place = |target: &Target| {
+            let Target { rooms, floor, .. } = target.loosened();
             Some(rooms).filter(|rooms| !rooms.is_empty()).or(floor)
         };
-        let of = |wanted: fn(&Clause) -> bool| {
-            let clauses = self.clauses.iter().enumerate().filter(move |(_, clause)| wanted(clause));
-            clauses.flat_map(|(c, clause)| {
-                clause.frame.targets.iter().enumerate().map(move |(m, mention)| ((c, m), mention))
-            })
+        let of = |wanted: fn(&Act) -> bool| {
+            let acts = self.acts.iter().enumerate().filter(move |(_, act)| wanted(act));
+            acts.flat_map(|(c, act)| act.targets.iter().enumerate().map(move |(m, target)| ((c, m), target)))
         };
-        let requests = || of(|clause| matches!(clause.verdict, Verdict::Request(_)));
-        let earlier = requests().filter(|(other, _)| *other < at).filter_map(|(_, mention)| place(mention)).next_back();
+        let requests = || of(|act| act.request().is_some());
+        let earlier = requests().filter(|(other, _)| *other < at).filter_map(|(_, target)| place(target)).next_back();
         let later = || {
             requests()
-                .filter(|(other, mention)| *other > at && mention.placed_after)
-                .find_map(|(_, mention)| place(mention))
+                .filter(|(other, target)| *other > at && target.placed_after)
+                .find_map(|(_, target)| place(target))
         };
 
-        let remarks = of(|clause| {
-            matches!(clause.verdict, Verdict::Remark | Verdict::Foreign)
-                && !clause.frame.roles.has(Role::Foreign)
-                && clause.joint != Joint::But
-        });
-        let remarked = remarks.filter_map(|((clause, _), mention)| Some((clause, place(mention)?))).next_back();
+        let remarks = of(|act| matches!(act.mood, Mood::Remark | Mood::Unknown) && act.joint != Joint::But);
+        let remarked = remarks.filter_map(|((act, _), target)| Some((act, place(target)?))).next_back();
         // In "…, and I'm done in the hall, turn off the light", the remark is nearest.
         let is_nearest =
-            self.clauses[at.0].joint == Joint::Pause && remarked.as_ref().is_some_and(|(clause, _)| clause + 1 == at.0);
+            self.acts[at.0].joint != Joint::And && remarked.as_ref().is_some_and(|(act, _)| act + 1 == at.0);
         let remarked = remarked.map(|(_, rooms)| rooms);
         if let Some(rooms) = earlier.or_else(later).filter(|_| !is_nearest) {
             return (rooms, false);
         }
-        if self.clauses[at.0].frame.roles.has(Role::There) {
+        if self.acts[at.0].roles.has(Role::There) {
             let focused = || self.agenda.focus.iter().filter_map(|id| self.finder.known(id)?.room.clone()).collect();
             return (remarked.unwrap_or_else(focused), false);
         }
@@ -59,35 +52,32 @@ impl<'a> AgendaBuilder<'a> {
     }
 
     /// The sort of device that was last spoken of, for "turn the hall light on and the kitchen off".
-    fn with_last_sort(&self, at: usize, mention: &Mention, bound: &Bound) -> Option<Mention> {
-        let has_verb = self.clauses[at].frame.roles.any(&[Role::Verb, Role::What]);
-        let is_rest = self.clauses[at].frame.roles.has(Role::Rest);
+    fn with_last_sort(&self, at: usize, target: &Target, bound: &Bound) -> Option<Target> {
+        let has_verb = self.acts[at].has_verb();
+        let is_rest = self.acts[at].roles.any(&[Role::Rest, Role::Other]);
         // "Warm the hall and light up the kitchen" is about no second thermostat.
         let mut senses =
-            self.agenda.settled.last().into_iter().flat_map(|last| &last.frame.said).flat_map(|said| &said.senses);
+            self.agenda.settled.last().into_iter().flat_map(|last| &last.said).flat_map(|said| &said.senses);
         let is_alike = bound.words.is_empty() || senses.any(|sense| bound.word(&sense.slot).is_some());
-        let leans = mention.has(Role::Pronoun)
+        let leans = target.has(Role::Pronoun)
             || (self.focus_is_fresh
                 && (!has_verb || (is_alike && (bound.intent.guesses || bound.intent.assume.is_none()))));
         let known = self
             .finder
             .known(self.agenda.focus.first()?)
-            .filter(|_| (is_rest || (leans && mention.has_place())) && !mention.has_device())?;
+            .filter(|_| (is_rest || (leans && target.has_place())) && !target.has_device())?;
         let earlier = self
             .agenda
             .settled
             .last()
-            .and_then(|last| last.frame.targets.last())
-            .map(Mention::sort)
-            .filter(Mention::has_device);
-        let own = || {
-            known
-                .things
-                .iter()
-                .find(|&&thing| !self.voice.pack.domains.things[thing].aspect)
-                .map(|&thing| vec![(thing, String::new())])
-        };
-        Some(Mention { things: earlier.map(|sort| sort.things).or_else(own)?, ..mention.clone() })
+            .and_then(|last| last.targets.last())
+            .map(Target::sort)
+            .filter(Target::has_device);
+        let own = || known.sort.or_else(|| known.things.first().copied()).map(|thing| vec![(thing, String::new())]);
+        Some(Target {
+            things: earlier.map(|sort| sort.things).filter(|things| !things.is_empty()).or_else(own)?,
+            ..target.clone()
+        })
     }
 
     /// The first intent that finds something to act on or ask about. Failing that, the likeliest intent and why it
@@ -96,32 +86,36 @@ impl<'a> AgendaBuilder<'a> {
         &self,
         at: (usize, usize),
         intents: &'b [Bound<'b>],
-    ) -> (&'b Bound<'b>, Mention, Found, Surroundings) {
-        let frame = &self.clauses[at.0].frame;
-        let mention = &frame.targets[at.1];
-        let lists = frame.roles.any(&[Role::Which, Role::HowMany, Role::Any])
-            || (frame.roles.has(Role::What) && frame.said.iter().any(|said| !said.soft));
+    ) -> (&'b Bound<'b>, Target, Found, Surroundings) {
+        let act = &self.acts[at.0];
+        let target = &act.targets[at.1];
+        let lists = act.roles.any(&[Role::Which, Role::HowMany, Role::Any])
+            || (act.roles.has(Role::What) && !act.said.is_empty());
         let excepts_place =
             self.exceptions(at.0).any(|(other, _)| other.loosened().has_place() || self.context.here.is_none());
-        let asks_all = frame.roles.has(Role::Whether)
+        let asks_all = act.roles.has(Role::Whether)
             && self.context.here.is_none()
-            && !mention.single
+            && !target.single
             && intents[0].words.iter().any(|(slot, ..)| &**slot != "feel");
         let (borrowed, is_inferred) = self.borrowed(at);
-        let around = Surroundings {
-            here: self.context.here.clone().filter(|_| !frame.roles.has(Role::There)),
+        let mut around = Surroundings {
+            here: self.context.here.clone().filter(|_| !act.roles.has(Role::There)),
             borrowed,
             is_inferred,
-            focus: if lists && !mention.has(Role::Pronoun) { Vec::new() } else { self.agenda.focus.clone() },
+            focus: if lists && !target.has(Role::Pronoun) { Vec::new() } else { self.agenda.focus.clone() },
             focus_is_fresh: self.focus_is_fresh,
             whole_home: (intents[0].intent.does == Skill::Report && (lists || asks_all))
-                || (excepts_place && !frame.except.is_empty()),
+                || (excepts_place && !act.except.is_empty()),
         };
+        // With nothing to go by, "turn it up" is about what is playing here.
+        if around.focus.is_empty() && !target.has_device() && !target.has_place() {
+            around.focus = self.finder.playing(&around);
+        }
         let is_good = |found: &Found| matches!(found, Found::These(..) | Found::Where | Found::Which(_));
-        let leaning = intents.iter().filter_map(|bound| Some((bound, self.with_last_sort(at.0, mention, bound)?)));
+        let leaning = intents.iter().filter_map(|bound| Some((bound, self.with_last_sort(at.0, target, bound)?)));
         // With a pronoun, an intent that fits what "it" is comes before one that assumes something else.
         let fits_focus = |bound: &&Bound| {
-            !mention.has_device()
+            !target.has_device()
                 && around.focus.iter().filter_map(|id| self.voice.home.get(id)).any(|entity| {
                     Selector::picks(&bound.intent.on, entity)
                         || (entity.temperature().is_some() && bound.intent.takes("degrees"))
@@ -130,53 +124,53 @@ impl<'a> AgendaBuilder<'a> {
         let own = intents
             .iter()
             .filter(fits_focus)
-            .filter(|_| !mention.has_place())
+            .filter(|_| !target.has_place())
             .chain(intents)
-            .map(|bound| (bound, mention.clone()));
-        let mut tries = leaning.chain(own).map(|(bound, mention)| {
-            let found = self.finder.find(&mention, bound, &around);
-            (bound, mention, found)
+            .map(|bound| (bound, target.clone()));
+        let mut tries = leaning.chain(own).map(|(bound, target)| {
+            let found = self.finder.find(&target, bound, &around);
+            (bound, target, found)
         });
-        let (bound, mention, found) = tries
+        let (bound, target, found) = tries
             .find(|(_, _, found)| is_good(found))
-            .unwrap_or_else(|| (&intents[0], mention.clone(), self.finder.find(mention, &intents[0], &around)));
-        (bound, mention, found, around)
+            .unwrap_or_else(|| (&intents[0], target.clone(), self.finder.find(target, &intents[0], &around)));
+        (bound, target, found, around)
     }
 
     /// The clause's exceptions. The flag is true for its own, and false for those that another clause makes.
-    pub(super) fn exceptions(&self, at: usize) -> impl Iterator<Item = (&'a Mention, bool)> + use<'a> {
-        let is_broad = is_broad(&self.clauses[at]);
-        let kept = (self.clauses.iter().enumerate())
+    pub(super) fn exceptions(&self, at: usize) -> impl Iterator<Item = (&'a Target, bool)> + use<'a> {
+        let is_broad = is_broad(&self.acts[at]);
+        let kept = (self.acts.iter().enumerate())
             .filter(move |(index, other)| {
-                other.verdict == Verdict::Negated || (is_broad && *index > at && other.joint == Joint::But)
+                other.mood == Mood::Negation || (is_broad && *index > at && other.joint == Joint::But)
             })
-            .flat_map(|(_, other)| &other.frame.targets);
-        self.clauses[at].frame.except.iter().map(|mention| (mention, true)).chain(kept.map(|mention| (mention, false)))
+            .flat_map(|(_, other)| &other.targets);
+        self.acts[at].except.iter().map(|target| (target, true)).chain(kept.map(|target| (target, false)))
     }
 
     /// What a request about consumption is to leave alone. The error is an exception that names nothing known.
     /// "The heating" spares every thermostat, since a load need not be exposed.
-    pub(super) fn spared(&self, at: usize, bound: &Bound) -> Result<Selection, &'a Mention> {
+    pub(super) fn spared(&self, at: usize, bound: &Bound) -> Result<Selection, &'a Target> {
         let around = Surroundings { here: self.context.here.clone(), ..Surroundings::default() };
         let mut spare = Selection::default();
-        for (mention, _) in self.exceptions(at).filter(|(mention, is_own)| *is_own || !mention.is_empty()) {
-            let here = around.here.iter().filter(|_| mention.has(Role::Here));
-            let rooms: Vec<_> = mention.rooms.iter().chain(mention.floor.iter().flatten()).chain(here).collect();
+        for (target, _) in self.exceptions(at).filter(|(target, is_own)| *is_own || !target.is_empty()) {
+            let here = around.here.iter().filter(|_| target.has(Role::Here));
+            let rooms: Vec<_> = target.rooms.iter().chain(target.floor.iter().flatten()).chain(here).collect();
             let is_sort = |entity: &&Entity| {
-                mention.named.is_empty()
-                    && mention.parts.is_empty()
-                    && mention.unknown_entities.is_empty()
+                target.named.is_empty()
+                    && target.parts.is_empty()
+                    && target.strangers.is_empty()
                     && entity.kind.can_be_a_load()
-                    && mention
+                    && target
                         .things
                         .iter()
                         .any(|(thing, _)| Selector::picks(&self.voice.pack.domains.things[*thing].is, entity))
                     && (rooms.is_empty() || entity.listing.room.as_ref().is_some_and(|room| rooms.contains(&room)))
             };
             let of_sort: Vec<_> = self.voice.home.entities().filter(is_sort).map(|entity| entity.id.clone()).collect();
-            match self.finder.excepted(mention, bound, &around) {
-                Some(_) if !mention.has_device() => spare.places.extend(rooms.iter().map(|room| room.to_string())),
-                None if of_sort.is_empty() => return Err(mention),
+            match self.finder.excepted(target, bound, &around) {
+                Some(_) if !target.has_device() => spare.places.extend(rooms.iter().map(|room| room.to_string())),
+                None if of_sort.is_empty() => return Err(target),
                 found => spare.entities.extend(found.into_iter().flatten().chain(of_sort)),
             }
         }
@@ -187,9 +181,9 @@ impl<'a> AgendaBuilder<'a> {
 
     /// Whether the clause only names what an earlier "all" is to leave out.
     pub(super) fn is_an_exception(&self, at: usize) -> bool {
-        let clause = &self.clauses[at];
-        clause.joint == Joint::But
-            && self.clauses[..at].iter().any(is_broad)
-            && clause.frame.targets.iter().all(|mention| mention.has_place() || !mention.named.is_empty())
+        let act = &self.acts[at];
+        act.joint == Joint::But
+            && self.acts[..at].iter().any(is_broad)
+            && act.targets.iter().all(|target| target.has_place() || !target.named.is_empty())
     }
 }

@@ -7,11 +7,12 @@ mod untargeted;
 
 use std::collections::HashMap;
 
+use super::decision::{Terms, Verdict, decide};
 use super::finder::{Finder, Found};
 use super::voice::Voice;
 use super::{Part, TurnContext};
 use crate::base::home::{EntityId, RoomId, Setting};
-use crate::base::language::{Bound, Clause, Measure, Role, Skill, Verdict};
+use crate::base::language::{Act, Bound, Mood, Skill, When};
 
 #[derive(Clone, Debug, PartialEq)]
 pub enum Question {
@@ -26,7 +27,7 @@ pub enum Question {
 pub struct Gap {
     pub question: Question,
     pub text: String,
-    /// The index of the clause, and of the mention in it.
+    /// The index of the clause, and of the target in it.
     pub at: (usize, usize),
 }
 
@@ -40,7 +41,9 @@ pub struct Agenda {
     pub doubts: Vec<String>,
     pub focus: Vec<EntityId>,
     /// The requests with their pronouns resolved, for follow-ups.
-    pub settled: Vec<Clause>,
+    pub settled: Vec<Act>,
+    /// Some act was understood beyond doubt, so the sentence is not the built-in agent's.
+    pub is_ours: bool,
     /// Holds a health reading.
     pub private: bool,
     /// How each clause was read.
@@ -50,34 +53,45 @@ pub struct Agenda {
 /// A sentence may give a command to every exposed entity, and this many more.
 const SPARE_INSTRUCTIONS: usize = 500;
 
-/// Slot names and values as a line, for `steward chat --explain`.
-fn explain(bound: &Bound, found: Option<&Found>) -> String {
-    let words = bound.words.iter().map(|(slot, value, _)| format!(" {slot}={value}"));
-    let amounts = bound.amounts.iter().map(|(slot, amount)| format!(" {slot}={}", amount.value));
-    let target = found.map(|found| match found {
+/// The act as a line, for `steward chat --explain` and the API.
+fn explain(act: &Act, bound: Option<&Bound>, found: Option<&Found>) -> String {
+    let mut line = vec![format!("\"{}\":", act.text), format!("{:?}", act.mood).to_lowercase()];
+    line.extend(
+        [(When::Later, "later"), (When::OnCondition, "on a condition")]
+            .iter()
+            .filter(|when| when.0 == act.when)
+            .map(|when| when.1.into()),
+    );
+    if let Some(Bound { intent, score, words, amounts, .. }) = bound {
+        line.push(format!("{}.{} {score:.2}", intent.domain, intent.name));
+        line.extend(words.iter().map(|(slot, value, _)| format!("{slot}={value}")));
+        line.extend(amounts.iter().map(|(slot, amount)| format!("{slot}={}", amount.value)));
+    }
+    line.extend(found.map(|found| match found {
         Found::These(ids, _) => {
-            format!(" on {}", ids.iter().take(12).map(EntityId::as_str).collect::<Vec<_>>().join(" "))
+            format!("on {}", ids.iter().take(12).map(EntityId::as_str).collect::<Vec<_>>().join(" "))
         }
-        Found::Which(_) => " on Which".into(),
-        other => format!(" on {other:?}"),
-    });
-    let left_over = (!bound.left_over.is_empty()).then(|| format!(" unexplained: {}", bound.left_over.join(" ")));
-    format!(
-        "{}.{} {:.2}{}",
-        bound.intent.domain,
-        bound.intent.name,
-        bound.score,
-        words.chain(amounts).chain(target).chain(left_over).collect::<String>()
-    )
+        Found::Where => "in a room that wasn't said".into(),
+        Found::What => "on a device that wasn't said".into(),
+        Found::Which(_) => "on one of several".into(),
+        Found::Unknown | Found::NoneThere => "on nothing that the home has".into(),
+        Found::Unfit(id) => format!("not for {id}"),
+    }));
+    let unexplained = bound.map_or(&act.unexplained, |bound| &bound.unexplained);
+    line.extend((!unexplained.is_empty()).then(|| format!("unexplained: {}", unexplained.join(" "))));
+    line.extend((act.is_unsure || act.is_doubted).then(|| "(unsure)".into()));
+    line.join(" ")
 }
 
 pub struct AgendaBuilder<'a> {
     context: &'a TurnContext<'a>,
-    clauses: &'a [Clause],
+    acts: &'a [Act],
     finder: Finder<'a>,
     voice: Voice<'a>,
     agenda: Agenda,
     focus_is_fresh: bool,
+    /// The decision about the act at hand was to ask first.
+    asks_first: bool,
     /// The states that earlier clauses will have brought about.
     expected: HashMap<EntityId, Setting>,
     asked_about: Vec<RoomId>,
@@ -95,23 +109,24 @@ pub struct Before {
 }
 
 impl<'a> AgendaBuilder<'a> {
-    pub fn draft(context: &'a TurnContext<'a>, clauses: &'a [Clause], before: Before) -> Agenda {
+    pub fn draft(context: &'a TurnContext<'a>, acts: &'a [Act], before: Before) -> Agenda {
         let (home, pack) = (context.home, &context.language.pack);
         let finder = Finder { home, names: context.names, pack };
         let agenda = Agenda { focus: before.focus, ..Agenda::default() };
         let mut builder = Self {
             context,
-            clauses,
+            acts,
             finder,
             voice: Voice { pack, home },
             agenda,
             focus_is_fresh: false,
+            asks_first: false,
             expected: before.expected,
             asked_about: before.asked_about,
         };
         let most_instructions = SPARE_INSTRUCTIONS + context.names.entities.len();
-        for at in 0..clauses.len() {
-            builder.clause(at);
+        for at in 0..acts.len() {
+            builder.act(at);
             let instructions = builder
                 .agenda
                 .parts
@@ -119,7 +134,7 @@ impl<'a> AgendaBuilder<'a> {
                 .map(|part| if let Part::Do(instructions) = part { instructions.len() } else { 0 });
             if instructions.sum::<usize>() > most_instructions {
                 let text = builder.voice.say("too-much", &[]);
-                return Agenda { parts: vec![Part::Say { text, worked: false }], ..Agenda::default() };
+                return Agenda { parts: vec![Part::Say { text, worked: false }], is_ours: true, ..Agenda::default() };
             }
         }
         builder.agenda.gaps.sort_by_key(|gap| !matches!(gap.question, Question::Target(_)));
@@ -134,98 +149,75 @@ impl<'a> AgendaBuilder<'a> {
         self.agenda.parts.push(Part::Say { text, worked: true });
     }
 
-    /// Offers the clause to the built-in agent, and says `key` if that has no strict match either.
-    fn pass(&mut self, clause: &Clause, key: &str, text: &str) {
+    /// Offers the act to the built-in agent, and says `key` if that won't have it either.
+    fn pass(&mut self, act: &Act, terms: Terms, key: &str, text: &str) {
         let otherwise = self.voice.say(key, &[("text", text.into())]);
-        self.agenda.parts.push(Part::Pass { text: clause.text.clone(), otherwise });
+        self.agenda.parts.push(if act.is_unsure {
+            Part::Say { text: otherwise, worked: false }
+        } else {
+            Part::Pass { text: act.text.clone(), terms, otherwise }
+        });
     }
 
-    fn clause(&mut self, at: usize) {
-        let clause = &self.clauses[at];
-        let alone = self.clauses.len() == 1;
-        let has_request = self.clauses.iter().any(|other| matches!(other.verdict, Verdict::Request(_)));
-        if !matches!(clause.verdict, Verdict::Request(_)) {
-            self.agenda.reading.push(format!("\"{}\": {:?}", clause.text, clause.verdict));
+    fn give_up(&mut self, act: &Act) {
+        self.pass(
+            act,
+            Terms::Strict,
+            if self.acts.len() > 1 { "part-not-understood" } else { "not-understood" },
+            &act.text,
+        );
+    }
+
+    fn act(&mut self, at: usize) {
+        let act = &self.acts[at];
+        let say = |key| self.voice.say(key, &[("text", act.text.as_str().into())]);
+        if act.request().is_none() {
+            self.agenda.reading.push(explain(act, act.intents(self.voice.pack).first(), None));
         }
-        match clause.verdict {
-            Verdict::Request(skill) => self.request(at, skill),
-            Verdict::Negated | Verdict::Remark | Verdict::Cancel | Verdict::Yes | Verdict::No if has_request => {}
-            // A remark beside a request needs no answer.
-            Verdict::Foreign
-                if has_request
-                    && clause.frame.roles.any(&[Role::Report, Role::Condition])
-                    && !clause.frame.roles.any(&[Role::Foreign, Role::What]) => {}
-            Verdict::Foreign
-                if clause.frame.roles.has(Role::Condition)
-                    && self.clauses.iter().any(|other| other.verdict == Verdict::NotNow) => {}
-            Verdict::Why => self.refuse(self.voice.say("no-reason", &[])),
-            // Only a wish that lacks its room gets here.
-            Verdict::Wish => self.agenda.gaps.push(Gap {
+        self.agenda.is_ours |= matches!(act.mood, Mood::Wish | Mood::Thanks);
+        match decide(act, self.acts) {
+            Verdict::Request(Skill::Undo, _)
+                if act.unexplained.is_empty() && act.amounts.is_empty() && act.names_nothing() =>
+            {
+                self.agenda.is_ours = true;
+                self.agenda.doubts.extend(act.is_unsure.then(String::new));
+                self.agenda.parts.push(Part::Undo);
+            }
+            Verdict::Request(_, asks_first) => self.request(at, asks_first),
+            _ if self.is_an_exception(at) => {}
+            Verdict::Pass(terms, key) => self.pass(act, terms, key, &act.text),
+            Verdict::Refuse(key) => self.refuse(say(key)),
+            Verdict::Tell(key) => self.tell(say(key)),
+            Verdict::Overlook => {}
+            Verdict::AskWhere => self.agenda.gaps.push(Gap {
                 question: Question::Target(Found::Where),
-                text: self.voice.say("ask-room", &[]),
+                text: say("ask-room"),
                 at: (at, 0),
             }),
-            Verdict::Thanks => self.tell(self.voice.say("welcome", &[])),
-            // "…, but I need the kitchen" has been taken as an exception.
-            Verdict::Foreign | Verdict::Fragment if self.is_an_exception(at) => {}
-            Verdict::Negated | Verdict::Cancel => self.tell(self.voice.say("left-as-is", &[])),
-            Verdict::NotNow
-                if clause.frame.roles.has(Role::Condition)
-                    || !clause.frame.amounts.iter().any(|amount| amount.measure == Measure::Seconds) =>
-            {
-                self.pass_or_refuse(clause, alone, "only-now");
-            }
-            Verdict::NotNow => self.pass_or_refuse(
-                clause,
-                !self.clauses.iter().any(|other| other.frame.roles.has(Role::Condition)),
-                "only-now",
-            ),
-            Verdict::Remark => self.pass_or_refuse(clause, alone, "nothing-asked"),
-            Verdict::Foreign => {
-                let is_guarded = self.clauses.iter().any(|other| {
-                    !other.frame.roles.has(Role::Foreign)
-                        && other.frame.roles.any(&[Role::Condition, Role::Hearsay, Role::Time, Role::Negation])
-                });
-                self.pass_or_refuse(
-                    clause,
-                    alone || !is_guarded,
-                    if alone { "not-understood" } else { "part-not-understood" },
-                );
-            }
-            Verdict::Fragment | Verdict::Yes | Verdict::No => {
-                self.pass_or_refuse(clause, alone && clause.verdict == Verdict::Fragment, "not-understood")
-            }
         }
     }
 
-    /// A clause goes to the built-in agent only if it means the same without its neighbours.
-    fn pass_or_refuse(&mut self, clause: &Clause, may_pass: bool, key: &str) {
-        if may_pass {
-            self.pass(clause, key, &clause.text)
-        } else {
-            self.refuse(self.voice.say(key, &[("text", clause.text.as_str().into())]))
-        }
-    }
-
-    fn request(&mut self, at: usize, skill: Skill) {
-        let clause = &self.clauses[at];
-        let intents = clause.frame.intents(skill, self.voice.pack);
-        let Some(best) = intents.first() else { return self.pass(clause, "not-understood", &clause.text) };
+    fn request(&mut self, at: usize, asks_first: bool) {
+        let act = &self.acts[at];
+        let intents = act.intents(self.voice.pack);
+        let Some(best) = intents.first() else { return self.give_up(act) };
         if !best.is_complete() && self.is_an_exception(at) {
             return;
         }
-        let mut settled = clause.clone();
+        let (parts, doubts) = (self.agenda.parts.len(), self.agenda.doubts.len());
+        self.asks_first = asks_first;
+        let mut settled = act.clone();
         if best.intent.on.is_empty() {
-            self.agenda.reading.push(format!("\"{}\": {}", clause.text, explain(best, None)));
+            self.agenda.reading.push(explain(act, Some(best), None));
             self.untargeted(at, best);
             if best.intent.does != Skill::Undo {
                 self.agenda.focus.clear();
             }
         } else {
             let mut touched = Vec::new();
-            for index in 0..clause.frame.targets.len() {
-                if let Some((mention, entities)) = self.targeted((at, index), &intents) {
-                    settled.frame.targets[index] = mention;
+            for index in 0..act.targets.len() {
+                if let Some((target, entities)) = self.targeted((at, index), &intents) {
+                    settled.targets[index] = target;
                     touched.extend(entities);
                 }
             }
@@ -233,6 +225,9 @@ impl<'a> AgendaBuilder<'a> {
                 (self.agenda.focus, self.focus_is_fresh) = (touched, true);
             }
         }
+        let is_done = |part: &Part| !matches!(part, Part::Pass { .. } | Part::Say { worked: false, .. });
+        self.agenda.is_ours |= self.agenda.parts[parts..].iter().any(is_done)
+            && (self.agenda.doubts.len() == doubts || best.intent.confirm);
         self.agenda.settled.push(settled);
     }
 
@@ -245,7 +240,7 @@ impl<'a> AgendaBuilder<'a> {
                 .unwrap_or_else(|| pack.say(&format!("ask-{slot}"), &[]));
             self.agenda.gaps.push(Gap { question: Question::Slot(slot.into()), text, at });
         }
-        let is_doubtful = self.clauses[at.0].doubtful || !bound.left_over.is_empty() || bound.intent.confirm;
+        let is_doubtful = self.asks_first || !bound.unexplained.is_empty() || bound.intent.confirm;
         let is_idle = bound.intent.does == Skill::Restore && !self.context.controller.ledger.claims.has_running();
         if is_doubtful && !is_idle && !bound.intent.does.only_answers() {
             self.agenda.doubts.push(String::new());
@@ -254,7 +249,7 @@ impl<'a> AgendaBuilder<'a> {
     }
 
     /// Whether the clause is too poorly understood to ask follow-up questions about.
-    fn is_too_vague(&self, at: usize, bound: &Bound) -> bool {
-        !bound.left_over.is_empty() || self.clauses[at].doubtful
+    fn is_too_vague(&self, bound: &Bound) -> bool {
+        !bound.unexplained.is_empty() || self.asks_first
     }
 }

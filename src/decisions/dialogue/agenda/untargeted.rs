@@ -3,18 +3,21 @@
 use super::AgendaBuilder;
 use crate::base::command::{Command, Value};
 use crate::base::home::{EntityId, RoomId};
-use crate::base::language::{Bound, Skill};
+use crate::base::language::{Bound, Measure, Role, Skill, Target};
 use crate::decisions::dialogue::voice::{Instruction, Words};
 use crate::decisions::dialogue::{Part, energy_words};
 use crate::decisions::energy::{Request, Which};
 
 impl AgendaBuilder<'_> {
     pub(super) fn untargeted(&mut self, at: usize, bound: &Bound) {
-        let clause = &self.clauses[at];
-        let has_subject = !clause.frame.loose.is_empty() || !clause.frame.targets[0].unknown_entities.is_empty();
-        let is_unsure = !bound.left_over.is_empty() || (clause.doubtful && !bound.is_complete() && !has_subject);
-        if is_unsure && (bound.amounts.is_empty() || !bound.is_complete()) {
-            return self.pass(clause, "not-understood", &clause.text);
+        let act = &self.acts[at];
+        let has_subject = !act.unexplained.is_empty() || !act.targets[0].strangers.is_empty();
+        let is_unsure = !bound.unexplained.is_empty()
+            || (self.asks_first && !bound.is_complete() && (act.is_unsure || !has_subject));
+        if is_unsure
+            && (bound.amounts.iter().all(|(_, amount)| amount.measure == Measure::Bare) || !bound.is_complete())
+        {
+            return self.give_up(act);
         }
         if !self.is_ready((at, 0), bound) {
             return;
@@ -47,9 +50,9 @@ impl AgendaBuilder<'_> {
                 ));
             }
             Skill::Undo => self.agenda.parts.push(Part::Undo),
-            Skill::Action => self.action(bound, Vec::new()),
-            _ => match self.spared(at, bound).map(|spare| energy_words::request(bound, clause.frame.roles, spare)) {
-                Err(exception) => self.refuse_exception(exception, clause),
+            Skill::Action => self.action(bound, Vec::new(), &act.targets),
+            _ => match self.spared(at, bound).map(|spare| energy_words::request(bound, act.roles, spare)) {
+                Err(exception) => self.refuse_exception(exception, act),
                 Ok(Some(Ok(request))) => self.agenda.parts.push(Part::Demand(request)),
                 Ok(Some(Err(refusal))) => self.refuse(self.voice.refusal(&refusal)),
                 Ok(None) => self.refuse(self.voice.say("by-how-much", &[])),
@@ -57,16 +60,32 @@ impl AgendaBuilder<'_> {
         }
     }
 
-    pub(super) fn action(&mut self, bound: &Bound, entities: Vec<EntityId>) {
+    pub(super) fn action(&mut self, bound: &Bound, entities: Vec<EntityId>, targets: &[Target]) {
+        let of = |target: &Target| {
+            target
+                .rooms
+                .iter()
+                .chain(target.floor.iter().flatten())
+                .chain(self.context.here.iter().filter(|_| target.has(Role::Here)))
+                .cloned()
+                .collect::<Vec<_>>()
+        };
+        let rooms: Vec<_> = targets.iter().flat_map(of).collect();
+        let room_names: Vec<_> =
+            rooms.iter().filter_map(|id| Some(self.voice.home.layout.rooms.get(id)?.name.as_str())).collect();
         let value_of = |slot: &str| {
             bound
                 .amount(slot)
                 .map(|amount| Value::Number(amount.value))
                 .or_else(|| bound.word(slot).map(|value| Value::Text(value.into())))
+                .or_else(|| {
+                    (!bound.intent.takes(slot)).then(|| Value::List(rooms.iter().map(ToString::to_string).collect()))
+                })
         };
         let spoken = bound.words.iter().map(|(slot, _, text)| (slot.to_string(), text.clone()));
         let values = spoken
             .chain(bound.amounts.iter().map(|(slot, amount)| ((*slot).into(), self.voice.pack.number(amount.value))))
+            .chain([("rooms".into(), self.voice.pack.list("list-and", &room_names))])
             .collect();
         let command = Command::Call {
             action: bound.intent.action.clone().unwrap_or_default(),

@@ -1,18 +1,6 @@
 //! A pack's idioms and hints: the cues that a clause must have, and the plain sentence that it then stands for.
 
-use std::sync::Arc;
-
-use serde::Deserialize;
-use serde::de::value::{Error, StrDeserializer};
-
-use crate::base::language::lexicon::{Lexicon, Role};
-
-pub enum Cue {
-    List(Arc<str>),
-    Role(Role),
-    /// A slot, with one value or any.
-    Word(String, Option<String>),
-}
+use crate::base::language::class::{Class, Classes};
 
 #[derive(Clone, Copy, PartialEq)]
 pub enum Need {
@@ -44,43 +32,40 @@ const BLANKS: [(&str, Blank); 7] = [
     ("{degrees}", Blank::Degrees),
 ];
 
-pub struct Gist {
+pub struct Idiom {
     pub sentence: String,
-    pub cues: Vec<(Need, Cue)>,
+    pub cues: Vec<(Need, Class)>,
     pub blanks: Vec<(&'static str, Blank)>,
     /// An idiom is acted on, and a hint is asked about first.
     pub is_sure: bool,
 }
 
-impl Gist {
-    pub fn parse(
-        sentence: &str,
-        row: &str,
-        is_sure: bool,
-        lists: &Lexicon,
-        is_slot: impl Fn(&str) -> bool,
-    ) -> Result<Self, String> {
+impl Idiom {
+    /// A list under `[cues]` may have the name of a role, and is a class of its own.
+    pub fn class_of_list(name: &str) -> String {
+        format!("cue.{name}")
+    }
+
+    pub fn parse(sentence: &str, row: &str, is_sure: bool, classes: &Classes) -> Result<Self, String> {
         let cue = |text: &str| {
             let (need, name) = match text.split_at_checked(1) {
                 Some(("?", name)) => (Need::Allowed, name),
                 Some(("!", name)) => (Need::Forbidden, name),
                 _ => (Need::Required, text),
             };
-            let is_list = lists.iter().flat_map(|(_, entry)| &entry.senses).any(|sense| &*sense.value == name);
-            let (slot, value) = name.split_once('.').map_or((name, None), |(slot, value)| (slot, Some(value.into())));
-            let is_word = is_slot(name) || is_slot(&format!("verb.{name}"));
-            match Role::deserialize(StrDeserializer::<Error>::new(name)) {
-                _ if is_list => Ok((need, Cue::List(name.into()))),
-                Ok(role) => Ok((need, Cue::Role(role))),
-                _ if is_word => Ok((need, Cue::Word(slot.into(), value))),
-                _ => Err(format!("`{name}` is no list under `[cues]`, no role and no slot")),
-            }
+            let class =
+                [Self::class_of_list(name), name.into(), format!("${name}")].iter().find_map(|name| classes.get(name));
+            Ok((need, class.ok_or_else(|| format!("`{name}` is no list under `[cues]`, no role and no slot"))?))
         };
-        let cues: Vec<_> = row.split_whitespace().map(cue).collect::<Result<_, _>>()?;
+        let cues: Vec<_> = row.split_whitespace().map(cue).collect::<Result<_, String>>()?;
         let blanks: Vec<_> = BLANKS.into_iter().filter(|(name, _)| sentence.contains(name)).collect();
         if sentence.matches('{').count() != blanks.len() {
             return Err(format!("`{sentence}` may have each of {} once", BLANKS.map(|blank| blank.0).join(", ")));
         }
         Ok(Self { sentence: sentence.into(), cues, blanks, is_sure })
+    }
+
+    pub fn has(&self, blanks: &[Blank]) -> bool {
+        self.blanks.iter().any(|(_, blank)| blanks.contains(blank))
     }
 }

@@ -36,6 +36,8 @@ pub struct Demand {
     pub closed: Vec<(Time, Time)>,
     /// The shortest time that is worth starting it for.
     pub crumb: Duration,
+    /// The part of `kwh` that is only a margin.
+    pub spare: f64,
 }
 
 /// When reductions run or are scheduled, apart from those whose `spare` selection `spares` picks.
@@ -84,11 +86,11 @@ impl Demand {
         let crumb = (whole / 100).clamp(CRUMB[0], CRUMB[1]);
         // A car has to show its level, and one that stops a moment short shows a percent less.
         let is_below_level = matches!(run.need, Need::Level(_)) && remaining > 0.0;
-        let extra = if is_below_level { watts.get() * hours(crumb) / 1000.0 } else { 0.0 };
+        let spare = if is_below_level { watts.get() * hours(crumb) / 1000.0 } else { 0.0 };
         Some(Self {
             run: run.clone(),
             remaining,
-            kwh: (remaining + extra - given).max(0.0),
+            kwh: (remaining + spare - given).max(0.0),
             watts,
             least_watts,
             step_watts,
@@ -98,6 +100,7 @@ impl Demand {
             is_away: load.level.is_none() || !at.is_connected(&run.load),
             closed: reductions(ledger, |spare| at.spared(spare).contains(&run.load)),
             crumb,
+            spare,
         })
     }
 

@@ -148,7 +148,8 @@ fn planned(demand: &Demand, uses: &[scheduler::Use], slots: &[Slot], at: &Situat
         let goes_on = if own.start <= at.now { demand.is_on } else { *index > 0 && all[index - 1].end == own.start };
         goes_on
             || all.get(index + 1).is_some_and(|next| next.start == own.end)
-            || own.end.since(own.start) >= demand.crumb
+            || (own.end.since(own.start) >= demand.crumb
+                && own.value * hours(own.end.since(own.start)) > demand.spare * 1010.0)
     };
     let window = || slots.iter().filter(|slot| slot.start < demand.run.by && slot.end > demand.run.after);
     let open = window().filter(|slot| !demand.is_closed(slot.start));

@@ -59,20 +59,35 @@ fn wishes() {
     show(&what, (0..5_000).map(wish));
 }
 
-fn changes(entities: usize) {
+/// Half of the pending commands wait for a time, and half for a reading.
+fn plan(home: &mut Home, count: usize) {
+    for number in 0..count {
+        let when = ["in", "when the corridor temperature goes above"][number % 2];
+        let text = format!("turn on the hall light {when} {} {}", 100 + number, ["minutes", "degrees"][number % 2]);
+        home.understand(&text, "hall", &number.to_string())(home);
+    }
+    assert_eq!(home.act("status", &serde_json::json!({}))["later"].as_array().map(Vec::len), Some(count));
+}
+
+fn changes(entities: usize, pending: usize) {
     let mut home = Home::new(&large_home(entities));
+    plan(&mut home, pending);
     reduce(&mut home, entities);
     let change = |number: usize| {
         let tell = home.flick(&lamp(number, entities), (number / (entities / 10)).is_multiple_of(2));
         timed(|| tell(&mut home)).1
     };
-    show(&format!("a change among {entities} entities, 1,000 a second in an event"), (0..60_000).map(change));
+    show(
+        &format!("a change among {entities} entities, 1,000 a second in an event, {pending} commands pending"),
+        (0..60_000).map(change),
+    );
     println!("  resident memory, with the simulated house: {:.0} MB", megabytes());
 }
 
 fn main() {
     days();
-    changes(ENTITIES);
+    changes(ENTITIES, 0);
+    changes(ENTITIES, 200);
     wishes();
-    changes(10 * ENTITIES);
+    changes(10 * ENTITIES, 0);
 }

@@ -67,6 +67,7 @@ sparing = { $words } und { $what } aussparen
 ask-limit_consumption-watts = Auf wie viel Watt?
 limited = Ich halte den Verbrauch unter { $asked }.
     .ask = den Verbrauch unter { $watts } halten
+limit-ends = Das endet um { $clock }.
 limit-holds = Vorerst gedrosselt: { $what }.
 limit-out-of-reach = Unter { $asked } komme ich gerade nicht.
 would-not-limit = Der Verbrauch liegt schon unter { $asked }.

@@ -69,6 +69,7 @@ sparing = { $words }, leaving { $what } alone
 ask-limit_consumption-watts = To how many watts?
 limited = I'll keep consumption under { $asked }.
     .ask = keep consumption under { $watts }
+limit-ends = That ends at { $clock }.
 limit-holds = For now I have turned down { $what }.
 limit-out-of-reach = I can't get under { $asked } right now.
 would-not-limit = Consumption is under { $asked } already.

@@ -27,6 +27,11 @@ pub enum Mandate {
         /// It takes back what an earlier turn did.
         undoes: bool,
     },
+    /// A command that a resident has asked to have later.
+    Later {
+        id: u64,
+        puts_back: bool,
+    },
     Energy(Authority),
 }
 
@@ -35,6 +40,7 @@ impl Mandate {
     pub fn cause(self) -> &'static str {
         match self {
             Self::Resident { .. } => "resident",
+            Self::Later { .. } => "later",
             Self::Energy(Authority::Claim(Direction::Reduce)) => "reduce",
             Self::Energy(Authority::Claim(Direction::Increase)) => "increase",
             Self::Energy(Authority::Plan) => "plan",
@@ -46,6 +52,7 @@ impl Mandate {
         let load = || at.home.get(at.rules.load_of(&entity.id)).filter(|_| !at.rules.protects(entity));
         match self {
             Self::Resident { .. } => entity.listing.exposed,
+            Self::Later { puts_back, .. } => puts_back || entity.listing.exposed,
             Self::Energy(Authority::Claim(direction)) => load().is_some_and(|load| at.rules.permit(load, direction)),
             Self::Energy(Authority::Plan) => load()
                 .is_some_and(|load| at.rules.may_plan(load) || at.rules.battery.is_commanded_by(&load.id, at.home)),
@@ -53,8 +60,22 @@ impl Mandate {
         }
     }
 
+    /// A command for later counts as a turn of its own, with a number that no ticket has.
+    pub fn turn_of(id: u64) -> u64 {
+        u64::MAX - id
+    }
+
+    /// If it is a resident's will: its turn, and whether it takes an earlier one back.
+    pub fn turn(self) -> Option<(u64, bool)> {
+        match self {
+            Self::Resident { turn, undoes, .. } => Some((turn, undoes)),
+            Self::Later { id, .. } => Some((Self::turn_of(id), false)),
+            Self::Energy(_) => None,
+        }
+    }
+
     fn is_spoken(self) -> bool {
-        matches!(self, Self::Resident { .. })
+        self.turn().is_some()
     }
 
     fn follows(self, other: Self) -> bool {

@@ -7,6 +7,7 @@ use crate::base::home::{EntityId, Layout, Selection, Setting, State};
 use crate::base::units::Time;
 use crate::decisions::dialogue::Terms;
 use crate::decisions::energy::{Experience, Ledger, Net, Notice, Refusal, Renames, Report, Request, Rules, Touch};
+use crate::decisions::past::{Recall, Recalled};
 use crate::decisions::wishes::{Advice, Change, Consultation, WishMemory};
 
 /// A sentence, and what is known of where it was said.
@@ -94,6 +95,10 @@ pub enum Input {
         ticket: u64,
         advice: Option<Advice>,
     },
+    Recalled {
+        ticket: u64,
+        recalled: Recalled,
+    },
     WishMemory(Change),
     NetSet {
         worked: bool,
@@ -132,6 +137,16 @@ pub enum Output {
     Notice {
         notice: Notice,
         report: Report,
+        message: String,
+    },
+    /// For the recorder. `Input::Recalled` must follow.
+    Recall {
+        ticket: u64,
+        recall: Recall,
+    },
+    /// Tell the household what has become of the command for later with this id.
+    Notify {
+        id: u64,
         message: String,
     },
     Record(Record),

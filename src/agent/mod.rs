@@ -2,6 +2,7 @@
 
 mod executor;
 mod home_model;
+mod later_runner;
 mod messages;
 mod rate_limit;
 mod request_queue;
@@ -14,6 +15,7 @@ use std::sync::Arc;
 pub use executor::{CallError, Dispatch};
 use executor::{Executor, Mandate};
 use home_model::HomeModel;
+use later_runner::LaterRunner;
 pub use messages::{Input, Memory, Output, Pass, Record, Reply, Utterance};
 pub use rate_limit::RateLimit;
 use request_queue::{Asker, RequestQueue};
@@ -24,7 +26,9 @@ use crate::base::home::{EntityId, Home, Survey};
 use crate::base::language::Languages;
 use crate::base::units::{Time, Watts, seconds};
 use crate::decisions::dialogue::{TurnContext, Voice};
-use crate::decisions::energy::{Controller, Overview, Plan, Refusal, Report, Rules, Shift, Situation, Urgency};
+use crate::decisions::energy::{
+    Controller, Overview, Plan, Refusal, Report, Rules, Shift, Situation, Summary, Urgency,
+};
 use crate::decisions::wishes::Sharing;
 
 /// A clock that goes back by more than this was reset. Smaller steps are ordinary time synchronisation.
@@ -53,6 +57,7 @@ pub struct Agent {
     request_queue: RequestQueue,
     executor: Executor,
     turn_runner: TurnRunner,
+    later_runner: LaterRunner,
     now: Time,
     deadline: Option<Time>,
 }
@@ -69,6 +74,7 @@ impl Agent {
             now: memory.ledger.latest().unwrap_or_default(),
             controller: Controller::new(memory.ledger),
             request_queue: RequestQueue::default(),
+            later_runner: LaterRunner::default(),
             executor: Executor::new(household.commands_at_once),
             turn_runner: TurnRunner::new(languages, household.health, memory.wish_memory, household.has_model),
         }
@@ -94,7 +100,19 @@ impl Agent {
 
     /// `None` while Home Assistant is away.
     pub fn overview(&self, now: Time) -> Option<Overview> {
-        self.connected.then(|| self.controller.overview(&self.home_model.at(now)))
+        self.connected.then(|| self.described(self.controller.overview(&self.home_model.at(now)), now))
+    }
+
+    fn voice(&self, language: &str) -> Voice<'_> {
+        Voice { pack: &self.turn_runner.languages.or_fallback(language).pack, home: self.home() }
+    }
+
+    fn described(&self, mut overview: Overview, now: Time) -> Overview {
+        overview
+            .later
+            .iter_mut()
+            .for_each(|(pending, words)| *words = self.voice(&pending.language).promise(pending, now));
+        overview
     }
 
     pub fn is_connected(&self) -> bool {
@@ -121,8 +139,7 @@ impl Agent {
 
     /// A report in the home's language.
     pub fn message(&self, report: &Report, now: Time) -> String {
-        let home = self.home();
-        Voice { pack: &self.turn_runner.languages.or_fallback(&home.layout.language).pack, home }.report(report, now)
+        self.voice(&self.home().layout.language).report(report, now)
     }
 
     /// Whether `Input::Stop` has come, and every load that can be restored has been.
@@ -137,10 +154,17 @@ impl Agent {
 
     fn next_deadline(&self) -> Option<Time> {
         let controller = self.connected.then(|| self.controller.deadline(&self.home_model.at(self.now))).flatten();
-        [controller, self.request_queue.deadline(), self.executor.deadline(), self.home_model.deadline()]
-            .into_iter()
-            .flatten()
-            .min()
+        let waiting = self.controller.ledger.later.pending.iter().filter(|own| !own.is_firing && self.connected);
+        [
+            controller,
+            waiting.map(|own| own.due.time()).min(),
+            self.request_queue.deadline(),
+            self.executor.deadline(),
+            self.home_model.deadline(),
+        ]
+        .into_iter()
+        .flatten()
+        .min()
     }
 
     /// Returns whether the clock was set back.
@@ -175,14 +199,20 @@ impl Agent {
                 let was_set = self.home_model.set_state(&id, state.map(|state| *state), now);
                 let urgency = self.controller.follow(&id, was_set, &self.home_model.at(now));
                 // Most changes in a busy home concern nothing that is under way.
-                if urgency != Urgency::Now && !self.executor.waits_for(&id) && !is_due {
+                if urgency != Urgency::Now
+                    && !self.executor.waits_for(&id)
+                    && !self.later_runner.watches(&id)
+                    && !is_due
+                {
                     let soon = (urgency == Urgency::Soon).then(|| now + SOON);
                     self.deadline = self.deadline.into_iter().chain(self.home_model.deadline()).chain(soon).min();
                     return outputs;
                 }
             }
             Input::Called { .. }
-                if self.controller.ledger.holds.is_empty() && self.controller.ledger.battery.is_none() =>
+                if self.controller.ledger.holds.is_empty()
+                    && self.controller.ledger.battery.is_none()
+                    && self.controller.ledger.later.returns().next().is_none() =>
             {
                 return Vec::new();
             }
@@ -193,12 +223,18 @@ impl Agent {
                     |target| at.home.reach(&target),
                 );
                 let in_domain = |id: &EntityId| domain.as_deref().is_none_or(|domain| id.domain() == domain);
+                let is_reached = |id: &EntityId| reached.contains(id) && in_domain(id);
+                self.controller
+                    .ledger
+                    .later
+                    .drop_steps(|_, step| step.left.is_some() && step.command.entities().iter().any(is_reached));
                 self.controller.called(touch, reached.into_iter().filter(in_domain), &at);
             }
             Input::Lost => {
                 self.connected = false;
                 self.executor.abandon();
                 self.controller.disconnected(now);
+                self.later_runner.disconnected();
                 self.request_queue.refuse_waiting(&Refusal::NotConnected);
             }
             Input::Demand { ticket, request } => match request {
@@ -218,6 +254,9 @@ impl Agent {
             }
             Input::Advised { ticket, advice } => {
                 self.turn_runner.advised(ticket, advice, &self.controller, self.home_model.at(now))
+            }
+            Input::Recalled { ticket, recalled } => {
+                self.turn_runner.recalled(ticket, &recalled, &self.home_model.at(now))
             }
             Input::WishMemory(change) => return Vec::from_iter(self.turn_runner.change(change)),
             Input::Sent { id, result } => {
@@ -263,7 +302,7 @@ impl Agent {
             self.executor.abandon();
         }
         for (mandate, dispatch) in self.executor.advance(&at) {
-            if let Mandate::Resident { turn, undoes, .. } = mandate {
+            if let Some((turn, undoes)) = mandate.turn() {
                 self.controller.spoken_to(turn, &dispatch.command, undoes, &at);
             }
             outputs.push(Output::Send(Box::new(dispatch)));
@@ -276,15 +315,27 @@ impl Agent {
                 cause: mandate.cause(),
                 outcome: Box::new(outcome.clone()),
             }));
-            match (mandate, &outcome.command) {
-                (Mandate::Resident { turn, undoes, .. }, _) => {
-                    if !outcome.fate.is_refused() {
+            match (mandate.turn(), &outcome.command) {
+                (Some((turn, undoes)), _) => {
+                    let is_refused = outcome.fate.is_refused();
+                    if !is_refused {
                         self.controller
                             .overruled(&outcome, undoes, &at)
                             .iter()
                             .for_each(|id| self.executor.withdraw(id));
                     }
-                    self.turn_runner.acted(turn, outcome, at.home);
+                    // A later command ends a duration for good, and one that was refused has none.
+                    if !matches!(mandate, Mandate::Later { puts_back: true, .. }) {
+                        self.controller.ledger.later.drop_steps(|own, step| {
+                            step.left.is_some()
+                                && step.command.entities() == outcome.command.entities()
+                                && (own.turn == turn) == is_refused
+                        });
+                    }
+                    match mandate {
+                        Mandate::Later { id, .. } => self.later_runner.ended(id, &outcome, &mut self.controller, &at),
+                        _ => self.turn_runner.acted(turn, outcome, at.home),
+                    }
                 }
                 // Losing Home Assistant is no fault of the device's.
                 (_, Command::Set { entity, .. }) => self.controller.moved(entity, &outcome.fate, self.connected, &at),
@@ -307,12 +358,28 @@ impl Agent {
             outputs.extend(self.controller.unset_net(&at).map(Output::Net));
         }
         outputs.extend(self.controller.unsaved(at.now).map(|ledger| Output::Save(Box::new(ledger))));
+        if self.connected && !self.stops {
+            let TurnRunner { languages, .. } = &self.turn_runner;
+            let voice = |language: &str| Voice { pack: &languages.or_fallback(language).pack, home: at.home };
+            let names = || self.turn_runner.names(languages.or_fallback(&at.home.layout.language), at.home);
+            again |= self.later_runner.advance(&mut self.controller, &mut self.executor, (voice, names), &at);
+        }
+        for (key, pending) in self.later_runner.take_notices() {
+            let voice = self.voice(&pending.language);
+            outputs.push(Output::Notify {
+                id: pending.id,
+                message: voice.say(key, &[("deeds", voice.pending(&pending, None).into())]),
+            });
+        }
         for (notice, report) in self.controller.take_notices(&at) {
             outputs.push(Output::Notice { notice, message: self.message(&report, at.now), report });
             again = true;
         }
         again |= self.request_queue.finish(&self.controller, &at);
-        for (asker, report) in self.request_queue.take_answered() {
+        for (asker, mut report) in self.request_queue.take_answered() {
+            if let Summary::Overview(overview) = report.summary {
+                report.summary = Summary::Overview(Box::new(self.described(*overview, at.now)));
+            }
             match asker {
                 Asker::Caller(ticket) => {
                     outputs.push(Output::Report { ticket, message: self.message(&report, at.now), report })
@@ -325,7 +392,7 @@ impl Agent {
                 &mut TurnOutlets {
                     executor: &mut self.executor,
                     request_queue: &mut self.request_queue,
-                    controller: &self.controller,
+                    controller: &mut self.controller,
                     outputs,
                 },
                 &at,

@@ -5,6 +5,7 @@ use std::collections::VecDeque;
 use super::messages::{Reply, Utterance};
 use crate::base::command::Outcome;
 use crate::decisions::dialogue::{Instruction, Part, Response, Terms};
+use crate::decisions::past::Recall;
 use crate::decisions::wishes::Consultation;
 
 /// What a turn needs before its next part can start.
@@ -17,6 +18,9 @@ pub enum Waiting {
     /// The built-in agent's reply. Holds what to say if it has no match.
     Builtin(String),
     Advice(Box<Consultation>),
+    /// The command for later with this id is being written.
+    Stored(u64),
+    Recall(Recall),
 }
 
 pub struct Turn {

@@ -5,6 +5,7 @@ use std::collections::{BTreeMap, HashMap};
 use std::sync::Arc;
 
 use super::executor::{Executor, Mandate};
+use super::later_runner::way_back;
 use super::messages::{Output, Pass, Record, Reply, Utterance};
 use super::request_queue::{Asker, RequestQueue};
 use super::turn::{Turn, Waiting};
@@ -12,9 +13,11 @@ use crate::base::command::Outcome;
 use crate::base::home::{EntityId, Home, RoomId, Setting};
 use crate::base::language::{Language, Languages, Names};
 use crate::decisions::dialogue::{
-    Conversation, Conversations, LONGEST_SENTENCE, Part, Response, Terms, TurnContext, Voice,
+    Conversation, Conversations, Deferred, LONGEST_SENTENCE, Part, Response, Terms, TurnContext, Voice,
 };
 use crate::decisions::energy::{Controller, Mode, Report, Situation};
+use crate::decisions::later::{Due, Pending, Step};
+use crate::decisions::past::Recalled;
 use crate::decisions::wishes::{Advice, Change, WishMemory};
 
 pub struct TurnRunner {
@@ -33,7 +36,7 @@ pub struct TurnRunner {
 pub struct TurnOutlets<'a> {
     pub executor: &'a mut Executor,
     pub request_queue: &'a mut RequestQueue,
-    pub controller: &'a Controller,
+    pub controller: &'a mut Controller,
     pub outputs: &'a mut Vec<Output>,
 }
 
@@ -204,6 +207,52 @@ impl TurnRunner {
         }
     }
 
+    pub fn recalled(&mut self, ticket: u64, recalled: &Recalled, at: &Situation) {
+        if let Some(turn) = self.turns.get_mut(&ticket)
+            && let Waiting::Recall(recall) = &turn.waiting
+        {
+            let voice = Voice { pack: &self.languages.or_fallback(&turn.utterance.language).pack, home: at.home };
+            let (text, worked) = voice.recalled(recall, recalled, at.now);
+            turn.say(&text, worked);
+        }
+    }
+
+    /// Stores a command for later. Of one for now that has an end, the way back is stored before it goes out.
+    fn defer(
+        &mut self,
+        (ticket, turn): (u64, &mut Turn),
+        Deferred { instructions, start, end }: Deferred,
+        controller: &mut Controller,
+        at: &Situation,
+    ) {
+        let voice = Voice { pack: &self.languages.or_fallback(&turn.utterance.language).pack, home: at.home };
+        if !controller.ledger.later.has_room_for(instructions.len()) {
+            return turn.say(&voice.say("later-full", &[]), false);
+        }
+        let pending = Pending {
+            id: 0,
+            steps: instructions.iter().map(Step::from).collect(),
+            due: start.clone().unwrap_or(Due::After(at.now)),
+            end: end.clone(),
+            is_firing: false,
+            language: turn.utterance.language.clone(),
+            made_at: at.now,
+            turn: ticket,
+        };
+        let stored = match (&start, &end) {
+            (None, Some(end)) => way_back(&pending, end, controller, voice, at.now),
+            _ => Some(pending),
+        };
+        if let Some(id) = stored.map(|pending| controller.ledger.later.add(pending)) {
+            self.conversations.get(&turn.utterance.conversation).into_iter().for_each(|own| own.planned.push(id));
+            turn.parts.push_front(Part::Promise(id));
+            turn.waiting = Waiting::Stored(id);
+        }
+        if start.is_none() {
+            turn.parts.push_front(Part::Do(instructions));
+        }
+    }
+
     pub fn passed(&mut self, ticket: u64, reply: Option<Reply>) {
         let Some(turn) = self.turns.get_mut(&ticket) else { return };
         if let Waiting::Offer(terms) = turn.waiting {
@@ -252,6 +301,19 @@ impl TurnRunner {
         let mut turns = std::mem::take(&mut self.turns);
         for (&ticket, turn) in &mut turns {
             let is_trial = outlets.controller.ledger.mode == Mode::Trial;
+            let languages = self.languages.clone();
+            let voice = Voice { pack: &languages.or_fallback(&turn.utterance.language).pack, home: at.home };
+            if let Waiting::Stored(id) = turn.waiting
+                && outlets.controller.is_stored()
+            {
+                turn.waiting = Waiting::Nothing;
+                if !outlets.controller.can_store() {
+                    outlets.controller.ledger.later.drop_steps(|own, _| own.id == id);
+                    while turn.parts.pop_front().is_some_and(|part| part != Part::Promise(id)) {}
+                    turn.say(&voice.say("cannot-store", &[]), false);
+                    started = true;
+                }
+            }
             if let (Waiting::Nothing, Some((text, terms)), false) =
                 (&turn.waiting, turn.offers.0.get(turn.offers.1), is_trial)
             {
@@ -275,12 +337,22 @@ impl TurnRunner {
                         outlets.outputs.push(Output::Consult { ticket, consultation: consultation.clone() });
                         turn.waiting = Waiting::Advice(consultation);
                     }
-                    Part::Do(_) | Part::Pass { .. } if outlets.controller.ledger.mode == Mode::Trial => {
-                        let voice =
-                            Voice { pack: &self.languages.or_fallback(&turn.utterance.language).pack, home: at.home };
-                        let instructions =
-                            if let Part::Do(instructions) = &part { Some(&instructions[..]) } else { None };
-                        turn.say(&voice.in_trial(instructions), true);
+                    Part::Do(instructions) if is_trial => turn.say(&voice.in_trial(Some(&instructions)), true),
+                    Part::Defer(own) if is_trial => turn.say(&voice.in_trial(Some(&own.instructions)), true),
+                    Part::Pass { .. } if is_trial => turn.say(&voice.in_trial(None), true),
+                    Part::Defer(deferred) => self.defer((ticket, turn), *deferred, outlets.controller, at),
+                    Part::Promise(id) => {
+                        let pending = outlets.controller.ledger.later.get(id);
+                        pending.into_iter().for_each(|pending| turn.say(&voice.promise(pending, at.now), true))
+                    }
+                    Part::Unplan(id, commands) => outlets
+                        .controller
+                        .ledger
+                        .later
+                        .drop_steps(|own, step| own.id == id && commands.contains(&step.command)),
+                    Part::Recall(recall) => {
+                        outlets.outputs.push(Output::Recall { ticket, recall: recall.clone() });
+                        turn.waiting = Waiting::Recall(recall);
                     }
                     Part::Do(instructions) => {
                         let mut steps = vec![instructions];

@@ -4,6 +4,8 @@ use std::collections::HashMap;
 use std::sync::Arc;
 use std::time::Duration;
 
+use crate::decisions::past::{Recall, Recalled};
+use anyhow::Context;
 use serde_json::Value;
 use tokio::sync::{mpsc, oneshot};
 
@@ -19,6 +21,9 @@ use crate::decisions::energy::{Net, Notice, Renames, Report, rename};
 
 /// The longest wait between ticks, because the clock may jump while the core waits for a deadline.
 const LONGEST_WAIT: Duration = seconds(30);
+
+/// How long a resident waits for the recorder.
+const RECALL_TIME: Duration = seconds(8);
 
 pub struct Driver {
     shared: Arc<Shared>,
@@ -132,6 +137,14 @@ impl Driver {
                     changes.send_replace(());
                     store_writer.queue(StoreJob::WishMemory(wish_memory));
                 }
+                Output::Recall { ticket, recall } => self.spawn(look_back(self.shared.clone(), ticket, recall)),
+                Output::Notify { id, message } => {
+                    tracing::warn!("{}", printable(&message));
+                    home().into_iter().for_each(|home| {
+                        let message = Some(message.clone());
+                        tokio::spawn(async move { home.notify(&format!("later_{id}"), message).await });
+                    })
+                }
                 Output::Learned(experience) => store_writer.queue(StoreJob::Learned(experience)),
                 Output::Record(record) => store_writer.queue(StoreJob::Record(record)),
                 Output::Report { ticket, report, message } => {
@@ -175,6 +188,15 @@ async fn send(home: Option<Arc<dyn HomeConnection>>, dispatch: Box<Dispatch>) ->
 async fn pass_on(home: Option<Arc<dyn HomeConnection>>, pass: Pass) -> Input {
     let reply = if let Some(home) = home { home.pass(&pass).await } else { None };
     Input::Passed { ticket: pass.ticket, reply }
+}
+
+async fn look_back(shared: Arc<Shared>, ticket: u64, recall: Recall) -> Input {
+    let answer = async {
+        let home = shared.status().home.context("not connected")?;
+        tokio::time::timeout(RECALL_TIME, super::recall::recall(&recall, &*home, &shared.store_writer, now())).await?
+    };
+    let answer = answer.await.inspect_err(|error| tracing::warn!("cannot read the recorder: {error:#}"));
+    Input::Recalled { ticket, recalled: answer.unwrap_or(Recalled::NoRecorder) }
 }
 
 /// Reports a failed check in the log and as a Home Assistant notification. If it has passed, dismisses that.

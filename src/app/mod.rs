@@ -10,6 +10,7 @@ pub mod files;
 mod inbox;
 pub mod packs;
 pub mod ports;
+mod recall;
 pub mod settings;
 mod shared;
 mod store_writer;

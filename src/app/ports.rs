@@ -1,14 +1,16 @@
 //! What the application needs from the outside world. Each trait is implemented by an adapter.
 
-use anyhow::Result;
+use anyhow::{Result, bail};
 use async_trait::async_trait;
 use serde::Deserialize;
 use serde_json::Value;
 
 use super::settings::Choices;
 use crate::agent::{CallError, Dispatch, Pass, Record, Reply};
+use crate::base::home::{EntityId, Setting};
 use crate::base::units::Time;
 use crate::decisions::energy::{Experience, Ledger, Net, Notice};
+use crate::decisions::past::Actor;
 use crate::decisions::wishes::{Advice, Consultation, WishMemory};
 
 /// How far Home Assistant's Assist is set up to use Steward.
@@ -33,6 +35,21 @@ pub trait HomeConnection: Send + Sync {
     /// Hands a sentence to the built-in agent. `None` if that did not understand it.
     async fn pass(&self, _pass: &Pass) -> Option<Reply> {
         None
+    }
+
+    /// The entity's recorded states, oldest first. This and the next two fail if nothing is recorded.
+    async fn states_since(&self, _id: &EntityId, _since: Time) -> Result<Vec<(Time, Setting)>> {
+        bail!("there is no recorder")
+    }
+
+    /// Who is behind the entity's change at this time.
+    async fn who_changed(&self, _id: &EntityId, _at: Time) -> Result<Option<Actor>> {
+        bail!("there is no recorder")
+    }
+
+    /// The kWh that came from the grid.
+    async fn imported(&self, _from: Time, _to: Time) -> Result<Option<f64>> {
+        bail!("there is no recorder")
     }
 
     /// Installs the safety net, or removes it if it is empty.
@@ -99,6 +116,9 @@ pub trait Storage: Send {
     fn record_event(&mut self, started_at: Time, report: &Value) -> Result<()>;
 
     fn history(&self, kind: HistoryKind, page: Page) -> Result<Vec<Value>>;
+
+    /// The cause of each command to the entity that ended between two times and was not refused, with its setting.
+    fn commands(&self, id: &EntityId, from: Time, to: Time) -> Result<Vec<(String, Option<Setting>)>>;
 
     /// Deletes the history that is too old to keep.
     fn prune(&mut self, now: Time) -> Result<()>;

@@ -1,10 +1,10 @@
 //! Commands and their outcomes. Conversation and demand response both act through these types.
 
-use serde::Serialize;
+use serde::{Deserialize, Serialize};
 
 use crate::base::home::{EntityId, Setting};
 
-#[derive(Clone, Debug, PartialEq, Serialize)]
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 #[serde(untagged)]
 pub enum Value {
     Number(f64),
@@ -13,7 +13,7 @@ pub enum Value {
     List(Vec<String>),
 }
 
-#[derive(Clone, Debug, PartialEq, Serialize)]
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 #[serde(rename_all = "snake_case")]
 pub enum Command {
     Set {

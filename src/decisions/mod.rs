@@ -2,4 +2,6 @@
 
 pub mod dialogue;
 pub mod energy;
+pub mod later;
+pub mod past;
 pub mod wishes;

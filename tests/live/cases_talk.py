@@ -66,7 +66,7 @@ async def case_the_built_in_agent_gets_only_strict_matches(rig):
     assert await rig.entities() == entities
 
 
-async def case_the_built_in_agent_delays_a_light_and_never_a_lock(rig):
+async def case_a_light_is_delayed_and_never_a_lock(rig):
     await rig.move_in(nine_rooms())
     for sentence in ("unlock the front door in 2 seconds", "turn on the hall light in 2 seconds"):
         await rig.say(sentence, room="hall")

@@ -3,6 +3,7 @@
 use std::collections::BTreeMap;
 use std::path::Path;
 use std::sync::Arc;
+use std::time::Duration;
 
 use serde_json::{Map, Value};
 
@@ -42,6 +43,14 @@ fn mentions(reply: &str, words: &str) -> bool {
 fn devices(home: &Scenario) -> Map<String, Value> {
     let watched = home.house.description.entities.iter().filter(|(_, device)| device.meters.is_none());
     watched.map(|(id, _)| (id.to_string(), home.device(id.as_str()))).collect()
+}
+
+/// The devices as they were last judged, but for those that a turn has set by hand.
+fn with_changes(judged: &Map<String, Value>, set: &Value, home: &Scenario) -> Map<String, Value> {
+    judged
+        .iter()
+        .map(|(id, own)| (id.clone(), if set.get(id).is_some() { home.device(id) } else { own.clone() }))
+        .collect()
 }
 
 fn judge(turn: &Value, before: &Map<String, Value>, after: &Map<String, Value>, reply: &Reply) -> Result<(), String> {
@@ -89,25 +98,30 @@ fn play(case: &Value, homes: &Path, languages: &Arc<Languages>) -> Result<(), St
     let set = |home: &mut Scenario, changes: &Value| {
         changes.as_object().into_iter().flatten().for_each(|(id, changes)| home.set(id, changes.clone()))
     };
+    let clock = case["clock"].as_str().map_or(jiff::civil::Time::midnight(), |clock| clock.parse().unwrap());
+    home.advance(clock.duration_since(jiff::civil::Time::midnight()).unsigned_abs());
     set(&mut home, &case["setup"]);
+    let mut judged = devices(&home);
     let mut transcript = String::new();
     for turn in case["turns"].as_array().unwrap() {
         set(&mut home, &turn["set"]);
-        let before = devices(&home);
-        let mut reply = home.say(turn["say"].as_str().unwrap());
+        let before =
+            if turn.get("say").is_some() { devices(&home) } else { with_changes(&judged, &turn["set"], &home) };
+        let mut reply = turn["say"].as_str().map(|text| home.say(text)).unwrap_or_default();
         transcript += &format!("{} -> {:?} {:?}\n    ", turn["say"], reply.text, reply.reading);
-        if std::env::var_os("PARSES").is_some() {
+        if let Some(text) = turn["say"].as_str().filter(|_| std::env::var_os("PARSES").is_some()) {
             let (now, code) = (home.now, home.language.clone());
             let names = home
                 .agent
                 .explore(now, |context| Names::new(context.home, &languages.or_fallback(&code).pack, &BTreeMap::new()));
-            transcript +=
-                &format!("{}\n    ", languages.or_fallback(&code).parse(turn["say"].as_str().unwrap(), &names));
+            transcript += &format!("{}\n    ", languages.or_fallback(&code).parse(text, &names));
         }
         if turn.get("agree").is_some_and(|agree| agree != false) && reply.asks && devices(&home) == before {
             reply = home.say(if home.language == "de" { "ja" } else { "yes" });
         }
-        judge(turn, &before, &devices(&home), &reply).map_err(|why| format!("{transcript}{why}"))?;
+        home.advance(Duration::from_secs(turn["wait"].as_u64().unwrap_or(0)));
+        judged = devices(&home);
+        judge(turn, &before, &judged, &reply).map_err(|why| format!("{transcript}{why}"))?;
     }
     Ok(())
 }

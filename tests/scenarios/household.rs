@@ -37,7 +37,9 @@ fn a_households_own_sentence_wins_over_a_command_and_a_wish() {
 #[test]
 fn what_may_open_the_home_is_passed_on_only_with_the_locks_and_doors_to_guard() {
     let mut home = house();
-    home.say("unlock the front door in 2 seconds");
+    assert!(home.say("unlock the front door in 2 seconds").text.starts_with("I never unlock or open"));
+    assert!(home.outside.passed.is_empty());
+    home.say("unlock the front door in a little while");
     assert!(home.outside.sent.is_empty() && !home.outside.passed.is_empty());
     for pass in &home.outside.passed {
         let guarded: Vec<_> = pass.guarded.iter().map(|id| id.as_str()).collect();

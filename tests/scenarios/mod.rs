@@ -3,6 +3,7 @@
 mod battery;
 mod claims;
 mod conversations;
+mod day_by_voice;
 mod deadlines;
 mod devices;
 mod dialogue;
@@ -11,6 +12,7 @@ mod holding;
 mod home;
 mod house_physics;
 mod household;
+mod later;
 mod limiting;
 mod meters;
 mod packs;

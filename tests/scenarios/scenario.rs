@@ -37,6 +37,7 @@ pub struct World {
     /// What Home Assistant has been left with.
     pub net: Net,
     pub notices: Vec<Notice>,
+    pub notifications: Vec<String>,
     /// The outputs that still get out before Steward is killed.
     pub fuse: Option<u32>,
     pub sent: Vec<Command>,
@@ -82,6 +83,7 @@ impl Outside for World {
                 let reply = is_own.then(|| Reply { text: "Done".into(), worked: true, ..Reply::default() });
                 return Some(vec![Input::Passed { ticket: pass.ticket, reply }]);
             }
+            Output::Notify { message, .. } => self.notifications.push(message.clone()),
             Output::Record(record) => self.records.push(record.clone()),
             _ => {}
         }

@@ -71,6 +71,12 @@ impl Dashboard {
         prices("entity").find_map(entity).map(Tariff::Entity).or_else(fixed)
     }
 
+    /// The statistics of what comes from the grid. Older versions list them under `flow_from`.
+    pub fn import_meters(&self) -> BTreeSet<String> {
+        let flows = self.sources("grid").flat_map(|grid| items(&grid["flow_from"]).chain([grid]));
+        flows.filter_map(|flow| flow["stat_energy_from"].as_str()).map(String::from).collect()
+    }
+
     pub fn import_price(&self) -> Option<Tariff> {
         self.tariff("", "flow_from")
     }

@@ -8,11 +8,13 @@ use super::install::{self, Rest};
 use super::own_calls::OwnCalls;
 use super::safety_net::Automation;
 use super::socket::{Client, Refused};
-use super::{assist, builtin, calls};
+use super::{assist, builtin, calls, recorder};
 use crate::agent::{CallError, Dispatch, Pass, Reply};
 use crate::app::ports::{Assist, HomeConnection};
-use crate::base::units::Scale;
+use crate::base::home::{EntityId, Setting};
+use crate::base::units::{Scale, Time};
 use crate::decisions::energy::{Net, Notice};
+use crate::decisions::past::Actor;
 
 pub struct Link {
     pub client: Client,
@@ -35,6 +37,18 @@ impl HomeConnection for Link {
             })?;
         }
         Ok(())
+    }
+
+    async fn states_since(&self, id: &EntityId, since: Time) -> Result<Vec<(Time, Setting)>> {
+        recorder::states_since(&self.client, id, since).await
+    }
+
+    async fn who_changed(&self, id: &EntityId, at: Time) -> Result<Option<Actor>> {
+        recorder::who_changed(&self.client, id, at).await
+    }
+
+    async fn imported(&self, from: Time, to: Time) -> Result<Option<f64>> {
+        recorder::imported(&self.client, from, to).await
     }
 
     async fn set_net(&self, net: &Net) -> Result<()> {

@@ -9,6 +9,7 @@ mod feeds;
 mod install;
 mod link;
 mod own_calls;
+mod recorder;
 mod registries;
 mod safety_net;
 mod session;

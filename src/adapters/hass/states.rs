@@ -234,6 +234,10 @@ impl Row {
                 Some(Value::Bool(true)) => Some(self.entity_id.clone()),
                 _ => self.text("source_entity").and_then(|id| EntityId::parse(&id)),
             },
+            sun: time(&self.text("next_rising"))
+                .zip(time(&self.text("next_setting")))
+                .filter(|_| kind == Kind::Sun)
+                .map(|both| Box::new(both.into())),
             changed_at: time(&self.last_changed).unwrap_or_default(),
             reported_at: time(&self.last_reported).or_else(|| time(&self.last_updated)).unwrap_or_default(),
         };

@@ -114,6 +114,9 @@ pub struct Device {
     /// What a scene gives to other entities.
     pub sets: BTreeMap<EntityId, serde_json::Map<String, serde_json::Value>>,
     pub media_track: Option<i32>,
+    /// The sun's times on any one day, as RFC 3339.
+    pub next_rising: Option<String>,
+    pub next_setting: Option<String>,
     pub min: Option<f64>,
     pub max: Option<f64>,
     pub step: Option<f64>,

@@ -183,12 +183,14 @@ impl Device {
             ),
             _ => self.current_temperature.map(|degrees| Reading::Temperature(self.scale().read(degrees))),
         };
+        let time = |text: &Option<String>| text.as_deref().and_then(crate::base::units::Time::parse);
         State {
             name: self.name.clone().unwrap_or_else(|| id.object().replace('_', " ")),
             class: self.device_class.clone(),
             unit: self.unit.clone(),
             members: if self.quirks.hides_members { Vec::new() } else { self.members.clone() },
             is_group: self.quirks.hides_members,
+            sun: time(&self.next_rising).zip(time(&self.next_setting)).map(|both| Box::new(both.into())),
             is_unknown: self.word() == "unknown",
             jammed: self.word() == "jammed",
             moving: matches!(self.word(), "closing" | "opening"),

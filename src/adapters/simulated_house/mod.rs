@@ -15,7 +15,7 @@ mod sandbox;
 mod snapshot;
 mod storage;
 
-pub use description::Description;
+pub use description::{Description, Value};
 pub use house::House;
 #[cfg(feature = "bench")]
 pub use physics::Totals;

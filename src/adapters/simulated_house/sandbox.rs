@@ -7,6 +7,7 @@ use super::house::House;
 use crate::agent::{Agent, CallError, Input, Output, Reply, Utterance};
 use crate::base::units::Time;
 use crate::decisions::energy::{Report, Request};
+use crate::decisions::past::Recalled;
 
 /// A hook on the core's outputs. It can play the store or the built-in agent, or intercept commands to the house.
 pub trait Outside {
@@ -68,7 +69,11 @@ impl<O: Outside> Sandbox<O> {
                 Output::Reply { reply, .. } => self.reply = Some(reply),
                 Output::Net(_) => inputs.push(Input::NetSet { worked: true }),
                 Output::Consult { ticket, .. } => inputs.push(Input::Advised { ticket, advice: None }),
+                Output::Recall { ticket, .. } => {
+                    inputs.push(Input::Recalled { ticket, recalled: Recalled::NoRecorder })
+                }
                 Output::Record(_)
+                | Output::Notify { .. }
                 | Output::WishMemory(_)
                 | Output::Learned(_)
                 | Output::Renamed(_)

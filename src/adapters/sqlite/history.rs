@@ -7,7 +7,8 @@ use serde_json::{Value, json};
 use super::database::{Database, Durability, read_only};
 use crate::agent::Record;
 use crate::app::ports::{HistoryKind, Page};
-use crate::base::command::{Fate, Obstacle};
+use crate::base::command::{Command, Fate, Obstacle};
+use crate::base::home::{EntityId, Setting};
 use crate::base::units::Time;
 
 /// History is cut to this many rows a table, whatever their age.
@@ -79,6 +80,16 @@ pub fn page(database: &Database, kind: HistoryKind, page: Page) -> Result<Vec<Va
     let mut query =
         database.read().prepare_cached(&format!("SELECT * FROM {rows} id < ?1 ORDER BY id DESC LIMIT ?2"))?;
     Ok(query.query_map(params![page.before, page.size], |row| read(kind, row))?.collect::<Result<_, _>>()?)
+}
+
+pub fn commands(database: &Database, id: &EntityId, from: Time, to: Time) -> Result<Vec<(String, Option<Setting>)>> {
+    let select = "SELECT cause, command FROM actions WHERE entity = ? AND at BETWEEN ? AND ? AND fate IN ('done', 'sent', 'unknown') ORDER BY id DESC LIMIT 20";
+    let read = |row: &Row| {
+        let command = serde_json::from_str(&row.get::<_, String>(1)?);
+        Ok((row.get(0)?, if let Ok(Command::Set { setting, .. }) = command { Some(setting) } else { None }))
+    };
+    let mut query = database.read().prepare_cached(select)?;
+    Ok(query.query_map(params![id.as_str(), from.millis(), to.millis()], read)?.collect::<Result<_, _>>()?)
 }
 
 /// Adds an event or limit to the history, if `is_kept`. A later report of the same one replaces the earlier.

@@ -27,6 +27,7 @@ use serde_json::Value;
 use crate::agent::{Memory, Record};
 use crate::app::ports::{HistoryKind, Page, Storage};
 use crate::app::settings::Choices;
+use crate::base::home::{EntityId, Setting};
 use crate::base::units::{Time, minutes};
 use crate::decisions::energy::{Experience, Ledger};
 use crate::decisions::wishes::WishMemory;
@@ -158,6 +159,10 @@ impl Storage for Store {
 
     fn history(&self, kind: HistoryKind, page: Page) -> Result<Vec<Value>> {
         history::page(&self.database, kind, page)
+    }
+
+    fn commands(&self, id: &EntityId, from: Time, to: Time) -> Result<Vec<(String, Option<Setting>)>> {
+        history::commands(&self.database, id, from, to)
     }
 
     fn prune(&mut self, now: Time) -> Result<()> {

@@ -5,6 +5,7 @@ use serde_json::{Value, json};
 use super::day;
 use crate::base::units::Time;
 use crate::decisions::energy::{Direction, Mode, Overview, Refusal, Report, Standing, Summary};
+use crate::decisions::later::Pending;
 
 fn time(time: Option<Time>) -> Value {
     time.map(|time| time.to_string()).into()
@@ -60,6 +61,14 @@ fn claim(own: &Report) -> Value {
     entry
 }
 
+fn pending((pending, message): &(Pending, String)) -> Value {
+    let condition = pending.due.condition();
+    json!({
+        "id": pending.id, "message": message, "entity_ids": pending.entities().collect::<Vec<_>>(), "puts_back": pending.puts_back(),
+        "at": time(Some(pending.due.time()).filter(|_| condition.is_none())), "condition": condition.map(|own| &own.words),
+    })
+}
+
 pub fn overview(overview: &Overview) -> Value {
     let state = match (overview.event().map(|event| &event.summary), overview.limit()) {
         _ if overview.mode == Mode::Paused => "paused",
@@ -82,6 +91,7 @@ pub fn overview(overview: &Overview) -> Value {
         "runs": claims(&overview.runs),
         "next_run": day::next_run(overview.runs.iter().filter_map(Report::run)),
         "surplus": claims(&overview.surpluses),
+        "later": overview.later.iter().map(pending).collect::<Vec<_>>(),
         "battery_mode": overview.battery_mode,
         "window_average_watts": overview.window_average,
         "month_peak_watts": overview.month_peak,

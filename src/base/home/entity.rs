@@ -220,6 +220,8 @@ pub struct State {
     pub heating: Option<bool>,
     /// For a calculated power sensor, the entity that it measures. A sensor that sums several holds its own id.
     pub measures: Option<EntityId>,
+    /// For the sun, a time at which it rises and one at which it sets.
+    pub sun: Option<Box<[Time; 2]>>,
     /// When it last went on or off, or its value changed.
     pub changed_at: Time,
     pub reported_at: Time,

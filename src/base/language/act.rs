@@ -3,6 +3,7 @@
 use super::amounts::{Amount, Measure};
 use super::class::{Role, Roles};
 use super::lexicon::Sense;
+use super::moment::{Moment, TimeWord};
 use super::pack::{Joint, Mood, Skill};
 use super::target::Target;
 
@@ -14,12 +15,96 @@ pub struct Said {
     pub text: String,
 }
 
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord)]
-pub enum When {
-    #[default]
-    Now,
-    Later,
-    OnCondition,
+/// When something starts or ends.
+#[derive(Clone, Debug, PartialEq)]
+pub enum Point {
+    Time(Moment),
+    /// Once the answer to this question is yes.
+    State(Box<Act>),
+    /// A condition that is no device's state, in the resident's words.
+    Unknown(String),
+}
+
+impl Point {
+    pub fn time(&self) -> Option<&Moment> {
+        if let Self::Time(moment) = self { Some(moment) } else { None }
+    }
+}
+
+#[derive(Clone, Debug, Default, PartialEq)]
+pub struct When {
+    pub start: Option<Point>,
+    pub end: Option<Point>,
+    /// In seconds.
+    pub lasts: Option<f64>,
+    /// A deadline.
+    pub by: Option<Point>,
+    pub says_now: bool,
+    /// It stands before its request.
+    pub leads: bool,
+}
+
+impl When {
+    fn points(&self) -> impl Iterator<Item = &Point> {
+        [&self.start, &self.end, &self.by].into_iter().flatten()
+    }
+
+    pub fn is_now(&self) -> bool {
+        self.points().next().is_none() && self.lasts.is_none()
+    }
+
+    pub fn is_readable(&self) -> bool {
+        self.points().all(|point| point.time().map_or(matches!(point, Point::State(_)), |moment| !moment.is_vague))
+    }
+
+    pub fn has(&self, word: TimeWord) -> bool {
+        self.points().filter_map(Point::time).any(|moment| moment.has(word))
+    }
+
+    /// Both at once. Two times make one, but a time and a condition are more than Steward can wait for.
+    pub fn and(self, more: &Self) -> Self {
+        let both = |own: Option<Point>, more: &Option<Point>| match (own, more.clone()) {
+            (Some(Point::Time(own)), Some(Point::Time(more))) => Some(Point::Time(own.and(&more))),
+            (Some(Point::State(act)), Some(_)) | (Some(_), Some(Point::State(act))) => Some(Point::Unknown(act.text)),
+            (Some(unknown @ Point::Unknown(_)), _) => Some(unknown),
+            (own, more) => more.or(own),
+        };
+        let (start, end, by) = (both(self.start, &more.start), both(self.end, &more.end), both(self.by, &more.by));
+        Self { start, end, by, lasts: more.lasts.or(self.lasts), ..self }
+    }
+
+    /// These times, but for those that a correction gives anew. A new hour keeps the day.
+    pub fn amended(&self, by: &Self) -> Self {
+        let point = |own: &Option<Point>, new: &Option<Point>| match (own, new) {
+            (Some(Point::Time(own)), Some(Point::Time(new)))
+                if new.words.iter().all(|word| word.class() != "time") && new.clock().is_some() =>
+            {
+                let words = own
+                    .words
+                    .iter()
+                    .copied()
+                    .filter(|word| matches!(word.class(), "time" | "date") && *word < TimeWord::Noon);
+                Some(Point::Time(Moment { words: words.collect(), ..Moment::default() }.and(new)))
+            }
+            _ => new.clone().or_else(|| own.clone()),
+        };
+        // "In ten minutes, no, twenty minutes." The same span again makes it a duration.
+        if let (Some(delay), Some(span), None, None) =
+            (self.start.as_ref().and_then(Point::time).and_then(Moment::seconds), by.lasts, self.lasts, &by.start)
+        {
+            let start = (span != delay).then(|| Point::Time(Moment::after(span)));
+            return Self { lasts: by.lasts.filter(|_| start.is_none()), start, ..self.clone() };
+        }
+        let has_end = by.end.is_some() || by.lasts.is_some();
+        let (end, lasts) = if has_end { (by.end.clone(), by.lasts) } else { (self.end.clone(), self.lasts) };
+        Self {
+            start: point(&self.start, &by.start).filter(|_| !by.says_now),
+            by: point(&self.by, &by.by),
+            end,
+            lasts,
+            ..self.clone()
+        }
+    }
 }
 
 #[derive(Clone, Debug, Default, PartialEq)]
@@ -55,9 +140,24 @@ impl Act {
         self.roles.has(role)
     }
 
-    /// The skill that it asks for now.
+    /// The skill that it asks for, unless it has a time that can't be followed.
     pub fn request(&self) -> Option<Skill> {
-        self.skill.filter(|_| matches!(self.mood, Mood::Command | Mood::Question) && self.when == When::Now)
+        let has_fit_time = |skill: &Skill| self.when.is_now() || (self.when.is_readable() && skill.takes_times());
+        self.skill.filter(|_| matches!(self.mood, Mood::Command | Mood::Question)).filter(has_fit_time)
+    }
+
+    /// Whether it would change something, now or later.
+    pub fn is_order(&self) -> bool {
+        self.mood == Mood::Command && self.skill.is_some_and(|skill| !skill.only_answers())
+    }
+
+    /// Whether it leaves it to Steward to pick the time. "Bis sieben" is a deadline only for a run of some length.
+    pub fn has_deadline(&self) -> bool {
+        let has_length =
+            self.when.lasts.is_some() || self.senses().any(|sense| matches!(&*sense.slot, "charging" | "vehicle"));
+        self.when.by.is_some()
+            || self.when.has(TimeWord::Cheapest)
+            || (self.when.end.as_ref().and_then(Point::time).is_some() && has_length)
     }
 
     /// Whether it has a verb or a question word, and so doesn't lean on another clause.

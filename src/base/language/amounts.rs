@@ -56,6 +56,11 @@ fn measure(unit: Unit) -> (Measure, f64) {
         Unit::Seconds => (Measure::Seconds, 1.0),
         Unit::Minutes => (Measure::Seconds, 60.0),
         Unit::Hours => (Measure::Seconds, 3600.0),
+        Unit::QuarterHours => (Measure::Seconds, 900.0),
+        Unit::ThreeQuarterHours => (Measure::Seconds, 2700.0),
+        Unit::Weeks => (Measure::Seconds, 7.0 * 86_400.0),
+        Unit::Days => (Measure::Seconds, 86_400.0),
+        Unit::Years => (Measure::Seconds, 365.0 * 86_400.0),
     }
 }
 

@@ -6,6 +6,7 @@ use super::act::Act;
 use super::amounts::Measure;
 use super::binding::Bound;
 use super::class::Role;
+use super::moment::Moment;
 use super::pack::{Joint, Mood, Pack, Skill, Thing};
 use super::target::Target;
 use crate::base::home::Kind;
@@ -33,6 +34,7 @@ impl Act {
         (asks || !matches!(skill, Skill::Capacity | Skill::Preview))
             && (!asks || skill.only_answers())
             && self.has(Role::Why) == (skill == Skill::Why)
+            && (asks || self.has_deadline() == (skill == Skill::Run))
             && match skill {
                 Skill::Set if self.has_values() => {
                     has_target
@@ -53,12 +55,16 @@ impl Act {
                                         && (self.has(Role::Asked) || thing.is.iter().any(|own| !own.takes_commands())))
                             }))
                 }
-                Skill::Why => has_target,
+                Skill::Why | Skill::Recall | Skill::Unplan => {
+                    has_target && !bound.intent.on.is_empty() || self.said.len() + self.unexplained.len() > 1
+                }
+                Skill::Run => has_target || bound.intent.on.is_empty(),
+                Skill::Cheapest | Skill::Used => asks && self.targets.iter().all(|target| target.named.is_empty()),
                 _ if self.mood == Mood::Fragment && !bound.unexplained.is_empty() => false,
                 // Such an intent is known by words of its own.
                 _ => {
                     asks || !self.unexplained.is_empty()
-                        || !self.amounts.is_empty()
+                        || !bound.amounts.is_empty()
                         || self.said.len() > 1
                         || (!self.names_nothing() && (self.has(Role::Back) || !self.has(Role::Everything)))
                 }
@@ -79,6 +85,9 @@ impl Act {
 
     /// Gives it the likeliest skill that has an intent to fit, and notes if that is not sure.
     pub fn weigh(&mut self, pack: &Pack) {
+        if matches!(self.mood, Mood::Once | Mood::Until) {
+            self.skill = self.intents_of(Skill::Report, pack).first().map(|_| Skill::Report);
+        }
         if !matches!(self.mood, Mood::Command | Mood::Question | Mood::Fragment | Mood::Negation) {
             return;
         }
@@ -89,7 +98,9 @@ impl Act {
         let fewest = possible.iter().map(|bound| bound.unexplained.len()).min().unwrap_or(0);
         possible.retain(|bound| bound.unexplained.len() == fewest && fewest <= self.most_unexplained());
         let mass = |bound: &Bound| match bound.intent.skill() {
-            Skill::Set => self.mass(Skill::Set, pack),
+            Skill::Set if self.when.is_now() => self.mass(Skill::Set, pack),
+            // Only the sort of time tells a run from a command.
+            Skill::Set => self.mass(Skill::Set, pack) + self.mass(Skill::Run, pack),
             Skill::Report => {
                 self.mass(Skill::Report, pack)
                     + if self.mood == Mood::Question { self.mass(Skill::Set, pack) } else { 0.0 }
@@ -103,7 +114,7 @@ impl Act {
         let (belief, skill) = (mass(best) / rivals, best.intent.skill());
         // Where the grammar has a part for every word, the classifier has little left to doubt.
         let is_known = self.targets.iter().all(|target| target.strangers.is_empty() && !(target.guessed && fewest > 0));
-        let is_explained = !best.intent.on.is_empty()
+        let is_explained = (!best.intent.on.is_empty() || skill == Skill::Run)
             && is_known
             && (fewest == 0
                 || (skill == Skill::Set && self.has_values() && self.targets[0].has_device() && fewest < 3));
@@ -111,6 +122,10 @@ impl Act {
             return self.lack_skill();
         }
         (self.skill, self.is_doubted) = (Some(skill), belief < SURE && !is_explained);
+        self.when.start.take_if(|point| !skill.takes_times() && point.time().is_some_and(Moment::is_present));
+        if skill == Skill::Recall && self.has(Role::Pronoun) && self.names_nothing() {
+            self.targets[0].roles = Role::Pronoun.into();
+        }
         if self.mood == Mood::Fragment && !self.has(Role::Same) && self.joint != Joint::And {
             // A scene's name may also be a thing to say.
             self.is_unsure |= skill == Skill::Set

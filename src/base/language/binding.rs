@@ -3,9 +3,10 @@
 use std::collections::HashSet;
 use std::sync::Arc;
 
-use super::act::Act;
+use super::act::{Act, Point, When};
 use super::amounts::{Amount, Measure};
 use super::class::{Role, Roles};
+use super::moment::{Figure, Moment};
 use super::pack::{AMOUNT_SLOTS, Intent, Pack, Skill};
 use super::target::Target;
 
@@ -92,7 +93,9 @@ impl Act {
         let words_of = |text: &str| pack.vocabulary.spelling.texts(text);
         let score = self.scores.get(index).copied().unwrap_or_default();
         let mut bound = Bound { intent, score, words: Vec::new(), amounts: Vec::new(), unexplained: Vec::new(), spelt };
-        for amount in &self.amounts {
+        let lasts =
+            self.when.lasts.filter(|_| intent.takes("duration")).map(|span| Amount::new(span, Measure::Seconds));
+        for amount in self.amounts.iter().chain(&lasts) {
             let slot =
                 intent.slots().map(String::as_str).find(|slot| amount.slots().contains(slot) && !bound.has(slot))?;
             bound.amounts.push((AMOUNT_SLOTS.into_iter().find(|own| *own == slot)?, *amount));
@@ -162,7 +165,7 @@ impl Act {
                 * INCOMPLETE.powi(2 * bound.unexplained.len().min(3) as i32)
         };
         fitting.sort_by(|a, b| weight(b).total_cmp(&weight(a)));
-        if !matches!(skill, Skill::Set | Skill::Report) {
+        if !matches!(skill, Skill::Set | Skill::Report | Skill::Recall) {
             // These intents don't stand in for one another.
             fitting.truncate(1);
         } else if self.has_values() && fitting.iter().any(Bound::is_complete) {
@@ -231,6 +234,17 @@ impl Act {
 
     /// This request with the targets and values that a fragment gives in place of its own.
     pub fn amended(&self, by: &Self, pack: &Pack) -> Self {
+        // "At seven, no, make that eight."
+        let has_hour = self.when.start.as_ref().and_then(Point::time).is_some_and(|moment| moment.clock().is_some());
+        if let [Amount { value, measure: Measure::Bare, .. }] = by.amounts[..]
+            && has_hour
+            && self.amounts.is_empty()
+            && by.said.is_empty()
+        {
+            let start = Some(Point::Time(Moment { figures: vec![Figure::Number(value)], ..Moment::default() }));
+            return self
+                .amended(&Self { amounts: Vec::new(), when: When { start, ..When::default() }, ..by.clone() }, pack);
+        }
         let mut amended = self.clone();
         if by.targets.iter().any(|new| new.has_device() || new.has_place() || new.roles.any(&[Role::All, Role::Other]))
         {
@@ -245,6 +259,6 @@ impl Act {
         }
         amended.take_values(by, pack);
         amended.unexplained.extend(by.unexplained.iter().cloned());
-        Self { when: self.when.max(by.when), is_unsure: self.is_unsure || by.is_unsure, ..amended }
+        Self { when: self.when.amended(&by.when), is_unsure: self.is_unsure || by.is_unsure, ..amended }
     }
 }

@@ -27,6 +27,7 @@ roles! {
     Pronoun "pronoun", Rest "rest", Other "other", Same "same", Back "back", More "more", Forget "forget",
     Further "further", Retract "retract", What "what", Which "which", HowMany "how_many", Whether "whether", Why "why", Or "or",
     Negation "negation", Keep "keep", Hedge "hedge", Polite "polite", Subject "subject", Guard "guard",
+    Sequel "sequel",
 }
 
 impl Role {
@@ -40,7 +41,7 @@ impl Role {
 }
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
-pub struct Roles(u64);
+pub struct Roles(u128);
 
 impl Roles {
     pub fn has(self, role: Role) -> bool {

@@ -2,15 +2,17 @@
 
 use std::ops::Range;
 
-use super::act::{Act, Said, When};
+use super::act::{Act, Said};
 use super::amounts::Amount;
 use super::class::{Role, Roles};
 use super::lattice::Lattice;
 use super::lexicon::ThingId;
+use super::moment::{Moment, TimeWord};
 use super::names::Names;
 use super::pack::{Joint, Mark, Mood};
 use super::search::Step;
 use super::target::Target;
+use super::times::{self, Phrase};
 use super::token::Token;
 
 const SCOPES: [Role; 7] =
@@ -31,6 +33,9 @@ struct Builder<'l, 'a> {
     /// How the next word is to be taken.
     next_word: Option<Mark>,
     is_excepting: bool,
+    times: Vec<Phrase<'a>>,
+    /// The mark of a phrase of time that has just been taken back.
+    slip: Option<Mark>,
 }
 
 impl<'l, 'a> Builder<'l, 'a> {
@@ -109,6 +114,22 @@ impl<'l, 'a> Builder<'l, 'a> {
         if !token.senses.is_empty() {
             act.said.push(Said { senses: token.senses.into(), text: self.lattice.text(token.words.clone()).into() });
         }
+        act.when.says_now |= token.times.contains(&TimeWord::Now);
+        let is_of_time =
+            token.times.iter().any(|word| word.class() == self.lattice.pack.vocabulary.classes.name(token.class));
+        if let Some(Phrase { lead: lead @ None, .. }) = self.times.last_mut() {
+            *lead = Some((
+                self.lattice.pack.vocabulary.classes.name(token.class),
+                self.lattice.roles_at(token.words.start),
+            ));
+        }
+        if let Some(Phrase { moment, .. }) =
+            self.times.last_mut().filter(|_| is_of_time || token.figure.is_some() || token.is(Role::Time))
+        {
+            moment.words.extend(token.times);
+            moment.figures.extend(token.figure);
+            moment.is_vague |= token.times.is_empty() && token.figure.is_none();
+        }
         let is_stray = token.is(Role::Word) || token.is(Role::Keyword);
         if is_stray && next_word.is_none() {
             act.unexplained.push(token.text.to_string());
@@ -159,7 +180,11 @@ impl<'l, 'a> Builder<'l, 'a> {
                     *right = std::mem::take(wrong).amended(right);
                 }
             }
-            Mark::Later => act.when = When::Later,
+            Mark::Later | Mark::Ending | Mark::Lasting | Mark::Deadline => {
+                act.when.leads |= self.phrases.is_empty();
+                self.times.push(Phrase { mark, moment: Moment::default(), lead: None, replaces: self.slip.take() })
+            }
+            Mark::Retimed => self.slip = self.times.pop().map(|phrase| phrase.mark),
             Mark::Unsure => act.is_unsure = true,
             Mark::Odd | Mark::Stranger | Mark::Free => self.next_word = Some(mark),
             Mark::End | Mark::Second => {}
@@ -180,11 +205,25 @@ impl<'l, 'a> Builder<'l, 'a> {
         }
         let act = &mut self.clause.act;
         (act.except, act.text) = (of(Mark::Except).collect(), self.lattice.text(self.clause.words.clone()).into());
+        let is_cover = |target: &Target| {
+            let is_sort =
+                |thing: ThingId| self.lattice.pack.domains.things[thing].is.iter().any(|own| own.domain == "cover");
+            target.named.iter().any(|id| id.domain() == "cover") || target.sorts().any(is_sort)
+        };
+        times::read(act, &self.times, targets.iter().any(is_cover));
         let is_request = matches!(act.mood, Mood::Command | Mood::Fragment);
         // "The single, er, double bedroom" is no list.
         act.is_unsure |= is_request
             && (targets.iter().any(|target| target.rooms.len() > 1) || (targets.len() > 1 && !act.has(Role::And)));
         act.is_unsure |= act.has(Role::Hedge) && !act.has(Role::Polite);
+        // "If the door is open" may ask for a look now, and "if the door opens" can't.
+        act.is_unsure |= act.mood == Mood::Once
+            && act.has(Role::Auxiliary)
+            && self
+                .clause
+                .tokens
+                .first()
+                .is_some_and(|first| self.lattice.pack.vocabulary.classes.name(first.class) == "if");
         act.targets = targets;
         // In "dim it a bit more", "more" is no second direction.
         let has_way =
@@ -204,6 +243,7 @@ impl<'l, 'a> Builder<'l, 'a> {
             act.said.retain(|said| said.senses.iter().all(|sense| &*sense.slot != "power"));
         }
         act.mood = match act.mood {
+            Mood::Condition if !self.times.is_empty() && act.when.is_now() => Mood::Remark,
             Mood::Yes if act.has(Role::Asked) && !act.has(Role::Why) => Mood::Unknown,
             _ if !is_request => act.mood,
             // "Hall light on?", "any lights on".
@@ -216,8 +256,14 @@ impl<'l, 'a> Builder<'l, 'a> {
             {
                 Mood::Question
             }
-            // "Keep the hall at 20" is a plain request.
-            _ if act.has(Role::Negation) || (act.has(Role::Keep) && act.amounts.is_empty()) => Mood::Negation,
+            // "Keep the hall at 20" and "keep the fan on for an hour" are plain requests.
+            _ if act.has(Role::Negation)
+                || (act.has(Role::Keep)
+                    && act.amounts.is_empty()
+                    && (act.when.lasts.is_none() && act.when.end.is_none() || !act.has_values())) =>
+            {
+                Mood::Negation
+            }
             mood => mood,
         };
         if is_request && act.mood == Mood::Question {
@@ -275,7 +321,16 @@ pub fn clauses<'l, 'a>(steps: &[Step<'l, 'a>], lattice: &'l Lattice<'a>, names: 
     let mut clause = |steps: &[Step<'l, 'a>], next: &[Step]| {
         let start = steps.iter().position(|step| matches!(step, Step::Mark(Mark::Clause(_))))?;
         let clause = Clause { act: Act::default(), words: 0..0, tokens: Vec::new() };
-        let mut builder = Builder { lattice, names, clause, phrases: Vec::new(), next_word: None, is_excepting: false };
+        let mut builder = Builder {
+            lattice,
+            names,
+            clause,
+            phrases: Vec::new(),
+            next_word: None,
+            is_excepting: false,
+            times: Vec::new(),
+            slip: None,
+        };
         for (at, step) in steps.iter().enumerate() {
             match *step {
                 Step::Mark(mark) => builder.mark(mark),
@@ -283,7 +338,7 @@ pub fn clauses<'l, 'a>(steps: &[Step<'l, 'a>], lattice: &'l Lattice<'a>, names: 
                 Step::Token(token) => {
                     builder.clause.act.roles = Roles::and(
                         builder.clause.act.roles,
-                        token.roles.only(&[Role::Polite, Role::Hedge, Role::Retract]),
+                        token.roles.only(&[Role::Polite, Role::Hedge, Role::Retract, Role::Sequel]),
                     )
                 }
             }
@@ -292,6 +347,7 @@ pub fn clauses<'l, 'a>(steps: &[Step<'l, 'a>], lattice: &'l Lattice<'a>, names: 
         let tail = next.iter().take_while(|step| !matches!(step, Step::Mark(Mark::Clause(_))));
         for token in tail.filter_map(|step| if let Step::Token(token) = step { Some(token) } else { None }) {
             is_joined |= token.is(Role::And);
+            builder.clause.act.when.says_now |= !is_joined && token.times.contains(&TimeWord::Now);
             let roles = if token.is(Role::Asked) {
                 Role::Asked.into()
             } else {

@@ -6,6 +6,7 @@ use std::rc::Rc;
 use super::amounts::{Amount, Amounts, Measure};
 use super::class::{Class, Role, Roles};
 use super::lexicon::{Entry, Sense};
+use super::moment::Figure;
 use super::names::{MOST_WORDS, Names};
 use super::pack::{Exclusions, Intents, Pack};
 use super::respelling::Respelling;
@@ -115,7 +116,7 @@ impl<'a> Lattice<'a> {
 
     fn add_phrase(&mut self, node: usize, span: Token<'a>, entry: &'a Entry) {
         let (grammar, classes) = (&self.pack.vocabulary.grammar, &self.pack.vocabulary.classes);
-        let plain = Token { also: span.also | grammar.exclusions(&entry.classes), ..span };
+        let plain = Token { also: span.also | grammar.exclusions(&entry.classes), times: &entry.times, ..span };
         let thing = entry.thing.map(|thing| (thing, entry.single));
         // A slip may be a device, and never something to do with it.
         for &class in entry
@@ -141,6 +142,12 @@ impl<'a> Lattice<'a> {
                     roles: entry.roles.only(&[Role::Verb, Role::Hedge]),
                     ..self.valued(token, &entry.senses)
                 },
+                // "Uhr" is a time by itself only if nothing better can be made of it.
+                Some(Role::Time) if entry.times.iter().all(|word| word.class() != "time") => Token {
+                    cost: plain.cost + if entry.times.is_empty() { GUESS } else { 3 * GUESS },
+                    times: &[],
+                    ..token
+                },
                 // "How warm" asks, and says about what.
                 Some(Role::What | Role::Which | Role::Whether | Role::Auxiliary) => {
                     Token { thing, ..self.valued(token, &entry.senses) }
@@ -163,6 +170,11 @@ impl<'a> Lattice<'a> {
         }
     }
 
+    /// The roles of all phrases that start at a word.
+    pub fn roles_at(&self, at: usize) -> Roles {
+        self.phrases[at].iter().fold(Roles::default(), |all, (_, entry)| all.and(entry.roles))
+    }
+
     fn add_amount(&mut self, words: Range<usize>, amount: Amount) {
         let (node, span) = (words.start * NODES_A_WORD, self.span(words));
         let (role, as_time) = match amount.measure {
@@ -174,11 +186,19 @@ impl<'a> Lattice<'a> {
             {
                 return;
             }
-            Measure::Bare => (Role::Number, (0.0..=24.0).contains(&amount.value).then_some(Role::Hour)),
+            Measure::Bare => (Role::Number, (0.0..60.0).contains(&amount.value).then_some(Role::Hour)),
             Measure::Seconds => (Role::Duration, Some(Role::Span)),
             _ => (Role::Measure, None),
         };
-        as_time.into_iter().for_each(|role| self.add(node, role, span.clone()));
+        let (figure, extra) = match Figure::clock(self.text(span.words.clone())) {
+            _ if role == Role::Duration => (Figure::Seconds(amount.value), 0),
+            Some(clock) => (clock, 0),
+            // "At 20" is more often a value.
+            None => (Figure::Number(amount.value), if amount.value > 12.0 { GUESS } else { 0 }),
+        };
+        as_time.into_iter().for_each(|role| {
+            self.add(node, role, Token { figure: Some(figure), cost: READING + extra, ..span.clone() })
+        });
         // "The hall one."
         let cost = READING
             + if role == Role::Number
@@ -264,7 +284,10 @@ impl<'a> Lattice<'a> {
         match &*word.text {
             PAUSE => return self.add(node, Role::Pause, word),
             QUESTION_MARK => return self.add(node, Role::Asked, word),
-            CLOCK => return self.add(node, Role::Time, word),
+            CLOCK => {
+                let clock = Token { figure: Figure::clock(self.text(at..at + 1)), ..word };
+                return [Role::Hour, Role::Time].into_iter().for_each(|role| self.add(node, role, clock.clone()));
+            }
             _ => {}
         }
         if let fits @ Some(_) = self.pack.fits.keyword(&word.text) {

@@ -5,6 +5,7 @@ use std::sync::Arc;
 use serde::Deserialize;
 
 use super::class::{Class, Role, Roles};
+use super::moment::TimeWord;
 
 /// A value for a slot.
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -26,6 +27,12 @@ pub enum Unit {
     Seconds,
     Minutes,
     Hours,
+    /// For languages that write these as one word.
+    QuarterHours,
+    ThreeQuarterHours,
+    Days,
+    Weeks,
+    Years,
 }
 
 /// A word for a number that text2num doesn't know.
@@ -54,6 +61,7 @@ pub struct Entry {
     pub single: bool,
     pub unit: Option<Unit>,
     pub numeral: Option<Numeral>,
+    pub times: Vec<TimeWord>,
 }
 
 impl Entry {

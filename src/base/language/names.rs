@@ -4,7 +4,7 @@ use std::collections::{BTreeMap, BTreeSet, HashMap};
 
 use super::lexicon::{Sense, ThingId};
 use super::pack::{OPTION_SLOT, Pack, Selector, Thing};
-use crate::base::home::{CLUES, Entity, EntityId, Home, Kind, Place, RoomId, Selection, hints};
+use crate::base::home::{CLUES, Entity, EntityId, Home, Kind, Place, RoomId, Selection, Setting, hints};
 
 /// Longer names are found by their single words only.
 pub const MOST_WORDS: usize = 8;
@@ -256,6 +256,16 @@ impl Names {
             ([only], _) if !has_room_name(only) || others.iter().all(is_narrower) => Some(only.id.clone()),
             _ => None,
         }
+    }
+
+    /// Whether the setting would unlock or open a way into the home. A scene would if it has one among its members.
+    pub fn lets_in(&self, entity: &Entity, setting: &Setting) -> bool {
+        let opens = setting.locked == Some(false)
+            || setting.open == Some(true)
+            || setting.on == Some(true)
+            || setting.position > Some(0);
+        let is_way_in = |id: &EntityId| id.domain() == "lock" || self.guarded.contains(id);
+        opens && (is_way_in(&entity.id) || (entity.kind == Kind::Scene && entity.state.members.iter().any(is_way_in)))
     }
 
     pub fn known(&self, id: &EntityId) -> Option<&Known> {

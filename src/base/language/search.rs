@@ -1,6 +1,7 @@
 //! Finds the cheapest way in which the grammar covers the lattice. The time grows in step with the sentence's length,
 //! since only the few best paths go on from each state at each node.
 
+use super::amounts::Measure;
 use super::class::Role;
 use super::lattice::Lattice;
 use super::pack::{Grammar, Intents, Mark, Mood, Pack, State};
@@ -24,7 +25,10 @@ const IDLE_WORD: u32 = 5;
 const ROOM: u64 = 1 << 63;
 const NAME: u64 = 1 << 62;
 const KEYWORD: u64 = 1 << 61;
-const SLOTS: usize = 61;
+/// A number without a unit doesn't go with another amount: in "to 21 degrees at seven" it is a time.
+const BARE: u64 = 1 << 60;
+const MEASURED: u64 = 1 << 59;
+const SLOTS: usize = 59;
 const NOWHERE: u32 = u32::MAX;
 
 #[derive(Clone, Copy)]
@@ -73,7 +77,7 @@ impl Path {
         match mark {
             Mark::Clause(mood) => {
                 let fits = match mood {
-                    Mood::Question => pack.fits.answering,
+                    Mood::Question | Mood::Once | Mood::Until => pack.fits.answering,
                     Mood::Command => pack.fits.acting,
                     _ => Intents::MAX,
                 };
@@ -84,12 +88,16 @@ impl Path {
                 self.cost += match own.mood {
                     _ if own.filled & !(ROOM | NAME) != 0 => 0,
                     Mood::Command => NO_VALUE,
-                    Mood::Question => NO_VALUE_ASKED,
+                    Mood::Question | Mood::Once | Mood::Until => NO_VALUE_ASKED,
                     _ => 0,
                 };
                 *own = Agreement { mood: Mood::Fragment, fits: Intents::MAX, ..Agreement::default() };
             }
             Mark::Target | Mark::Floating => own.filled &= !(ROOM | NAME),
+            // The words of a time are not idle.
+            Mark::Later | Mark::Ending | Mark::Lasting | Mark::Deadline if own.mood == Mood::Condition => {
+                own.mood = Mood::Fragment
+            }
             Mark::Except => own.is_excepting = !own.is_excepting,
             Mark::Second => own.filled = KEYWORD,
             Mark::Role(Role::Keyword) => own.filled |= KEYWORD,
@@ -123,14 +131,16 @@ impl Path {
         let slot = |name: &str| pack.fits.slot(name).map_or(0, |slot| 1 << (slot.0 % SLOTS));
         let (fills, value) = match (token.senses.first(), token.amount) {
             (Some(sense), _) => (slot(&sense.slot), 1 << (sense.value.bytes().map(u32::from).sum::<u32>() % 64)),
-            (_, Some(amount)) => (slot(amount.slots()[0]), 0),
+            (_, Some(amount)) if amount.measure == Measure::Bare => (BARE | MEASURED, 0),
+            (_, Some(amount)) => (slot(amount.slots()[0]) | (own.filled & BARE), 0),
             _ if token.is(Role::Place) => (ROOM, 0),
             _ if token.is(Role::Name) => (NAME, 0),
             _ => (0, 0),
         };
         self.cost +=
             if own.filled & fills != 0 && self.values & value == 0 && own.mood != Mood::Wish { CLASH } else { 0 };
-        own.filled |= fills
+        own.filled |= token.amount.map_or(0, |_| MEASURED)
+            | fills
             | if token.is(Role::Keyword) || token.is(Role::Keep) || token.particle.is_some() { KEYWORD } else { 0 };
         self.values |= value;
         Some(self)

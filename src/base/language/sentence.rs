@@ -1,18 +1,14 @@
 //! What the clauses of one sentence do to one another: corrections, ellipsis, and the reach of a time or a negation.
 
-use super::act::{Act, Said, When};
+use super::act::{Act, Said};
 use super::class::Role;
 use super::pack::{Joint, Mood, Pack, Skill};
 use super::target::Target;
+use super::times;
 
 impl Act {
     fn is_aside(&self) -> bool {
         matches!(self.mood, Mood::Remark | Mood::Unknown | Mood::Wish)
-    }
-
-    /// Whether it would change something, now or later.
-    fn is_order(&self) -> bool {
-        self.mood == Mood::Command && self.skill.is_some_and(|skill| !skill.only_answers())
     }
 
     /// Whether it only rules out a value that the order doesn't have.
@@ -52,7 +48,7 @@ fn corrected(wrong: &Act, right: Act, pack: &Pack) -> Act {
             Act { text: format!("{}, {}", wrong.text, right.text), ..wrong.amended(&right, pack) }
         }
         Mood::Command if right.skill != Some(Skill::Undo) => {
-            Act { joint: wrong.joint, when: wrong.when.max(right.when), ..right }
+            Act { joint: wrong.joint, when: wrong.when.amended(&right.when), ..right }
         }
         // "…and the TV, no, leave the TV."
         Mood::Negation
@@ -70,11 +66,22 @@ fn corrected(wrong: &Act, right: Act, pack: &Pack) -> Act {
 fn lean_on(last: &mut Act, mut act: Act, pack: &Pack) -> Option<Act> {
     let is_request = matches!(last.mood, Mood::Command | Mood::Question) && last.skill.is_some();
     match act.mood {
+        // "The fan on, and off again in an hour."
+        Mood::Fragment
+            if last.is_order()
+                && act.names_nothing()
+                && act.has_values()
+                && act.when.start.is_some()
+                && act.joint == Joint::And =>
+        {
+            let (roles, when) = (last.roles.with(Role::Pronoun), act.when.clone());
+            act = Act { text: act.text.clone(), joint: act.joint, roles, when, ..last.amended(&act, pack) };
+        }
         Mood::Fragment if is_request && act.names_nothing() && act.has_values() => {
             // In "…and the lamp, 60 percent", the amount may be for the last item alone.
             last.is_unsure |= last.targets.len() > 1 || act.is_unsure;
             last.take_values(&act, pack);
-            last.when = last.when.max(act.when);
+            last.when = std::mem::take(&mut last.when).and(&act.when);
             return None;
         }
         // "…, and then the temperature in the hall" asks for it.
@@ -124,6 +131,15 @@ fn lean_on(last: &mut Act, mut act: Act, pack: &Pack) -> Option<Act> {
             };
             return None;
         }
+        // "When the fan stops, turn it on again."
+        Mood::Command
+            if last.mood == Mood::Once
+                && act.names_nothing()
+                && act.has(Role::Pronoun)
+                && last.targets[0].has_device() =>
+        {
+            act.targets.clone_from(&last.targets)
+        }
         // In "we don't need the fan, turn it off", "it" is the fan.
         Mood::Command
             if act.names_nothing()
@@ -166,7 +182,7 @@ fn note_talk(acts: &mut [Act], pack: &Pack) {
         let has_room = act.targets.iter().any(|target| !target.rooms.is_empty() || target.floor.is_some());
         let is_set_apart = acts.get(at + 1).unwrap_or(act).joint == Joint::Pause;
         let is_before_verb = acts.get(at + 1).is_some_and(|next| next.has(Role::Verb) && next.joint == Joint::None);
-        let is_plain = act.when == When::Now && act.amounts.is_empty() && act.joint != Joint::And;
+        let is_plain = act.when.is_now() && act.amounts.is_empty() && act.joint != Joint::And;
         let is_talk = match act.mood {
             // Without its question mark, "sind die Kinder fertig, …" is a condition.
             Mood::Question => {
@@ -207,43 +223,6 @@ fn note_talk(acts: &mut [Act], pack: &Pack) {
     }
 }
 
-/// A condition holds for the whole sentence. A time holds for what follows, and may hold for what came before.
-fn spread_times(acts: &mut Vec<Act>) {
-    // In "yesterday it was dark, …", the time is the remark's.
-    for at in 1..acts.len() {
-        if acts[at - 1].mood == Mood::Condition
-            && acts[at - 1].when == When::Later
-            && acts[at].mood == Mood::Remark
-            && acts[at].joint == Joint::None
-        {
-            acts[at - 1] = Act::of(Mood::Remark, &acts[at - 1].text);
-        }
-    }
-    let condition = acts
-        .iter()
-        .filter(|act| act.mood == Mood::Condition)
-        .map(|act| if act.when == When::Now { When::OnCondition } else { act.when })
-        .max();
-    if acts.iter().any(|act| act.mood != Mood::Condition) {
-        acts.retain(|act| act.mood != Mood::Condition);
-    }
-    for at in 0..acts.len() {
-        let earlier = acts[..at].iter().filter(|act| act.is_order()).map(|act| act.when).max();
-        // "Turn on the fan and turn it off at nine" means the first part now.
-        let may_share =
-            acts[at + 1..].iter().any(|later| later.is_order() && later.when != When::Now && !later.has(Role::Pronoun));
-        let act = &mut acts[at];
-        if act.mood != Mood::Question || (act.skill != Some(Skill::Preview) && act.joint == Joint::None) {
-            act.when = act.when.max(condition.max(earlier.filter(|_| act.is_order())).unwrap_or_default());
-        }
-        act.is_unsure |= may_share;
-        // "Yes, but not yet."
-        if act.mood == Mood::Yes && act.when != When::Now {
-            act.mood = Mood::No;
-        }
-    }
-}
-
 /// Whether a clause that asks for nothing may qualify the command before it.
 fn doubts_last(before: &Act, act: &Act) -> bool {
     match (act.mood, act.joint) {
@@ -262,8 +241,10 @@ fn doubts_last(before: &Act, act: &Act) -> bool {
         // "…, but only a little."
         (Mood::Remark | Mood::Unknown | Mood::Fragment, Joint::But) => act.names_nothing(),
         (Mood::Unknown | Mood::Fragment | Mood::Question, Joint::None | Joint::Pause) => true,
-        // In "turn down the job offer", the aside is the object.
-        (Mood::Remark, Joint::None) => !act.has(Role::Subject) && before.targets[0].is_empty(),
+        // In "turn down the job offer", the aside is the object. After a time, it may be the rest of it.
+        (Mood::Remark, Joint::None) => {
+            !act.has(Role::Subject) && (before.targets[0].is_empty() || !before.when.is_now())
+        }
         _ => false,
     }
 }
@@ -281,6 +262,7 @@ fn doubts_next(before: &Act, act: &Act, pack: &Pack) -> bool {
         // "Does it cost much to leave the fan on?"
         Mood::Negation => act.has_verb() || act.joint != Joint::None || !before.is_unsure,
         Mood::Wish => !before.has(Role::Guard),
+        Mood::Remark if act.joint == Joint::And && !before.when.is_now() => false,
         // "The last thing I want is the light off."
         Mood::Remark => act.has_verb() || act.joint != Joint::None || !before.has(Role::Wish),
         mood => !matches!(mood, Mood::Unknown | Mood::Fragment),
@@ -290,7 +272,7 @@ fn doubts_next(before: &Act, act: &Act, pack: &Pack) -> bool {
         && before.mood != Mood::Question
         && before.text.contains(' ')
         && !before.has(Role::Guard)
-        && before.when == When::Now
+        && before.when.is_now()
         && before.amounts.is_empty()
         && !act.has(Role::Asked);
     !(is_understood || is_chatter || (act.has(Role::Polite) && act.joint != Joint::None))
@@ -316,7 +298,14 @@ pub fn join(clauses: Vec<Act>, pack: &Pack) -> Vec<Act> {
             continue;
         }
         match (order, acts.last_mut()) {
-            (Some(at), _) if act.joint == Joint::Correction && act.mood != Mood::Condition => {
+            // "…at seven, no, at eight."
+            (Some(at), _) if act.joint == Joint::Correction && act.mood == Mood::Condition && !act.when.is_now() => {
+                acts[at].when = acts[at].when.amended(&act.when)
+            }
+            (Some(at), _)
+                if act.joint == Joint::Correction
+                    && !matches!(act.mood, Mood::Condition | Mood::Once | Mood::Until) =>
+            {
                 let was_interrupted = acts.drain(at + 1..).count() > 0;
                 acts[at] = corrected(&acts[at], act, pack);
                 acts[at].is_unsure |= was_interrupted;
@@ -339,7 +328,7 @@ pub fn join(clauses: Vec<Act>, pack: &Pack) -> Vec<Act> {
         }
     }
     note_talk(&mut acts, pack);
-    spread_times(&mut acts);
+    times::spread(&mut acts, pack);
     for at in 1..acts.len() {
         let (before, act) = (&acts[at - 1], &acts[at]);
         let (doubts_before, is_doubted) = (doubts_last(before, act), doubts_next(before, act, pack));

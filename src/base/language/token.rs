@@ -6,6 +6,7 @@ use std::rc::Rc;
 use super::amounts::Amount;
 use super::class::{Class, Role, Roles};
 use super::lexicon::{Sense, ThingId};
+use super::moment::{Figure, TimeWord};
 use super::pack::{Exclusions, Intents};
 use crate::base::home::{EntityId, RoomId};
 
@@ -23,6 +24,9 @@ pub struct Token<'a> {
     pub also: Exclusions,
     pub senses: &'a [Sense],
     pub amount: Option<Amount>,
+    /// What it says of a time.
+    pub times: &'a [TimeWord],
+    pub figure: Option<Figure>,
     /// With whether the word means just one.
     pub thing: Option<(ThingId, bool)>,
     /// Those of the room or the floor that it names.

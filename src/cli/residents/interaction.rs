@@ -103,6 +103,7 @@ pub struct Persona {
     pub several: f64,
     pub changes_mind: f64,
     pub digresses: f64,
+    pub plans: f64,
     pub greets: f64,
     pub thanks: f64,
     pub patience: usize,
@@ -163,9 +164,10 @@ impl Interaction {
             !model.needs.is_empty() && !model.personas.is_empty(),
             "{name}: it needs at least one need and one persona"
         );
-        for (persona, Persona { omits, several, changes_mind, digresses, greets, thanks, patience }) in &model.personas
+        for (persona, Persona { omits, several, changes_mind, digresses, plans, greets, thanks, patience }) in
+            &model.personas
         {
-            let is_sane = [omits, several, changes_mind, digresses, greets, thanks]
+            let is_sane = [omits, several, changes_mind, digresses, plans, greets, thanks]
                 .iter()
                 .all(|chance| (0.0..=1.0).contains(*chance));
             ensure!(
@@ -199,6 +201,9 @@ pub struct Wording {
     pub answers: Lists,
     pub joints: Lists,
     pub modes: Lists,
+    /// Phrases for a `delay`, a `clock` time and a `condition`, which follow a request.
+    #[serde(default)]
+    pub times: Lists,
     rooms: Rooms,
 }
 

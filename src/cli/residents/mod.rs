@@ -5,6 +5,7 @@ mod history;
 pub mod homes;
 mod interaction;
 mod need;
+mod occasion;
 mod resident;
 mod score;
 #[cfg(test)]
@@ -20,6 +21,7 @@ use history::{DialogueAct, Turn};
 use interaction::Goal;
 pub use interaction::{Interaction, Wording};
 use need::{Need, Target, put, state};
+use occasion::Occasion;
 use resident::Resident;
 pub use score::{Score, Verdict};
 
@@ -108,7 +110,12 @@ impl<O: Outside + Default> Simulator<O> {
         let decoy_need = decoy.map(|decoy| Need::arise(name, pattern, decoy, home, rng));
         let needs =
             drawn.iter().map(|&(name, pattern, target)| Need::arise(name, pattern, target, home, rng)).collect();
+        let may_wait = drawn.len() == 1 && decoy.is_none() && is_plain(pattern) && pattern.goal == Goal::Set;
+        let mut occasion = (may_wait && persona.plans > 0.0 && rng.f64() < persona.plans)
+            .then(|| Occasion::draw(wording, home, rng))
+            .flatten();
         let mut resident = Resident::new(needs, persona, wording);
+        resident.time = occasion.as_ref().map(|own| own.phrase.clone());
         (resident.decoy, resident.is_in_room) = (decoy, rng.bool());
         resident.amendment = pattern.amend.map(|slot| need::draw_value(slot, home, rng));
         let device = target.room.as_ref().filter(|_| resident.is_in_room).map(|room| room.0.to_string());
@@ -128,6 +135,11 @@ impl<O: Outside + Default> Simulator<O> {
                 device: device.clone(),
                 satellite: None,
             });
+            if let Some(own) = occasion.take_if(|_| reply.worked && !reply.asks) {
+                own.approach(home);
+                wrong |= home.outside.0.len() > sent;
+                own.arrive(home);
+            }
             let act = hearing::classify(&reply.text, reply.worked, reply.asks, home.outside.0.len() > sent, pack);
             let is_own = |id: &EntityId| {
                 let is_load = |need: &Need| {

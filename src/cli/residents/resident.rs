@@ -22,6 +22,8 @@ pub struct Resident<'a> {
     /// A room that is named first by mistake.
     pub decoy: Option<&'a Target>,
     pub amendment: Option<(Slot, f64)>,
+    /// The words for when it is to be done, if not now.
+    pub time: Option<String>,
     /// The top is at the end.
     agenda: Vec<Item>,
     last: Act,
@@ -42,6 +44,7 @@ impl<'a> Resident<'a> {
             is_in_room: false,
             decoy: None,
             amendment: None,
+            time: None,
             agenda,
             last: Act::Start,
             has_wavered: false,
@@ -146,6 +149,7 @@ impl<'a> Resident<'a> {
                     text += pick(&wording.joints["and"], rng);
                     text += &self.disclose(next, false, &mut acts, rng);
                 }
+                text.extend(self.time.iter().map(|time| format!(" {time}")));
                 return Some((text, acts));
             }
             (Act::Inform, Some(slot)) => slot.name().into(),
@@ -247,7 +251,10 @@ impl<'a> Resident<'a> {
         {
             return self.agenda.push((Act::Amend, 0, None));
         }
-        let may_waver = !self.has_wavered && self.needs.len() == 1 && self.needs[0].pattern.goal != Goal::Restore;
+        let may_waver = !self.has_wavered
+            && self.time.is_none()
+            && self.needs.len() == 1
+            && self.needs[0].pattern.goal != Goal::Restore;
         let comes_up = |reaction: &&super::interaction::Reaction| match reaction.chance {
             _ if reaction.push == Act::Amend && self.amendment.is_none() => false,
             Some(Habit::ChangesMind) => may_waver && rng.f64() < self.persona.changes_mind / 2.0,

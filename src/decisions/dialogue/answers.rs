@@ -122,14 +122,14 @@ impl Question<'_> {
 
     fn state(&self, entity: &Entity) -> String {
         let (voice, setting) = (self.voice, &entity.state.setting);
-        let either = |flag: Option<bool>, yes, no| flag.map(|flag| voice.word(if flag { yes } else { no }));
-        let is_opening = ["door", "window", "garage_door", "opening"].iter().any(|class| entity.has_class(class));
-        let word = (entity.state.jammed.then(|| voice.word("jammed")))
-            .or_else(|| either(setting.locked, "locked", "unlocked"))
-            .or_else(|| either(setting.open.or(setting.on.filter(|_| is_opening)), "open", "closed"))
-            .or_else(|| setting.playing.filter(|&playing| playing).map(|_| voice.word("playing")))
-            .or_else(|| setting.mode.as_deref().filter(|_| entity.kind == Kind::Climate).map(|mode| voice.word(mode)))
-            .or_else(|| either(setting.on, "on", "off"));
+        let mode = setting.mode.as_deref().filter(|_| entity.kind == Kind::Climate);
+        let word = entity
+            .state
+            .jammed
+            .then_some("jammed")
+            .or(mode)
+            .or(voice.state_key(entity, setting))
+            .map(|key| voice.word(key));
         let is_running = !setting.is_off() && setting.open != Some(false);
         let level = self.figure(entity).filter(|&level| {
             is_running
@@ -188,20 +188,10 @@ impl Question<'_> {
             ),
             Some(Reading::Power(watts)) => with("is", voice.watts(*watts)),
             Some(Reading::Text(text)) => with("is", voice.word(text)),
-            Some(Reading::Number(_)) | None if matches!(entity.kind, Kind::Sensor | Kind::Number) => {
-                let unit = state.unit.as_deref().unwrap_or_default();
-                let value = self.figure(entity).map(|value| {
-                    voice.say(
-                        "with-unit",
-                        &[
-                            ("value", voice.pack.number(value).into()),
-                            ("unit", unit.into()),
-                            ("key", unit.replace('%', "percent").replace('/', "-").into()),
-                        ],
-                    )
-                });
-                with("is", value.map_or_else(|| voice.word("unknown"), |value| value.trim_end().into()))
-            }
+            Some(Reading::Number(_)) | None if matches!(entity.kind, Kind::Sensor | Kind::Number) => with(
+                "is",
+                self.figure(entity).map_or_else(|| voice.word("unknown"), |value| voice.with_unit(value, entity)),
+            ),
             _ if entity.has_class("motion") => with(if entity.is_on() { "motion" } else { "no-motion" }, String::new()),
             _ if entity.has_class("occupancy") || entity.has_class("presence") => {
                 with(if entity.is_on() { "occupied" } else { "empty" }, String::new())

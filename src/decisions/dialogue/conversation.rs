@@ -12,7 +12,7 @@ use crate::base::command::{Command, Outcome};
 use crate::base::home::{EntityId, Kind, Setting};
 use crate::base::language::{Act, Mood, Role, Skill};
 use crate::base::units::{Time, minutes};
-use crate::decisions::energy::{Request, Which};
+use crate::decisions::energy::{Request, Shift, Which};
 
 /// After this long, "yes" and "it" no longer refer to the previous turn.
 const MEMORY: Duration = minutes(2);
@@ -27,6 +27,8 @@ pub struct Conversation {
     earlier: Vec<EntityId>,
     /// The settings that undo the last turn that changed something.
     undo: Vec<(EntityId, Setting)>,
+    /// The commands for later that the last such turn has stored.
+    pub planned: Vec<u64>,
     /// The last turn was itself an undo, which a second one must not reverse.
     undid: bool,
     /// The request that undoes the last turn, if that turn started an event or set a limit.
@@ -63,11 +65,14 @@ impl Conversation {
             let corrects = corrects && self.has_acted && !self.undo_instructions(context).1;
             return self.carry_out(follow_up, context, Footing { is_confirmed: false, corrects });
         }
-        let may_undo = self.has_acted && (!self.undo.is_empty() || self.undo_demand.is_some());
+        let may_undo =
+            self.has_acted && (!self.undo.is_empty() || self.undo_demand.is_some() || !self.planned.is_empty());
         if let Some(act) = acts.iter_mut().rfind(|act| !matches!(act.mood, Mood::Remark | Mood::No)) {
             let is_about_it = act.names_nothing() && act.has(Role::Pronoun);
             match act.mood {
-                Mood::Cancel if may_undo && act.has(Role::Retract) => {
+                Mood::Cancel
+                    if may_undo && (act.has(Role::Retract) || self.undo.is_empty() && !self.planned.is_empty()) =>
+                {
                     (act.mood, act.skill) = (Mood::Command, Some(Skill::Undo))
                 }
                 Mood::Cancel | Mood::Negation if may_undo && !act.has_verb() && act.names_nothing() => {
@@ -131,11 +136,7 @@ impl Conversation {
     fn undo_instructions(&self, context: &TurnContext) -> (Vec<Instruction>, bool) {
         let voice = context.voice();
         let opens = |(id, back): &(EntityId, Setting)| {
-            context.names.guarded.contains(id)
-                && (back.locked == Some(false)
-                    || back.open == Some(true)
-                    || back.on == Some(true)
-                    || back.position > Some(0))
+            context.home.get(id).is_some_and(|entity| context.names.lets_in(entity, back))
         };
         let instruction = |(id, back): &(EntityId, Setting)| {
             let entity = context.home.get(id)?;
@@ -150,6 +151,14 @@ impl Conversation {
             })
         };
         (self.undo.iter().filter_map(instruction).collect(), self.undo.iter().any(opens))
+    }
+
+    /// The parts that take the last turn's commands back, done or planned.
+    fn undoing(&self, context: &TurnContext) -> Vec<Part> {
+        let planned = self.planned.iter().filter_map(|&id| context.controller.ledger.later.get(id));
+        let planned =
+            planned.filter(|own| !own.puts_back()).flat_map(|own| context.voice().unplanning(own, context.at.now));
+        planned.chain(Some(self.undo_instructions(context).0).filter(|own| !own.is_empty()).map(Part::Do)).collect()
     }
 
     fn before(&self, acts: &[Act], context: &TurnContext, footing: Footing) -> Before {
@@ -194,14 +203,13 @@ impl Conversation {
         }
         let mut agenda = AgendaBuilder::draft(context, &acts, self.before(&acts, context, footing));
         let undoes = agenda.parts.contains(&Part::Undo);
-        for part in agenda.parts.iter_mut().filter(|part| **part == Part::Undo) {
-            let (instructions, lets_in) = self.undo_instructions(context);
-            agenda.doubts.extend(lets_in.then(String::new));
-            *part = match () {
-                () if let Some(request) = &self.undo_demand => Part::Demand(request.clone()),
-                () if instructions.is_empty() => Part::Say { text: voice.say("nothing-to-undo", &[]), worked: false },
-                () => Part::Do(instructions),
-            };
+        if let Some(at) = agenda.parts.iter().position(|part| *part == Part::Undo) {
+            agenda.doubts.extend(self.undo_instructions(context).1.then(String::new));
+            let mut parts =
+                self.undo_demand.clone().map_or_else(|| self.undoing(context), |request| vec![Part::Demand(request)]);
+            parts
+                .extend(parts.is_empty().then(|| Part::Say { text: voice.say("nothing-to-undo", &[]), worked: false }));
+            agenda.parts.splice(at..=at, parts);
         }
         if agenda.parts.is_empty() && agenda.gaps.is_empty() {
             agenda.parts.push(Part::Say { text: voice.say("not-understood", &[]), worked: false });
@@ -209,7 +217,7 @@ impl Conversation {
         if agenda.gaps.is_empty()
             && !agenda.doubts.is_empty()
             && !footing.is_confirmed
-            && let Some(text) = confirmation(&agenda, voice)
+            && let Some(text) = confirmation(&agenda, voice, context.at.now)
         {
             agenda.gaps.push(Gap { question: Question::Confirm, text, at: (0, 0) });
         }
@@ -220,27 +228,29 @@ impl Conversation {
             self.open = Some(Open { acts, gaps, asked_twice: false, corrects: footing.corrects });
             return response;
         }
-        if footing.corrects && parts.iter().any(|part| matches!(part, Part::Do(_))) {
-            parts.splice(
-                0..0,
-                Some(self.undo_instructions(context).0).filter(|instructions| !instructions.is_empty()).map(Part::Do),
-            );
+        if footing.corrects && parts.iter().any(|part| matches!(part, Part::Do(_) | Part::Defer(_))) {
+            parts.splice(0..0, self.undoing(context).into_iter().filter(|part| !matches!(part, Part::Say { .. })));
         }
         parts.extend(undoes.then(|| self.wishing.forget_if_undone(context)).flatten());
         // "It" never reaches back past something that was not understood or not found.
         self.earlier = std::mem::replace(&mut self.focus, if is_ours { focus } else { Vec::new() });
         self.last = settled;
         self.is_elsewhere = acts.iter().all(|act| act.mood == Mood::Foreign || act.skill.is_some_and(Skill::is_demand));
-        let changes =
-            |part: &Part| !matches!(part, Part::Say { .. } | Part::Pass { .. } | Part::Demand(Request::Query(_)));
+        let changes = |part: &Part| {
+            !matches!(part, Part::Say { .. } | Part::Pass { .. } | Part::Recall(_) | Part::Demand(Request::Query(_)))
+        };
         self.has_acted = parts.iter().any(changes);
         if self.has_acted {
             self.undo_demand = parts.iter().find_map(|part| match part {
+                Part::Demand(Request::Run(_)) | Part::Demand(Request::Shift(Shift { start: Some(_), .. })) => {
+                    Some(Request::Cancel(Which::spoken()))
+                }
                 Part::Demand(Request::Shift(_)) => Some(Request::Restore(Which::spoken())),
                 Part::Demand(Request::Limit(_)) => Some(Request::Lift(Which::spoken())),
                 _ => None,
             });
             self.undo.clear();
+            self.planned.clear();
             self.undid = undoes;
         }
         if let ([act], false) = (&acts[..], is_ours) {
@@ -300,14 +310,15 @@ impl Conversation {
 }
 
 /// The question that asks the resident to confirm a doubtful agenda.
-fn confirmation(agenda: &Agenda, voice: Voice) -> Option<String> {
+fn confirmation(agenda: &Agenda, voice: Voice, now: Time) -> Option<String> {
     let instructions = agenda.parts.iter().flat_map(|part| match part {
         Part::Do(instructions) => &instructions[..],
         _ => &[],
     });
     let mut asked = voice.instructions(instructions, ".ask");
     asked.extend(agenda.parts.iter().filter_map(|part| match part {
-        Part::Demand(request) => voice.request(request),
+        Part::Demand(request) => voice.request(request, now),
+        Part::Defer(own) => Some(voice.timed(&own.instructions, own.start.as_ref(), own.end.as_ref(), now)),
         _ => None,
     }));
     if asked.is_empty() {

@@ -2,9 +2,10 @@
 
 use super::voice::Voice;
 use crate::base::home::EntityId;
+use crate::base::series::Period;
 use crate::base::units::{Time, Watts};
 use crate::decisions::energy::{
-    DayReport, MeterFault, Phase, Report, RunReason, RunReport, Standing, Status, Summary, Unfit,
+    DayReport, MeterFault, Phase, Report, RunReason, RunReport, Situation, Standing, Status, Summary, Unfit,
 };
 
 pub fn meter_fault_key(fault: MeterFault) -> &'static str {
@@ -21,14 +22,14 @@ fn sentences(all: impl IntoIterator<Item = Option<String>>) -> String {
 
 impl Voice<'_> {
     /// "07:00", "07:00 tomorrow" or "07:00 in 3 days".
-    fn clock(&self, time: Time, now: Time) -> String {
+    pub(super) fn clock(&self, time: Time, now: Time) -> String {
         let [then, today] =
             [time + std::time::Duration::from_millis(999), now].map(|own| self.home.layout.zone.local(own));
         let days = (then.date() - today.date()).get_days().max(0);
         self.say("clock", &[("time", then.strftime("%H:%M").to_string().into()), ("days", days.into())])
     }
 
-    fn money(&self, value: f64, currency: &str) -> String {
+    pub(super) fn money(&self, value: f64, currency: &str) -> String {
         self.say("money", &[("value", self.pack.money(value).into()), ("currency", currency.into())]).trim().into()
     }
 
@@ -134,6 +135,15 @@ impl Voice<'_> {
         sentences([plan.money().map(costs), lacks_prices.then(|| self.prices_missing(plan.price_fault.as_ref()))])
     }
 
+    pub(super) fn cheapest(&self, found: Option<Period>, at: &Situation) -> String {
+        let Some(Period { start, end, value }) = found else { return self.say("cheapest-unknown", &[]) };
+        let [start, end] = [start, end].map(|time| self.clock(time, at.now));
+        self.say(
+            "cheapest",
+            &[("start", start.into()), ("end", end.into()), ("price", self.money(value, &at.feeds.currency).into())],
+        )
+    }
+
     pub(super) fn unfit(&self, load: &EntityId, why: Unfit) -> String {
         let key = match why {
             Unfit::Unknown => "unfit-unknown",
@@ -143,6 +153,6 @@ impl Voice<'_> {
             Unfit::NoLevel => "unfit-no-level",
             Unfit::NoWatts => "unfit-no-watts",
         };
-        self.say(key, &[("what", load.as_str().into())])
+        self.say(key, &[("what", self.home.get(load).map_or(load.as_str(), |entity| &entity.state.name).into())])
     }
 }

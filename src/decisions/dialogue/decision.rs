@@ -1,6 +1,6 @@
 //! Decides what becomes of a sentence, and of each act in it.
 
-use crate::base::language::{Act, Joint, Mood, Pack, Role, Skill, When};
+use crate::base::language::{Act, Joint, Mood, Pack, Point, Role, Skill, TimeWord};
 
 /// When the built-in agent may have a sentence. Only the household's own sentences may open the home that way.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -33,15 +33,20 @@ pub fn decide(act: &Act, acts: &[Act]) -> Verdict {
         acts.iter().any(|other| other.skill.is_some() && matches!(other.mood, Mood::Command | Mood::Question));
     let is_alone = acts.iter().filter(|other| other.mood != Mood::Remark).count() <= 1;
     let not_understood = if is_alone { "not-understood" } else { "part-not-understood" };
+    let has_condition = act.when.start.iter().chain(&act.when.end).any(|point| point.time().is_none());
     // A clause is passed on only if it means the same without its neighbours.
     let pass = |terms, key| {
-        if act.is_unsure || act.when == When::OnCondition { Verdict::Refuse(key) } else { Verdict::Pass(terms, key) }
+        if act.is_unsure || has_condition { Verdict::Refuse(key) } else { Verdict::Pass(terms, key) }
     };
     let opens = ["open", "unlock"].iter().any(|value| act.says(value));
     match (act.mood, act.request()) {
         (_, Some(skill)) => Verdict::Request(skill, act.is_unsure || act.is_doubted),
-        (Mood::Command, _) if is_alone || act.has(Role::Verb) => pass(Terms::Strict, "only-now"),
-        (Mood::Command, _) => Verdict::Refuse("only-now"),
+        (Mood::Command, _) if act.when.has(TimeWord::Daily) || act.when.has(TimeWord::Repeat) => {
+            Verdict::Refuse("later-repeats")
+        }
+        (Mood::Command, _) if matches!(act.when.start, Some(Point::Unknown(_))) => Verdict::Refuse("later-unknown"),
+        (Mood::Command, _) if act.when.is_readable() => Verdict::Refuse("later-not-for-that"),
+        (Mood::Command, _) => pass(Terms::Strict, "later-unclear"),
         (Mood::Foreign, _) if act.names_nothing() && !opens && !act.has(Role::Negation) => {
             pass(Terms::Loose, not_understood)
         }

@@ -8,8 +8,8 @@ use crate::base::home::{EntityId, Selection};
 use crate::base::language::{Bound, Role, Roles, Skill};
 use crate::base::units::{Time, Watts};
 use crate::decisions::energy::{
-    Cap, Direction, Mode, OutOfRange, Query, Reason, Refusal, Report, Request, Shift, Standing, Status, Summary,
-    VOICE_TAG, Which,
+    Cap, Direction, Mode, OutOfRange, Query, Reason, Refusal, Report, Request, RunBy, Shift, Standing, Status, Summary,
+    VOICE_TAG, When, Which,
 };
 
 /// The request in a complete clause. `None` if it names a total where a change belongs, or the other way round.
@@ -102,6 +102,8 @@ impl Voice<'_> {
         let sentences = [
             report.is_trial.then(|| self.say("in-trial", &[])),
             (!key.is_empty()).then(|| self.say(key, &args)),
+            (report.ends_at.filter(|_| report.summary == Summary::Limited && self.pack.has("limit-ends")))
+                .map(|end| self.say("limit-ends", &[("clock", self.clock(end, now).into())])),
             (report.summary == Summary::Limited && !is_empty).then(|| self.about("limit-holds", &changed)),
             report.outranked_by.map(|(_, watts)| self.with_watts("tighter-limit", watts)),
             (is_limit && !is_met && !report.is(Standing::Suspended)).then(|| self.say(shortfall, &args)),
@@ -230,7 +232,7 @@ impl Voice<'_> {
     }
 
     /// Words a request for a confirmation question: "reduce consumption by 400 watts".
-    pub fn request(&self, request: &Request) -> Option<String> {
+    pub fn request(&self, request: &Request, now: Time) -> Option<String> {
         let (words, spare) = match request {
             Request::Shift(shift) => {
                 let key = if shift.direction == Direction::Reduce { "reduced.ask" } else { "increased.ask" };
@@ -242,6 +244,11 @@ impl Voice<'_> {
                     self.say("lasting", &[("words", words.as_str().into()), ("duration", self.duration(span).into())])
                 };
                 (cap.duration.map_or_else(|| words.clone(), lasting), &cap.spare)
+            }
+            Request::Run(RunBy { load, by: When::At(by), .. }) => {
+                return Some(
+                    self.say("run-ask", &[("what", self.name(load, &[]).into()), ("by", self.clock(*by, now).into())]),
+                );
             }
             Request::Restore(_) => return Some(self.say("restored.ask", &[])),
             Request::Lift(_) => return Some(self.say("lifted.ask", &[])),

@@ -90,7 +90,8 @@ impl<'a> Finder<'a> {
     fn suits(&self, entity: &Entity, bound: &Bound) -> bool {
         Selector::picks(&bound.intent.on, entity)
             && bound.word(OPTION_SLOT).is_none_or(|option| self.pack.option(entity, option).is_some())
-            && !(entity.kind == Kind::Lock && bound.word("opening").is_some() && bound.intent.does == Skill::Report)
+            && !(entity.kind == Kind::Lock && bound.word("opening").is_some() && bound.intent.does.only_answers())
+            && !(bound.intent.does == Skill::Recall && bound.word("bolt").is_some() && entity.kind != Kind::Lock)
             && (entity.state.abilities.goes_to_rooms || entity.id.domain() != "vacuum" || !bound.intent.goes_to_rooms())
     }
 
@@ -278,12 +279,27 @@ impl<'a> Finder<'a> {
                 // "The Christmas tree lights" are whatever its plug feeds.
                 let is_plug = !target.named.is_empty() && target.named.iter().all(|id| id.domain() == "switch");
                 let plug = || other(Target { things: Vec::new(), ..target.clone() }).filter(|_| is_plug);
+                // A lock's door has the contact in its room, if there is just one.
                 let lock = || {
-                    if let Found::Unfit(id) = &found {
-                        (bound.intent.does == Skill::Report).then(|| Found::These(vec![id.clone()], certainty))
+                    let Found::Unfit(id) = &found else { return None };
+                    let room =
+                        self.known(id).filter(|known| known.kind == Kind::Lock).and_then(|known| known.room.as_ref());
+                    let is_contact = |known: &&Known| {
+                        room.is_some()
+                            && known.room.as_ref() == room
+                            && known.kind == Kind::BinarySensor
+                            && self.home.get(&known.id).is_some_and(|own| own.has_class("door"))
+                    };
+                    let contacts: Vec<_> = self.names.entities.iter().filter(is_contact).take(2).collect();
+                    let id = if let [contact] = contacts[..]
+                        && bound.word("opening").is_some()
+                    {
+                        &contact.id
                     } else {
-                        None
-                    }
+                        id
+                    };
+                    matches!(bound.intent.does, Skill::Report | Skill::Recall)
+                        .then(|| Found::These(vec![id.clone()], certainty))
                 };
                 word_by_word().or_else(plug).or_else(lock).unwrap_or(if target.odd.is_empty() {
                     found

@@ -11,8 +11,10 @@ fn word(slot: &str, value: &str) -> Said {
 
 /// "A bit more" goes on the way that the last command went, or else up. "Less" goes the other way.
 fn further(last: &Act, act: &Act) -> Act {
-    let (is_less, mut next) =
-        (act.says("less"), Act { text: act.text.clone(), is_unsure: act.is_unsure, ..last.clone() });
+    let (is_less, mut next) = (
+        act.says("less"),
+        Act { text: act.text.clone(), is_unsure: act.is_unsure, when: act.when.clone(), ..last.clone() },
+    );
     let opposite = |value: &str| {
         [("up", "down"), ("down", "up"), ("open", "close"), ("close", "open")]
             .into_iter()
@@ -58,10 +60,21 @@ pub fn follow_up(last: &[Act], acts: &[Act], pack: &Pack) -> Option<(bool, Vec<A
     };
     let skill = latest.skill.filter(|skill| !matches!(skill, Skill::Undo | Skill::Restore))?;
     let corrects = acts.iter().any(|act| act.joint == Joint::Correction);
+    // "No, at eight", "for ten minutes".
+    if act.mood == Mood::Condition && !act.when.is_now() && act.when.is_readable() && latest.is_order() {
+        let is_new_start = act.when.start.is_some() && latest.when.start.is_none() && !corrects;
+        let retimed = |last: &Act| Act { when: last.when.amended(&act.when), is_unsure: is_new_start, ..last.clone() };
+        return Some((!skill.is_demand() && skill != Skill::Run, last.iter().map(retimed).collect()));
+    }
     let is_short = act.mood == Mood::Fragment || (act.request().is_some() && (!act.has_verb() || act.names_nothing()));
     let only_has =
         |slots: &[&str]| act.said.iter().all(|said| said.senses.iter().any(|sense| slots.contains(&&*sense.slot)));
-    if !is_short || act.skill == Some(Skill::Undo) || !act.unexplained.is_empty() || act.when != latest.when {
+    if !is_short
+        || act.skill == Some(Skill::Undo)
+        || !act.unexplained.is_empty()
+        || !act.when.is_readable()
+        || (act.request().is_some() && act.skill != Some(skill) && !act.when.is_now())
+    {
         return None;
     }
     if act.names_nothing() && !act.has(Role::Other) {

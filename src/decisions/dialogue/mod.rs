@@ -3,6 +3,7 @@
 
 mod agenda;
 mod answers;
+mod clock;
 mod conversation;
 mod day_words;
 mod decision;
@@ -10,6 +11,7 @@ mod effect;
 mod energy_words;
 mod finder;
 mod follow_up;
+mod later_words;
 mod open;
 mod response;
 pub mod stories;
@@ -26,7 +28,7 @@ pub use decision::Terms;
 pub use voice::{Instruction, Voice};
 
 use crate::base::units::minutes;
-pub use response::{Part, Response};
+pub use response::{Deferred, Part, Response};
 pub use turn_context::TurnContext;
 
 /// The longest sentence that is read, in characters.

@@ -3,7 +3,7 @@
 use super::agenda::{Gap, Question};
 use super::finder::Found;
 use crate::base::home::EntityId;
-use crate::base::language::{Act, Amount, Joint, Mood, Pack, Role, Said, Skill, Target, When};
+use crate::base::language::{Act, Amount, Joint, Mood, Pack, Role, Said, Skill, Target};
 
 #[derive(Clone, Debug)]
 pub struct Open {
@@ -44,7 +44,9 @@ impl Open {
                 None if is_remark => {
                     !answer.has(Role::Guard) && answer.targets.iter().all(|target| !target.has_device())
                 }
-                None => answer.mood == Mood::Fragment && answer.when == When::Now,
+                None => {
+                    answer.mood == Mood::Fragment || (answer.mood == Mood::Condition && answer.when.lasts.is_some())
+                }
             };
             // A clause with a verb and a device of its own is a new request.
             let stands_alone = answer.request().is_some()
@@ -55,11 +57,12 @@ impl Open {
                 return None;
             }
             self.fill(&mut acts, answer, pack)?;
+            acts[at].when = acts[at].when.amended(&answer.when);
             acts[at].is_unsure |= (answer.is_unsure && answer.amounts.is_empty() && answer.targets[0].named.is_empty())
                 || (is_remark && answer.has(Role::Word));
         }
         let has_changed = |(new, old): (&Act, &Act)| {
-            (&new.targets, &new.said, &new.amounts) != (&old.targets, &old.said, &old.amounts)
+            (&new.targets, &new.said, &new.amounts, &new.when) != (&old.targets, &old.said, &old.amounts, &old.when)
         };
         acts.iter().zip(&self.acts).any(has_changed).then_some(acts)
     }

@@ -2,8 +2,19 @@
 
 use super::decision::Terms;
 use super::voice::Instruction;
+use crate::base::command::Command;
 use crate::decisions::energy::Request;
+use crate::decisions::later::{Due, End};
+use crate::decisions::past::Recall;
 use crate::decisions::wishes::{Change, Consultation};
+
+/// Instructions that start later, or end, or both.
+#[derive(Clone, Debug, PartialEq)]
+pub struct Deferred {
+    pub instructions: Vec<Instruction>,
+    pub start: Option<Due>,
+    pub end: Option<End>,
+}
 
 /// One thing that a turn does, in the order spoken.
 #[derive(Clone, Debug, PartialEq)]
@@ -13,6 +24,12 @@ pub enum Part {
         worked: bool,
     },
     Do(Vec<Instruction>),
+    Defer(Box<Deferred>),
+    /// Says what is still to come of the pending command with this id.
+    Promise(u64),
+    /// Drops these commands of it.
+    Unplan(u64, Vec<Command>),
+    Recall(Recall),
     Demand(Request),
     /// Hands `text` to Home Assistant's built-in agent. If the terms aren't met, `otherwise` is said.
     Pass {

@@ -52,7 +52,7 @@ fn example(slot: &str, pack: &Pack) -> String {
     }
 }
 
-/// The intents that a resident can start with. Undoing depends on an earlier turn, and is no story by itself. Nor is
+/// The intents that a resident can start with. Those that depend on an earlier turn or on a time are no story. Nor is
 /// an intent that only adds a slot or some rooms to another, since those are never asked for.
 pub fn topics<'a>(pack: &'a Pack, domain: Option<&str>) -> Vec<Topic<'a>> {
     let is_left_to = |intent: &Intent, other: &Intent| {
@@ -64,7 +64,8 @@ pub fn topics<'a>(pack: &'a Pack, domain: Option<&str>) -> Vec<Topic<'a>> {
         !intent.goes_to_rooms()
             && !pack.domains.intents.iter().any(|other| is_left_to(intent, other))
             && intent.does.is_request()
-            && intent.does != Skill::Undo
+            && (intent.does != Skill::Report || intent.needs.is_empty())
+            && !matches!(intent.does, Skill::Undo | Skill::Run | Skill::Unplan | Skill::Used)
             && domain.is_none_or(|domain| intent.domain == domain)
     };
     let topic = |intent: &'a Intent| {

@@ -132,6 +132,15 @@ impl Voice<'_> {
         self.say(key, &[("value", self.pack.number(value).into()), ("count", value.abs().into())])
     }
 
+    /// A figure in a sensor's own unit.
+    pub fn with_unit(&self, value: f64, entity: &Entity) -> String {
+        let unit = entity.state.unit.as_deref().unwrap_or_default();
+        let key = unit.replace('%', "percent").replace('/', "-");
+        self.say("with-unit", &[("value", self.pack.number(value).into()), ("unit", unit.into()), ("key", key.into())])
+            .trim_end()
+            .into()
+    }
+
     pub fn degrees(&self, temperature: Celsius) -> String {
         self.amount("degrees", self.home.layout.scale.show(temperature))
     }

@@ -6,7 +6,7 @@ use std::time::Duration;
 use super::finder::{Finder, Surroundings};
 use super::{Part, Response, TurnContext};
 use crate::base::home::{EntityId, Kind, RoomId};
-use crate::base::language::{Act, Amount, FEELING_SLOT, Joint, Measure, Mood, PREFERENCE, Role, Skill, Target, When};
+use crate::base::language::{Act, Amount, FEELING_SLOT, Joint, Measure, Mood, PREFERENCE, Role, Skill, Target};
 use crate::base::units::{Time, minutes};
 use crate::base::wish::Intent;
 use crate::decisions::energy::Request;
@@ -173,7 +173,7 @@ impl Wishing {
             .any(|target| target.loosened().things.iter().any(|(thing, _)| pack.domains.things[*thing].vital));
         let is_open = matches!(act.mood, Mood::Unknown | Mood::Remark)
             && !act.roles.any(&[Role::Guard, Role::Negation])
-            && act.when == When::Now
+            && act.when.is_now()
             && !is_vital
             && act.amounts.is_empty();
         let room = named_room(act).or(context.here.clone()).filter(|_| is_open)?;
@@ -312,7 +312,7 @@ fn is_about(plan: &Plan, act: &Act, room: &Room, context: &TurnContext) -> bool 
 /// The plan with other devices or another amount, or why that can't be. `None` if the clause is no such change.
 fn amended(last: &Proposal, act: &Act, room: &Room, context: &TurnContext) -> Option<Result<Plan, String>> {
     let (voice, mut steps) = (context.voice(), last.plan.steps.clone());
-    let is_guarded = !matches!(act.mood, Mood::Command | Mood::Fragment) || act.when != When::Now;
+    let is_guarded = !matches!(act.mood, Mood::Command | Mood::Fragment) || !act.when.is_now();
     let named: Vec<_> = act
         .targets
         .iter()

@@ -13,7 +13,7 @@ use super::draw::Correction;
 use super::duty::{Duty, Occasion};
 use super::hold::Hold;
 use super::identity::{Identities, Renames};
-use super::peak::Peak;
+use super::peak::{Peak, Savings};
 use super::progress::LEVEL_DROP;
 use super::request::{Direction, Mode};
 use super::run::FullCar;
@@ -22,6 +22,7 @@ use super::track::Track;
 use super::window::Usage;
 use crate::base::home::{Entity, EntityId, Kind, Setting};
 use crate::base::units::{Time, Watts, minutes};
+use crate::decisions::later::Later;
 
 /// Re-planning doesn't reverse Steward's own switching sooner than this.
 const SETTLE: Duration = minutes(5);
@@ -81,7 +82,9 @@ pub struct Ledger {
     pub saved: f64,
     /// What the runs that have ended saved, against starting at once.
     pub saved_money: f64,
+    pub savings: Savings,
     pub peak: Peak,
+    pub later: Later,
 }
 
 impl Ledger {
@@ -231,13 +234,14 @@ impl Ledger {
         });
     }
 
-    /// Drops the running events and the holds, without putting anything back.
+    /// Drops the running events, the holds and the commands for later, without putting anything back.
     pub fn abandon_events(&mut self) {
         for id in self.claims.events().iter().map(|event| event.id).collect::<Vec<_>>() {
             self.claims.end(id);
         }
         self.holds.clear();
         self.battery = None;
+        self.later.pending.clear();
     }
 
     /// Every entity that it names.
@@ -252,10 +256,12 @@ impl Ledger {
             .chain(planned)
             .chain(learned)
             .chain(self.claims.named())
+            .chain(self.later.named())
     }
 
     pub fn rename(&mut self, renames: &Renames) {
         self.claims.rename(renames);
+        self.later.rename(|id| renames.apply(id));
         renames.rekey(&mut self.excused_from_events);
         renames.rekey(&mut self.excused_from_limits);
         renames.rekey(&mut self.excused_from_surplus);
@@ -270,6 +276,7 @@ impl Ledger {
     /// Moves the recorded times back with a clock that was set back, so that nothing lasts longer than it should.
     pub fn rewind(&mut self, span: Duration, now: Time) {
         self.claims.rewind(span, now);
+        self.later.rewind(span);
         self.usage = None;
         for hold in self.holds.values_mut() {
             hold.delivery.back_at.iter_mut().for_each(|time| time.rewind(span));

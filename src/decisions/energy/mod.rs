@@ -83,4 +83,4 @@ pub use request::{
 pub use rules::{Holding, LoadRules, Rules, rename};
 pub use safety_net::{Net, Rescue};
 pub use situation::Situation;
-pub use tariff::remember_prices;
+pub use tariff::{Tariff, remember_prices};

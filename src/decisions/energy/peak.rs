@@ -1,4 +1,4 @@
-//! The calendar month's highest average import, which a capacity tariff bills.
+//! The calendar month's figures: its highest average import, which a capacity tariff bills, and its savings.
 
 use std::time::Duration;
 
@@ -38,5 +38,23 @@ impl Peak {
     /// This month's peak for windows of this length. `None` until one has ended.
     pub fn of(&self, window: Duration, zone: &Zone, now: Time) -> Option<Watts> {
         (self.month == month_of(now, zone)).then_some(if window == QUARTER { self.quarter } else { self.hour })
+    }
+}
+
+/// What the runs that have ended in one month saved. This is a stored format.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Serialize, Deserialize)]
+#[serde(default)]
+pub struct Savings {
+    month: (i16, i8),
+    money: f64,
+}
+
+impl Savings {
+    pub fn add(&mut self, money: f64, zone: &Zone, now: Time) {
+        *self = Self { month: month_of(now, zone), money: self.of(zone, now) + money };
+    }
+
+    pub fn of(&self, zone: &Zone, now: Time) -> f64 {
+        if self.month == month_of(now, zone) { self.money } else { 0.0 }
     }
 }

@@ -116,6 +116,8 @@ pub struct Overview {
     /// The energy that reductions have shed so far, in watt hours.
     pub saved: f64,
     pub overrides: Vec<(EntityId, u32)>,
+    /// The commands for later. The agent adds the words for each.
+    pub later: Vec<(crate::decisions::later::Pending, String)>,
 }
 
 impl Overview {

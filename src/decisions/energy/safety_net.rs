@@ -47,6 +47,11 @@ pub fn needs_net(id: &EntityId, at: &Situation) -> bool {
     at.rules.holding.safety_net && !matches!(Kind::of(id.domain()), Kind::Light | Kind::Fan)
 }
 
+/// Whether the net puts the device back if a duration ends while Steward is away. Any such load may be one that heats.
+pub fn nets_return(id: &EntityId, at: &Situation) -> bool {
+    needs_net(id, at) && Kind::of(id.domain()).can_be_a_load()
+}
+
 /// Takes the battery from either forced mode to normal. A script shows no mode, and is run once.
 fn battery_rescues(ledger: &Ledger, at: &Situation) -> Vec<Rescue> {
     let (rules, is_forced) = (&at.rules.battery, ledger.battery.as_ref().is_some_and(|forced| !forced.is_back()));
@@ -143,9 +148,17 @@ impl SafetyNet {
             return None;
         }
         let held = || ledger.held().filter(|(id, _)| needs_net(id, at));
-        let rescues: Vec<_> =
-            held().flat_map(|(id, hold)| rescues(id, hold, coming, at)).chain(battery_rescues(ledger, at)).collect();
-        let runs_out = held().filter_map(|(id, _)| ledger.runs_out(id, at));
+        let returns = || ledger.later.returns().filter(|own| nets_return(own.1, at));
+        let of_return = |(_, id, left, back): (_, &EntityId, &Setting, &Setting)| Rescue {
+            entity: id.clone(),
+            left: left.clone(),
+            back: back.clone(),
+            abilities: at.home.get(id).map(|load| load.state.abilities.clone()).unwrap_or_default(),
+        };
+        let rescues = held().flat_map(|(id, hold)| rescues(id, hold, coming, at)).chain(battery_rescues(ledger, at));
+        let rescues: Vec<_> = rescues.chain(returns().map(of_return)).collect();
+        let runs_out =
+            held().filter_map(|(id, _)| ledger.runs_out(id, at)).chain(returns().map(|own| own.0.due.time()));
         let lease = at.now + if held().any(|(_, hold)| hold.is_released()) { OVERDUE_LEASE } else { LEASE };
         let time = ledger
             .claims

@@ -84,6 +84,17 @@ impl<'a> Tariff<'a> {
         }
     }
 
+    /// The cheapest stretch of this length between two times, among those whose prices are known.
+    pub fn cheapest(&self, from: Time, to: Time, span: Duration) -> Option<Period> {
+        let starts = std::iter::successors(Some(from), |&start| Some(self.at(start).until))
+            .take_while(|&start| start + span <= to);
+        let known = |start: Time| {
+            let price = self.between(start, start + span);
+            Some(Period { start, end: start + span, value: price.value.filter(|_| price.is_known)? })
+        };
+        starts.filter_map(known).min_by(|a, b| a.value.total_cmp(&b.value))
+    }
+
     /// The average price between two times, and whether all of it is known.
     pub fn between(&self, start: Time, end: Time) -> Price {
         let first = self.at(start);

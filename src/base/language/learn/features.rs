@@ -8,7 +8,7 @@ use crate::base::language::pack::Pack;
 use crate::base::language::token::Token;
 
 /// Raise this when the features or the examples change, so that older models count as stale.
-pub const VERSION: u32 = 3;
+pub const VERSION: u32 = 4;
 /// Marks a feature that is a word as it was said.
 pub const WORD: &str = "=";
 /// Stands between two neighbouring symbols.

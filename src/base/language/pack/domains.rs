@@ -128,6 +128,13 @@ pub enum Skill {
     Capacity,
     Meter,
     Why,
+    Run,
+    Cheapest,
+    Saved,
+    Planned,
+    Unplan,
+    Recall,
+    Used,
     Inform,
     Several,
     Nounderstand,
@@ -157,7 +164,14 @@ impl Skill {
         matches!(
             self,
             Self::Report | Self::Say | Self::Rooms | Self::Preview | Self::Capacity | Self::Meter | Self::Why
-        )
+        ) || matches!(self, Self::Cheapest | Self::Saved | Self::Planned | Self::Recall | Self::Used)
+    }
+
+    pub fn takes_times(self) -> bool {
+        matches!(
+            self,
+            Self::Set | Self::Action | Self::Reduce | Self::Increase | Self::Limit | Self::Preview | Self::Run
+        ) || matches!(self, Self::Cheapest | Self::Saved | Self::Planned | Self::Unplan | Self::Recall | Self::Used)
     }
 }
 

@@ -29,6 +29,9 @@ pub enum Mood {
     Wish,
     /// A time or a condition for its neighbours.
     Condition,
+    /// A device's state, at which its neighbours start, or end.
+    Once,
+    Until,
     /// About timers, lists and the like, which are the built-in agent's.
     Foreign,
     #[default]
@@ -60,6 +63,10 @@ pub enum Mark {
     Floating,
     Except,
     Later,
+    Ending,
+    Lasting,
+    Deadline,
+    Retimed,
     Unsure,
     Odd,
     Stranger,

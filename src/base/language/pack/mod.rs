@@ -147,6 +147,10 @@ impl Pack {
         &self.vocabulary.spelling.code
     }
 
+    pub fn has(&self, key: &str) -> bool {
+        self.replies.has(key)
+    }
+
     pub fn find(&self, key: &str, args: &Args) -> Option<String> {
         self.replies.find(key, args)
     }

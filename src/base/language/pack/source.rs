@@ -31,7 +31,7 @@ macro_rules! shipped {
 
 impl Source {
     pub fn shipped() -> Vec<Self> {
-        [shipped!("core": "grammar.toml").into(), shipped!("core" "energy" "health" "home" "wishes")].concat()
+        [shipped!("core": "grammar.toml").into(), shipped!("core" "energy" "health" "home" "later" "wishes")].concat()
     }
 
     /// The language that the file is in. `domain.toml` and the default grammar have none.

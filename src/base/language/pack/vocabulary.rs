@@ -12,6 +12,7 @@ use super::idioms::Idiom;
 use super::{Domains, Source};
 use crate::base::language::class::{Class, Classes, Role};
 use crate::base::language::lexicon::{Entry, Lexicon, Numeral, Sense, Unit};
+use crate::base::language::moment::TimeWord;
 use crate::base::language::spelling::Spelling;
 use crate::base::language::template::{Budget, Parts, Template};
 use crate::base::text::suggestion;
@@ -38,6 +39,7 @@ struct File {
     roles: Table,
     grammar: BTreeMap<String, Spanned<String>>,
     units: BTreeMap<Unit, Phrases>,
+    times: BTreeMap<TimeWord, Phrases>,
     numbers: Table,
     fractions: Table,
     and_fractions: Table,
@@ -171,6 +173,13 @@ impl Vocabulary {
         }
         for (&unit, phrases) in &file.units {
             self.enter(source, budget, phrases, &[], |entry| entry.unit = Some(unit))?;
+        }
+        for (&word, phrases) in &file.times {
+            let class = self.classes.add(word.class());
+            self.enter(source, budget, phrases, &[], |entry| {
+                entry.add(class);
+                entry.times.push(word);
+            })?;
         }
         let numerals = [
             (&file.numbers, Numeral::Whole as fn(f64) -> Numeral),

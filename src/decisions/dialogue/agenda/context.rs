@@ -105,7 +105,8 @@ impl<'a> AgendaBuilder<'a> {
             focus: if lists && !target.has(Role::Pronoun) { Vec::new() } else { self.agenda.focus.clone() },
             focus_is_fresh: self.focus_is_fresh,
             whole_home: (intents[0].intent.does == Skill::Report && (lists || asks_all))
-                || (excepts_place && !act.except.is_empty()),
+                || (excepts_place && !act.except.is_empty())
+                || intents[0].intent.does == Skill::Unplan,
         };
         // With nothing to go by, "turn it up" is about what is playing here.
         if around.focus.is_empty() && !target.has_device() && !target.has_place() {

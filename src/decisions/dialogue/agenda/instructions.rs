@@ -47,6 +47,7 @@ impl<'a> AgendaBuilder<'a> {
         let (mut instructions, mut objections): (Vec<Instruction>, Vec<(Objection, Vec<EntityId>)>) =
             Default::default();
         let (mut lets_in, mut stopped, pack) = (false, Vec::new(), self.voice.pack);
+        let is_later = !self.acts[at.0].when.is_now();
         let is_about_music = !target.single
             && target.things.iter().any(|(thing, word)| things[*thing].name == "player" && !word.is_empty());
         let aspects: Vec<_> = target.sorts().map(|thing| things[thing].name.as_str()).collect();
@@ -72,9 +73,13 @@ impl<'a> AgendaBuilder<'a> {
             let (effect, notes) = (wanted.effect(), wanted.notes.get());
             stopped.extend((notes.is_cut_short && effect.is_ok()).then(|| entity.id.clone()));
             certainty = if notes.is_guess { Certainty::Guess } else { certainty };
-            match effect
-                .or_else(|objection| if entity.state.available { Err(objection) } else { Ok(Setting::power(true)) })
-            {
+            match effect.or_else(|objection| {
+                if entity.state.available && !(objection == Objection::IsOn && is_later) {
+                    Err(objection)
+                } else {
+                    Ok(Setting::power(true))
+                }
+            }) {
                 Ok(setting) => {
                     let opens = setting.locked == Some(false)
                         || setting.open == Some(true)

@@ -1,6 +1,9 @@
 //! Resolves a sentence's clauses against the home. The result is an agenda: what to do, and what to ask first.
 
 mod context;
+mod day;
+mod deferred;
+mod history;
 mod instructions;
 mod targeted;
 mod untargeted;
@@ -12,7 +15,7 @@ use super::finder::{Finder, Found};
 use super::voice::Voice;
 use super::{Part, TurnContext};
 use crate::base::home::{EntityId, RoomId, Setting};
-use crate::base::language::{Act, Bound, Mood, Skill, When};
+use crate::base::language::{Act, Bound, Mood, Point, Skill};
 
 #[derive(Clone, Debug, PartialEq)]
 pub enum Question {
@@ -56,12 +59,16 @@ const SPARE_INSTRUCTIONS: usize = 500;
 /// The act as a line, for `steward chat --explain` and the API.
 fn explain(act: &Act, bound: Option<&Bound>, found: Option<&Found>) -> String {
     let mut line = vec![format!("\"{}\":", act.text), format!("{:?}", act.mood).to_lowercase()];
-    line.extend(
-        [(When::Later, "later"), (When::OnCondition, "on a condition")]
-            .iter()
-            .filter(|when| when.0 == act.when)
-            .map(|when| when.1.into()),
-    );
+    for (name, point) in [("from", &act.when.start), ("until", &act.when.end), ("by", &act.when.by)] {
+        line.extend(point.as_ref().map(|point| match point {
+            Point::Time(moment) if !moment.is_vague => {
+                format!("{name} {:?}{:?}", moment.words, moment.figures).replace("[]", "")
+            }
+            Point::State(state) => format!("{name} \"{}\"", state.text),
+            _ => format!("{name} an unknown time"),
+        }));
+    }
+    line.extend(act.when.lasts.map(|span| format!("for {span} s")));
     if let Some(Bound { intent, score, words, amounts, .. }) = bound {
         line.push(format!("{}.{} {score:.2}", intent.domain, intent.name));
         line.extend(words.iter().map(|(slot, value, _)| format!("{slot}={value}")));
@@ -170,7 +177,11 @@ impl<'a> AgendaBuilder<'a> {
 
     fn act(&mut self, at: usize) {
         let act = &self.acts[at];
-        let say = |key| self.voice.say(key, &[("text", act.text.as_str().into())]);
+        let text = if let Some(Point::Unknown(condition)) = &act.when.start { condition } else { &act.text };
+        // A language that was added for the first release has no words for times.
+        let voice = self.voice;
+        let known = |key: &'static str| if voice.pack.has(key) { key } else { "only-now" };
+        let say = |key| voice.say(known(key), &[("text", text.as_str().into())]);
         if act.request().is_none() {
             self.agenda.reading.push(explain(act, act.intents(self.voice.pack).first(), None));
         }
@@ -185,8 +196,9 @@ impl<'a> AgendaBuilder<'a> {
             }
             Verdict::Request(_, asks_first) => self.request(at, asks_first),
             _ if self.is_an_exception(at) => {}
-            Verdict::Pass(terms, key) => self.pass(act, terms, key, &act.text),
+            Verdict::Pass(terms, key) => self.pass(act, terms, known(key), &act.text),
             Verdict::Refuse(key) => self.refuse(say(key)),
+            Verdict::Tell(_) if act.mood == Mood::Negation && self.call_off(act) => self.agenda.is_ours = true,
             Verdict::Tell(key) => self.tell(say(key)),
             Verdict::Overlook => {}
             Verdict::AskWhere => self.agenda.gaps.push(Gap {
@@ -204,6 +216,14 @@ impl<'a> AgendaBuilder<'a> {
         if !best.is_complete() && self.is_an_exception(at) {
             return;
         }
+        let timing = match self.timing(act, best) {
+            Ok(timing) => timing,
+            Err(why) => {
+                self.agenda.reading.push(explain(act, Some(best), None));
+                self.agenda.is_ours = true;
+                return self.refuse(why);
+            }
+        };
         let (parts, doubts) = (self.agenda.parts.len(), self.agenda.doubts.len());
         self.asks_first = asks_first;
         let mut settled = act.clone();
@@ -225,6 +245,7 @@ impl<'a> AgendaBuilder<'a> {
                 (self.agenda.focus, self.focus_is_fresh) = (touched, true);
             }
         }
+        self.defer(parts, &timing);
         let is_done = |part: &Part| !matches!(part, Part::Pass { .. } | Part::Say { worked: false, .. });
         self.agenda.is_ours |= self.agenda.parts[parts..].iter().any(is_done)
             && (self.agenda.doubts.len() == doubts || best.intent.confirm);

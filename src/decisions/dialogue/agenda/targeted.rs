@@ -97,6 +97,19 @@ impl AgendaBuilder<'_> {
         } else if self.is_ready(at, bound) {
             match bound.intent.does {
                 Skill::Report => entities = self.report(act, &target, bound, &entities),
+                Skill::Recall if entities.iter().all(|id| id.domain() == "sensor") => {
+                    entities = self.report(act, &target, bound, &entities)
+                }
+                Skill::Recall => self.recall(bound, &entities),
+                Skill::Run => {
+                    self.weigh(&target, certainty, false);
+                    self.run(act, bound, &entities)
+                }
+                Skill::Unplan => {
+                    if !self.unplan(|id| entities.contains(id), false) {
+                        self.refuse(self.voice.about("later-none-for", &entities));
+                    }
+                }
                 Skill::Why => self.agenda.parts.push(Part::Demand(Request::Query(Query::Why(entities.clone())))),
                 Skill::Action => {
                     self.weigh(&target, certainty, entities.iter().any(|id| self.is_guarded(id)));

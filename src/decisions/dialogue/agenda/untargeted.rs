@@ -50,6 +50,23 @@ impl AgendaBuilder<'_> {
                 ));
             }
             Skill::Undo => self.agenda.parts.push(Part::Undo),
+            Skill::Planned => self.list_planned(),
+            Skill::Cheapest => self.cheapest(act, bound),
+            Skill::Saved => self.saved(act),
+            Skill::Used => self.used(act),
+            Skill::Unplan => {
+                let cars = self.cars();
+                if !self.unplan(|id| cars.contains(id), bound.word("vehicle").is_none()) {
+                    self.refuse_for("later-none", act);
+                }
+            }
+            Skill::Run => match &self.cars()[..] {
+                [] => self.refuse_for("run-no-car", act),
+                [car] => self.run(act, bound, std::slice::from_ref(car)),
+                cars => self.refuse(
+                    self.voice.say("run-which-car", &[("choices", self.voice.name_list("list-or", cars, 5).into())]),
+                ),
+            },
             Skill::Action => self.action(bound, Vec::new(), &act.targets),
             _ => match self.spared(at, bound).map(|spare| energy_words::request(bound, act.roles, spare)) {
                 Err(exception) => self.refuse_exception(exception, act),

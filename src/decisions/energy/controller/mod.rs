@@ -34,7 +34,7 @@ use super::progress::RunTally;
 use super::reconciler::{Gates, Move, Reconciler};
 use super::report::{Notice, Report};
 use super::request::ClaimId;
-use super::safety_net::{Net, SafetyNet, needs_net};
+use super::safety_net::{Net, SafetyNet, needs_net, nets_return};
 use super::situation::Situation;
 use super::surplus::SurplusFollower;
 use super::write_ahead::WriteAhead;
@@ -318,6 +318,19 @@ impl Controller {
             self.ledger.duties.remove(&id);
         }
         self.ledger.battery.take_if(|forced| forced.sent_at < Some(time));
+        self.ledger.later.drop_steps(|own, step| {
+            step.left.is_some() && own.made_at < time && step.command.entities().iter().all(|id| nets_return(id, at))
+        });
+    }
+
+    /// Whether no ledger is being written.
+    pub fn is_stored(&self) -> bool {
+        self.disk.is_settled()
+    }
+
+    /// Whether the last write has worked.
+    pub fn can_store(&self) -> bool {
+        self.disk.works()
     }
 
     /// Whether nothing is being written or sent.

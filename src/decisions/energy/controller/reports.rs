@@ -133,6 +133,12 @@ impl Controller {
         }
     }
 
+    /// The runs and the scheduled events, each by its time.
+    pub fn planned(&self, at: &Situation) -> Vec<Report> {
+        let runs = self.ledger.claims.runs.iter().map(|run| self.standing_run_report(run, at));
+        runs.chain(self.ledger.claims.scheduled().iter().map(Scheduled::report)).collect()
+    }
+
     pub fn overview(&self, at: &Situation) -> Overview {
         let claims = &self.ledger.claims;
         let running = claims.events().iter().map(|event| self.event_report(event, at));
@@ -147,6 +153,7 @@ impl Controller {
             window_average: self.meter.usage.window(window, at.now).average(),
             month_peak: self.ledger.peak.of(window, &at.home.layout.zone, at.now),
             saved_money: self.ledger.saved_money,
+            later: self.ledger.later.pending.iter().map(|own| (own.clone(), String::new())).collect(),
             currency: at.feeds.currency.clone(),
             mode: self.ledger.mode,
             events: running.chain(claims.scheduled().iter().map(Scheduled::report)).collect(),

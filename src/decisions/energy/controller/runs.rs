@@ -65,6 +65,7 @@ impl Controller {
             let progress = self.tallies.remove(&run.id).map_or_else(|| run.progress.clone(), |tally| tally.progress);
             let run = Run { progress, ..run.clone() };
             self.ledger.saved_money += run.progress.saved_money();
+            self.ledger.savings.add(run.progress.saved_money(), &at.home.layout.zone, at.now);
             if let (Need::Level(target), true) = (run.need, run.progress.is_full && !run.is_taken && renews) {
                 self.ledger
                     .full_cars

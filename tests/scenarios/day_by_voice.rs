@@ -32,6 +32,7 @@ fn a_run_at_the_cheapest_time_is_explained_and_its_saving_told() {
         home.say("when is power cheapest today?").text,
         "Power is cheapest from 04:00 to 05:00, at 0.08 euros a kilowatt hour."
     );
+    assert!(home.say("when is power cheapest this evening?").text.starts_with("Power is cheapest from 17:00"));
     assert_eq!(home.say("run the water tank when it's cheapest").text, "For how long?");
     assert!(agreed(&mut home, "one hour", "yes").starts_with("Water tank will start at 04:00"));
     assert!(home.say("why is the water tank off?").text.contains("04:00"));

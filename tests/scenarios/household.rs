@@ -48,6 +48,26 @@ fn what_may_open_the_home_is_passed_on_only_with_the_locks_and_doors_to_guard() 
 }
 
 #[test]
+fn an_item_goes_on_the_only_list_as_it_was_said() {
+    let mut home =
+        Scenario::utility_room(json!({"todo.jobs": {"name": "Jobs"}, "todo.shopping_list": {}, "light.lamp": {}}));
+    assert_eq!(home.say("add Turn on the lamp to my todo list").text, "Added \"Turn on the lamp\" to Jobs.");
+    home.say("don't put the bins on my list");
+    assert_eq!((home.outside.sent.len(), home.is_on("light.lamp")), (1, false));
+}
+
+#[test]
+fn a_question_about_someone_is_no_command() {
+    let mut home = Scenario::utility_room(
+        json!({"light.own": {"name": "Dave's lamp"}, "light.porch": {"name": "Front porch light"}}),
+    );
+    for sentence in ["did dave turn on the porch light", "does dave still have his light on"] {
+        home.say(sentence);
+        assert!(home.outside.sent.is_empty(), "{sentence}");
+    }
+}
+
+#[test]
 fn a_group_with_a_garage_door_in_it_opens_only_after_a_yes() {
     for sentence in ["open the outside covers", "open the outsde covers", "open all the covers", "open everything"] {
         let mut home = house();

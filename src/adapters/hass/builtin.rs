@@ -12,6 +12,10 @@ use crate::agent::{Pass, Reply, Utterance};
 use crate::base::home::EntityId;
 use crate::decisions::dialogue::Terms;
 
+/// The intents whose names start so reach no lock or cover, though all of a room's entities are listed as their targets.
+const HARMLESS: [&str; 8] =
+    ["HassGet", "HassMedia", "HassSetVolume", "HassVacuum", "HassClimate", "HassLight", "HassFan", "HassLawnMower"];
+
 /// What the built-in agent's templates make of a sentence. Its loose matcher is not asked.
 #[derive(Default, Deserialize)]
 #[serde(default)]
@@ -37,7 +41,8 @@ impl Recognition {
     /// Whether it may unlock or open one of these. To the built-in agent, a lock is on when it is locked.
     fn may_open(&self, guarded: &[EntityId]) -> bool {
         let is_harmless = |id: &EntityId| match self.intent.get("name").map_or("", String::as_str) {
-            "HassGetState" | "HassStopMoving" => true,
+            "HassStopMoving" => true,
+            name if HARMLESS.iter().any(|family| name.starts_with(family)) => true,
             "HassTurnOn" => id.domain() == "lock",
             "HassTurnOff" => id.domain() != "lock",
             _ => false,

@@ -3,7 +3,7 @@
 use super::amounts::{Amount, Measure};
 use super::class::{Role, Roles};
 use super::lexicon::Sense;
-use super::moment::{Moment, TimeWord};
+use super::moment::{Figure, Moment, TimeWord};
 use super::pack::{Joint, Mood, Skill};
 use super::target::Target;
 
@@ -55,6 +55,22 @@ impl When {
 
     pub fn is_readable(&self) -> bool {
         self.points().all(|point| point.time().map_or(matches!(point, Point::State(_)), |moment| !moment.is_vague))
+    }
+
+    /// Its start, if that is a time of day.
+    pub fn hour(&self) -> Option<&Moment> {
+        self.start.as_ref()?.time().filter(|moment| moment.clock().is_some())
+    }
+
+    /// What a bare number would make of its hour, its delay or its duration, in the unit that this had.
+    pub fn renumbered(&self, value: f64) -> Option<Self> {
+        let scaled = |span: f64| value * [3600.0, 60.0].into_iter().find(|unit| span % unit == 0.0).unwrap_or(1.0);
+        let moment = match (self.start.as_ref().and_then(Point::time), self.lasts) {
+            (None, Some(span)) => return Some(Self { lasts: Some(scaled(span)), ..Self::default() }),
+            _ if self.hour().is_some() => Moment { figures: vec![Figure::Number(value)], ..Moment::default() },
+            (moment, _) => Moment::after(scaled(moment?.seconds()?)),
+        };
+        Some(Self { start: Some(Point::Time(moment)), ..Self::default() })
     }
 
     pub fn has(&self, word: TimeWord) -> bool {
@@ -124,6 +140,8 @@ pub struct Act {
     pub amounts: Vec<Amount>,
     /// Words that the grammar has no part for. An intent whose templates spell them out explains them.
     pub unexplained: Vec<String>,
+    /// Words that are kept as they were said, such as an item for a list.
+    pub quoted: Option<String>,
     pub roles: Roles,
     /// The way it was put leaves a doubt, so ask first.
     pub is_unsure: bool,

@@ -3,10 +3,10 @@
 use std::collections::HashSet;
 use std::sync::Arc;
 
-use super::act::{Act, Point, When};
+use super::act::Act;
 use super::amounts::{Amount, Measure};
 use super::class::{Role, Roles};
-use super::moment::{Figure, Moment};
+
 use super::pack::{AMOUNT_SLOTS, Intent, Pack, Skill};
 use super::target::Target;
 
@@ -235,15 +235,12 @@ impl Act {
     /// This request with the targets and values that a fragment gives in place of its own.
     pub fn amended(&self, by: &Self, pack: &Pack) -> Self {
         // "At seven, no, make that eight."
-        let has_hour = self.when.start.as_ref().and_then(Point::time).is_some_and(|moment| moment.clock().is_some());
         if let [Amount { value, measure: Measure::Bare, .. }] = by.amounts[..]
-            && has_hour
             && self.amounts.is_empty()
             && by.said.is_empty()
+            && let Some(when) = self.when.renumbered(value)
         {
-            let start = Some(Point::Time(Moment { figures: vec![Figure::Number(value)], ..Moment::default() }));
-            return self
-                .amended(&Self { amounts: Vec::new(), when: When { start, ..When::default() }, ..by.clone() }, pack);
+            return self.amended(&Self { amounts: Vec::new(), when, ..by.clone() }, pack);
         }
         let mut amended = self.clone();
         if by.targets.iter().any(|new| new.has_device() || new.has_place() || new.roles.any(&[Role::All, Role::Other]))

@@ -2,7 +2,7 @@
 
 use std::ops::Range;
 
-use super::act::{Act, Said};
+use super::act::{Act, Point, Said};
 use super::amounts::Amount;
 use super::class::{Role, Roles};
 use super::lattice::Lattice;
@@ -36,6 +36,7 @@ struct Builder<'l, 'a> {
     times: Vec<Phrase<'a>>,
     /// The mark of a phrase of time that has just been taken back.
     slip: Option<Mark>,
+    quote_start: Option<usize>,
 }
 
 impl<'l, 'a> Builder<'l, 'a> {
@@ -98,7 +99,20 @@ impl<'l, 'a> Builder<'l, 'a> {
         }
     }
 
+    /// "Now" and "today" count even where they are read as fillers.
+    fn note_date(&mut self, token: &Token) {
+        let when = &mut self.clause.act.when;
+        when.says_now |= token.times.contains(&TimeWord::Now);
+        if self.clause.act.mood == Mood::Question
+            && (token.is(Role::Filler) || token.is(Role::Glue))
+            && token.times == [TimeWord::Today]
+        {
+            when.start = Some(Point::Time(Moment { words: token.times.into(), ..Moment::default() }));
+        }
+    }
+
     fn take(&mut self, token: &'l Token<'a>) {
+        self.note_date(token);
         let next_word = self.next_word.take();
         let before =
             self.clause.tokens.iter().rev().filter(|before| !before.is(Role::Filler) && !before.is(Role::Article));
@@ -114,7 +128,6 @@ impl<'l, 'a> Builder<'l, 'a> {
         if !token.senses.is_empty() {
             act.said.push(Said { senses: token.senses.into(), text: self.lattice.text(token.words.clone()).into() });
         }
-        act.when.says_now |= token.times.contains(&TimeWord::Now);
         let is_of_time =
             token.times.iter().any(|word| word.class() == self.lattice.pack.vocabulary.classes.name(token.class));
         if let Some(Phrase { lead: lead @ None, .. }) = self.times.last_mut() {
@@ -185,6 +198,7 @@ impl<'l, 'a> Builder<'l, 'a> {
                 self.times.push(Phrase { mark, moment: Moment::default(), lead: None, replaces: self.slip.take() })
             }
             Mark::Retimed => self.slip = self.times.pop().map(|phrase| phrase.mark),
+            Mark::Quoted => act.quoted = self.quote_start.replace(at).map(|start| self.lattice.text(start..at).into()),
             Mark::Unsure => act.is_unsure = true,
             Mark::Odd | Mark::Stranger | Mark::Free => self.next_word = Some(mark),
             Mark::End | Mark::Second => {}
@@ -330,6 +344,7 @@ pub fn clauses<'l, 'a>(steps: &[Step<'l, 'a>], lattice: &'l Lattice<'a>, names: 
             is_excepting: false,
             times: Vec::new(),
             slip: None,
+            quote_start: None,
         };
         for (at, step) in steps.iter().enumerate() {
             match *step {
@@ -347,7 +362,9 @@ pub fn clauses<'l, 'a>(steps: &[Step<'l, 'a>], lattice: &'l Lattice<'a>, names: 
         let tail = next.iter().take_while(|step| !matches!(step, Step::Mark(Mark::Clause(_))));
         for token in tail.filter_map(|step| if let Step::Token(token) = step { Some(token) } else { None }) {
             is_joined |= token.is(Role::And);
-            builder.clause.act.when.says_now |= !is_joined && token.times.contains(&TimeWord::Now);
+            if !is_joined {
+                builder.note_date(token);
+            }
             let roles = if token.is(Role::Asked) {
                 Role::Asked.into()
             } else {

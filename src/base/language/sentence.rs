@@ -241,9 +241,9 @@ fn doubts_last(before: &Act, act: &Act) -> bool {
         // "…, but only a little."
         (Mood::Remark | Mood::Unknown | Mood::Fragment, Joint::But) => act.names_nothing(),
         (Mood::Unknown | Mood::Fragment | Mood::Question, Joint::None | Joint::Pause) => true,
-        // In "turn down the job offer", the aside is the object. After a time, it may be the rest of it.
+        // In "turn down the job offer", the aside is the object. After an hour, it may be its date.
         (Mood::Remark, Joint::None) => {
-            !act.has(Role::Subject) && (before.targets[0].is_empty() || !before.when.is_now())
+            !act.has(Role::Subject) && (before.targets[0].is_empty() || before.when.hour().is_some())
         }
         _ => false,
     }
@@ -341,13 +341,19 @@ pub fn join(clauses: Vec<Act>, pack: &Pack) -> Vec<Act> {
         // "A taxi close to me" closes nothing, and "it's nice and bright" brightens nothing.
         let is_rest_of_talk =
             acts[at - 1].mood == Mood::Unknown && acts[at].joint == Joint::And && !acts[at].has_verb();
-        if acts[at].is_order()
-            && (acts[at].joint == Joint::None || is_rest_of_talk)
-            && acts[at].targets[0].is_empty()
+        // "Did Dave turn on the light" is one question.
+        let (before, act) = (&acts[at - 1], &acts[at]);
+        let is_rest_of_question = before.mood == Mood::Question
+            && before.has(Role::Whether)
+            && !before.has_values()
+            && act.joint == Joint::None
+            && !act.has(Role::Polite);
+        let is_aimless = (act.joint == Joint::None || is_rest_of_talk)
+            && act.targets[0].is_empty()
             && (is_rest_of_talk
-                || acts[at - 1].mood == Mood::Question
-                || !acts[at].intents(pack).first().is_some_and(|best| best.intent.terse))
-        {
+                || before.mood == Mood::Question
+                || !act.intents(pack).first().is_some_and(|best| best.intent.terse));
+        if act.is_order() && (is_aimless || is_rest_of_question) {
             (acts[at].mood, acts[at].skill) = (Mood::Unknown, None);
         }
         // Before a command, a clause with no verb that fits nothing in the home is chatter.

@@ -52,22 +52,29 @@ pub fn read(act: &mut Act, phrases: &[Phrase], moves_cover: bool) {
 }
 
 /// The time that a clause gives to its neighbours, if that is all it does.
-fn given_by(act: &Act) -> Option<When> {
+fn given_by(act: &Act, next: Option<&Act>) -> Option<When> {
+    let unknown = || Some(When { start: Some(Point::Unknown(act.text.clone())), ..When::default() });
     let state = || Some(Point::State(Box::new(act.clone())));
     match act.mood {
         Mood::Once if act.skill.is_some() => Some(When { start: state(), ..When::default() }),
         Mood::Until if act.skill.is_some() => Some(When { end: state(), ..When::default() }),
-        Mood::Condition if !act.when.is_now() => Some(act.when.clone()),
-        Mood::Condition | Mood::Once | Mood::Until => {
-            Some(When { start: Some(Point::Unknown(act.text.clone())), ..When::default() })
+        // "When has it finished turn it off" may have been misheard.
+        Mood::Question
+            if act.skill == Some(Skill::Recall)
+                && !act.has(Role::Asked)
+                && next.is_some_and(|next| next.is_order() && next.joint != Joint::And) =>
+        {
+            unknown()
         }
+        Mood::Condition if !act.when.is_now() => Some(act.when.clone()),
+        Mood::Condition | Mood::Once | Mood::Until => unknown(),
         _ => None,
     }
 }
 
 /// Gives each condition to the clause that it stands with, and drops it. One that Steward can't follow goes to all.
 fn attach(acts: &mut Vec<Act>) {
-    let given: Vec<_> = acts.iter().map(given_by).collect();
+    let given: Vec<_> = acts.iter().enumerate().map(|(at, act)| given_by(act, acts.get(at + 1))).collect();
     if given.iter().all(Option::is_some) {
         return;
     }
@@ -80,6 +87,11 @@ fn attach(acts: &mut Vec<Act>) {
         let (before, after) = ((0..at).rfind(is_host), (at..acts.len()).find(is_host));
         let leads = before.is_none() || (matches!(acts[at].joint, Joint::And | Joint::But) && after.is_some());
         let (host, is_unsure) = (if leads { after } else { before }, acts[at].is_unsure);
+        // The built-in agent needs the time's words.
+        let words = acts[at].text.clone();
+        if let Some(act) = host.map(|host| &mut acts[host]).filter(|act| act.mood == Mood::Foreign) {
+            act.text = if leads { format!("{words} {}", act.text) } else { format!("{} {words}", act.text) };
+        }
         for (index, act) in acts.iter_mut().enumerate() {
             if Some(index) == host || (!when.is_readable() && act.mood != Mood::Question) {
                 act.when = When { leads, ..std::mem::take(&mut act.when).and(when) };
@@ -144,10 +156,8 @@ pub fn spread(acts: &mut Vec<Act>, pack: &Pack) {
     }
     // In "I work at home on Friday, so heat the study at seven", the hour may be on that day.
     if acts.iter().any(|act| act.mood == Mood::Remark && act.has(Role::Time)) {
-        let lacks_day =
-            |moment: &Moment| moment.clock().is_some() && moment.words.iter().all(|word| *word > TimeWord::DayAfter);
-        acts.iter_mut()
-            .for_each(|act| act.is_unsure |= act.when.start.as_ref().and_then(Point::time).is_some_and(lacks_day));
+        let lacks_day = |moment: &Moment| moment.words.iter().all(|word| *word > TimeWord::DayAfter);
+        acts.iter_mut().for_each(|act| act.is_unsure |= act.when.hour().is_some_and(lacks_day));
     }
     // A wish is about the room as it is now.
     acts.iter_mut().filter(|act| act.mood == Mood::Wish && !act.when.is_now()).for_each(|act| act.mood = Mood::Remark);

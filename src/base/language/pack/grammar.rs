@@ -67,6 +67,7 @@ pub enum Mark {
     Lasting,
     Deadline,
     Retimed,
+    Quoted,
     Unsure,
     Odd,
     Stranger,

@@ -5,6 +5,7 @@ mod day;
 mod deferred;
 mod history;
 mod instructions;
+mod lists;
 mod targeted;
 mod untargeted;
 
@@ -196,6 +197,7 @@ impl<'a> AgendaBuilder<'a> {
             }
             Verdict::Request(_, asks_first) => self.request(at, asks_first),
             _ if self.is_an_exception(at) => {}
+            Verdict::Pass(..) if self.add_to_list(act) => {}
             Verdict::Pass(terms, key) => self.pass(act, terms, known(key), &act.text),
             Verdict::Refuse(key) => self.refuse(say(key)),
             Verdict::Tell(_) if act.mood == Mood::Negation && self.call_off(act) => self.agenda.is_ours = true,
@@ -248,7 +250,8 @@ impl<'a> AgendaBuilder<'a> {
         self.defer(parts, &timing);
         let is_done = |part: &Part| !matches!(part, Part::Pass { .. } | Part::Say { worked: false, .. });
         self.agenda.is_ours |= self.agenda.parts[parts..].iter().any(is_done)
-            && (self.agenda.doubts.len() == doubts || best.intent.confirm);
+            && (self.agenda.doubts.len() == doubts || best.intent.confirm)
+            && (best.intent.does != Skill::Say || self.acts.len() == 1);
         self.agenda.settled.push(settled);
     }
 

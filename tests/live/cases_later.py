@@ -82,7 +82,9 @@ async def case_the_recorder_tells_when_and_who(rig):
 async def case_the_energy_dashboard_tells_what_was_used(rig):
     async with providers(rig):
         midnight = datetime.now(ATHENS).replace(hour=0, minute=0, second=0, microsecond=0).astimezone(UTC)
-        rows = [{"start": (midnight - timedelta(hours=back)).isoformat(), "sum": 50 - back / 2} for back in range(40, 0, -1)]
+        rows = [
+            {"start": (midnight - timedelta(hours=back)).isoformat(), "sum": 50 - back / 2} for back in range(40, 0, -1)
+        ]
         about = {"statistic_id": "sensor.bought", "source": "recorder", "name": None, "unit_of_measurement": "kWh"}
         about |= {"has_sum": True, "mean_type": 0, "unit_class": "energy"}
         await rig.ws("recorder/import_statistics", metadata=about, stats=rows)

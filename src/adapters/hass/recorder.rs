@@ -16,8 +16,9 @@ use crate::decisions::past::Actor;
 /// A state in the history's short form.
 #[derive(Deserialize)]
 struct Past {
+    /// `None` from when the entity was removed.
     #[serde(rename = "s")]
-    state: String,
+    state: Option<String>,
     /// In seconds since 1970.
     #[serde(rename = "lu")]
     at: f64,
@@ -44,7 +45,7 @@ pub async fn states_since(client: &Client, id: &EntityId, since: Time) -> Result
     });
     let all: BTreeMap<String, Vec<Past>> = client.call(query).await?;
     let known = |Past { state, at }| {
-        let (_, state) = Row::deserialize(json!({"entity_id": id, "state": state})).ok()?.into_state(Scale::Celsius);
+        let (_, state) = Row::deserialize(json!({"entity_id": id, "state": state?})).ok()?.into_state(Scale::Celsius);
         (state.available && !state.is_unknown).then(|| (Time::from_millis((at * 1e3) as i64), state.setting))
     };
     Ok(all.into_values().flatten().filter_map(known).collect())

@@ -121,7 +121,7 @@ def test_a_load_is_opted_in_with_one_click_and_a_name_stays_text(odd_home, visit
         go(page, name)
         shows(page, HOSTILE)
     press(page, "Not understood or not done")
-    shows(page, "I can't find")
+    shows(page, "I haven't changed anything")
     assert page.locator("main script, main img").count() == 0
     go(page, "Loads")
     page.get_by_label("Protect").check()

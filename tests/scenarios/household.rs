@@ -57,6 +57,14 @@ fn an_item_goes_on_the_only_list_as_it_was_said() {
 }
 
 #[test]
+fn everything_is_not_switched_if_what_narrows_it_is_not_understood() {
+    let mut home = Scenario::summer();
+    home.language = "de".into();
+    home.say("fahr alles wieder hoch, was du zum Sparen gedrosselt hast");
+    assert!(home.outside.sent.is_empty());
+}
+
+#[test]
 fn a_question_about_someone_is_no_command() {
     let mut home = Scenario::utility_room(
         json!({"light.own": {"name": "Dave's lamp"}, "light.porch": {"name": "Front porch light"}}),

@@ -44,6 +44,13 @@ fn a_delayed_command_is_listed_and_fires_once() {
 }
 
 #[test]
+fn a_time_between_a_command_and_a_remark_is_the_commands() {
+    let mut home = home();
+    let reply = home.say("turn on the towel rail in about ten minutes I'm not quite awake");
+    assert_eq!(reply.text, "I'll turn on Towel rail in 10 minutes.");
+}
+
+#[test]
 fn an_hour_is_the_next_that_makes_sense() {
     let mut home = home();
     home.advance(minutes(9 * 60));

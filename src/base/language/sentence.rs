@@ -228,6 +228,12 @@ fn doubts_last(before: &Act, act: &Act) -> bool {
     match (act.mood, act.joint) {
         // "Turn it off is just what you mustn't do."
         (Mood::Question, Joint::None) if act.names_nothing() => true,
+        // In "everything, which you turned down, …", it says what "everything" is.
+        (Mood::Question, Joint::None | Joint::Pause)
+            if before.roles.any(&[Role::All, Role::Everything]) && !act.unexplained.is_empty() =>
+        {
+            true
+        }
         _ if act.request().is_some() || act.mood == Mood::Foreign => false,
         // "Open the blinds? Over my dead body."
         _ if before.is_order() && before.has(Role::Asked) && !before.has(Role::Polite) => !act.has(Role::Subject),

@@ -108,16 +108,23 @@ pub fn spread(acts: &mut Vec<Act>, pack: &Pack) {
     for at in 0..acts.len() {
         let (act, next) = (&acts[at], acts.get(at + 1));
         let moment = act.when.start.as_ref().and_then(Point::time).filter(|_| act.mood == Mood::Condition);
-        let opens_remark = next.is_some_and(|next| next.mood == Mood::Remark && next.joint == Joint::None);
+        let ends_order = at > 0 && acts[at - 1].is_order() && matches!(act.joint, Joint::None | Joint::Pause);
+        let opens_remark =
+            !ends_order && next.is_some_and(|next| next.mood == Mood::Remark && next.joint == Joint::None);
         let ends_remark = at > 0 && acts[at - 1].mood == Mood::Remark && act.joint == Joint::None;
         let has_sequel = next.is_some_and(|next| next.is_order() && next.joint == Joint::And);
         match moment {
             // In "yesterday it was dark, …" and "I did that this morning, …", the time is the remark's.
-            Some(moment) if opens_remark && !moment.repeats() || ends_remark && moment.may_be_past() => {
+            Some(moment)
+                if opens_remark && !moment.repeats() && moment.figures.is_empty()
+                    || ends_remark && moment.may_be_past() =>
+            {
                 acts[at] = Act::of(Mood::Remark, &act.text)
             }
             // In "I'm leaving at seven turn it off", it may be either's.
-            _ if ends_remark && act.mood == Mood::Condition && !act.when.is_now() => acts[at].is_unsure = true,
+            _ if (ends_remark || opens_remark) && act.mood == Mood::Condition && !act.when.is_now() => {
+                acts[at].is_unsure = true
+            }
             // "Five minutes, and then …"
             None if act.mood == Mood::Condition
                 && has_sequel

@@ -120,8 +120,10 @@ def test_a_load_is_opted_in_with_one_click_and_a_name_stays_text(odd_home, visit
     for name in ("Now", "Plan", "History"):
         go(page, name)
         shows(page, HOSTILE)
+    missed = f"Grandma said {HOSTILE}"
+    demo.api("POST", "messages", {"text": missed})
     press(page, "Not understood or not done")
-    shows(page, "I haven't changed anything")
+    shows(page, missed)
     assert page.locator("main script, main img").count() == 0
     go(page, "Loads")
     page.get_by_label("Protect").check()

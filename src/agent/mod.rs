@@ -104,7 +104,7 @@ impl Agent {
     }
 
     fn voice(&self, language: &str) -> Voice<'_> {
-        Voice { pack: &self.turn_runner.languages.or_fallback(language).pack, home: self.home() }
+        Voice::of(&self.turn_runner.languages, language, self.home())
     }
 
     fn described(&self, mut overview: Overview, now: Time) -> Overview {
@@ -360,7 +360,7 @@ impl Agent {
         outputs.extend(self.controller.unsaved(at.now).map(|ledger| Output::Save(Box::new(ledger))));
         if self.connected && !self.stops {
             let TurnRunner { languages, .. } = &self.turn_runner;
-            let voice = |language: &str| Voice { pack: &languages.or_fallback(language).pack, home: at.home };
+            let voice = |language: &str| Voice::of(languages, language, at.home);
             let names = || self.turn_runner.names(languages.or_fallback(&at.home.layout.language), at.home);
             again |= self.later_runner.advance(&mut self.controller, &mut self.executor, (voice, names), &at);
         }

@@ -101,7 +101,7 @@ impl TurnRunner {
     }
 
     pub fn act(&mut self, ticket: u64, id: &EntityId, setting: Setting, home: &Home) {
-        let voice = Voice { pack: &self.languages.or_fallback("").pack, home };
+        let voice = Voice::of(&self.languages, "", home);
         let instruction = home.get(id).map(|entity| voice.instruction(entity, &entity.state.setting, setting, ""));
         self.turns.insert(
             ticket,
@@ -194,7 +194,7 @@ impl TurnRunner {
             if let Some(conversation) = self.conversations.get(&turn.utterance.conversation) {
                 conversation.remember(outcomes);
             }
-            let voice = Voice { pack: &self.languages.or_fallback(&turn.utterance.language).pack, home };
+            let voice = Voice::of(&self.languages, &turn.utterance.language, home);
             let (text, worked) = voice.outcomes(instructions, outcomes);
             turn.say(&text, worked);
         }
@@ -202,7 +202,7 @@ impl TurnRunner {
 
     pub fn reported(&mut self, ticket: u64, report: &Report, at: &Situation) {
         if let Some(turn) = self.turns.get_mut(&ticket) {
-            let voice = Voice { pack: &self.languages.or_fallback(&turn.utterance.language).pack, home: at.home };
+            let voice = Voice::of(&self.languages, &turn.utterance.language, at.home);
             turn.say(&voice.report(report, at.now), report.did_something());
         }
     }
@@ -211,7 +211,7 @@ impl TurnRunner {
         if let Some(turn) = self.turns.get_mut(&ticket)
             && let Waiting::Recall(recall) = &turn.waiting
         {
-            let voice = Voice { pack: &self.languages.or_fallback(&turn.utterance.language).pack, home: at.home };
+            let voice = Voice::of(&self.languages, &turn.utterance.language, at.home);
             let (text, worked) = voice.recalled(recall, recalled, at.now);
             turn.say(&text, worked);
         }
@@ -225,7 +225,7 @@ impl TurnRunner {
         controller: &mut Controller,
         at: &Situation,
     ) {
-        let voice = Voice { pack: &self.languages.or_fallback(&turn.utterance.language).pack, home: at.home };
+        let voice = Voice::of(&self.languages, &turn.utterance.language, at.home);
         if !controller.ledger.later.has_room_for(instructions.len()) {
             return turn.say(&voice.say("later-full", &[]), false);
         }
@@ -302,7 +302,7 @@ impl TurnRunner {
         for (&ticket, turn) in &mut turns {
             let is_trial = outlets.controller.ledger.mode == Mode::Trial;
             let languages = self.languages.clone();
-            let voice = Voice { pack: &languages.or_fallback(&turn.utterance.language).pack, home: at.home };
+            let voice = Voice::of(&languages, &turn.utterance.language, at.home);
             if let Waiting::Stored(id) = turn.waiting
                 && outlets.controller.is_stored()
             {

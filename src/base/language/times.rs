@@ -103,8 +103,8 @@ fn attach(acts: &mut Vec<Act>) {
     acts.retain(|_| given.next().flatten().is_none());
 }
 
-/// A time that opens a clause holds for the commands that follow, and one that ends the sentence for those before.
-pub fn spread(acts: &mut Vec<Act>, pack: &Pack) {
+/// Settles whose a time is that stands by itself beside a remark, or before "and".
+fn settle(acts: &mut [Act]) {
     for at in 0..acts.len() {
         let (act, next) = (&acts[at], acts.get(at + 1));
         let moment = act.when.start.as_ref().and_then(Point::time).filter(|_| act.mood == Mood::Condition);
@@ -136,7 +136,10 @@ pub fn spread(acts: &mut Vec<Act>, pack: &Pack) {
             _ => {}
         }
     }
-    attach(acts);
+}
+
+/// A time that opens a clause holds for the commands that follow, and one that ends the sentence for those before.
+fn share(acts: &mut [Act]) {
     let orders: Vec<_> = (0..acts.len()).filter(|&at| acts[at].is_order()).collect();
     let is_free = |act: &Act| act.when.is_now() && !act.when.says_now;
     for pair in orders.windows(2) {
@@ -157,6 +160,13 @@ pub fn spread(acts: &mut Vec<Act>, pack: &Pack) {
             act.when = later.when;
         }
     }
+}
+
+/// Gives each clause the time that the sentence has for it.
+pub fn spread(acts: &mut Vec<Act>, pack: &Pack) {
+    settle(acts);
+    attach(acts);
+    share(acts);
     for act in acts.iter_mut().filter(|act| act.is_order() && act.has_deadline() && act.skill != Some(Skill::Run)) {
         act.skill = None;
         act.weigh(pack);

@@ -7,7 +7,7 @@ use std::time::Duration;
 use super::effect::Objection;
 use crate::base::command::{Command, Fate, Obstacle, Outcome};
 use crate::base::home::{Colour, Entity, EntityId, Home, Kind, Setting};
-use crate::base::language::{Args, Pack};
+use crate::base::language::{Args, Languages, Pack};
 use crate::base::units::{Celsius, Watts, percent_of};
 
 /// More names than this are counted instead of read out.
@@ -52,7 +52,12 @@ pub struct Voice<'a> {
     pub home: &'a Home,
 }
 
-impl Voice<'_> {
+impl<'a> Voice<'a> {
+    /// In English, if there is no pack for the language.
+    pub fn of(languages: &'a Languages, language: &str, home: &'a Home) -> Self {
+        Self { pack: &languages.or_fallback(language).pack, home }
+    }
+
     pub fn say(&self, key: &str, args: &Args) -> String {
         self.pack.say(key, args)
     }

@@ -101,7 +101,7 @@ impl TurnRunner {
     }
 
     pub fn act(&mut self, ticket: u64, id: &EntityId, setting: Setting, home: &Home) {
-        let voice = Voice::of(&self.languages, "", home);
+        let voice = Voice::of(&self.languages, &home.layout.language, home);
         let instruction = home.get(id).map(|entity| voice.instruction(entity, &entity.state.setting, setting, ""));
         self.turns.insert(
             ticket,

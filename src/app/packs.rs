@@ -90,8 +90,11 @@ pub fn stored_or_trained(pack: &Pack, folder: &Path) -> Result<Model> {
 }
 
 pub fn languages(settings: &Settings) -> Result<Languages> {
-    let languages = Languages::load(&sources(settings)?, |pack, _| stored_or_trained(pack, &models_dir(settings)))?;
-    let things = &languages.or_fallback("").pack.domains.things;
+    let languages = match settings.packs_dir {
+        Some(_) => Languages::load(sources(settings)?, |pack| stored_or_trained(pack, &models_dir(settings)))?,
+        None => Languages::shipped()?,
+    };
+    let things = &languages.packs.domains.things;
     let readings: Vec<_> =
         things.iter().filter(|thing| thing.vital && thing.means.is_empty()).map(|thing| thing.name.as_str()).collect();
     if let Some(name) = settings.health.keys().find(|name| !readings.contains(&name.as_str())) {

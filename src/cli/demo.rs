@@ -130,11 +130,13 @@ pub fn run(options: &Options, settings: Settings) -> Result<()> {
         bail!("the home has no area `{room}`{}", suggestion(room, rooms.keys().map(|id| &**id)));
     }
     if let Some(code) = options.chat.language.as_deref() {
-        let codes: Vec<_> =
-            app::packs::sources(&settings)?.iter().filter_map(|source| source.language().map(String::from)).collect();
-        let has_pack =
-            codes.iter().any(|own| code.split(['-', '_']).next().is_some_and(|code| own.eq_ignore_ascii_case(code)));
-        ensure!(has_pack, "there is no pack for the language `{code}`; give a code such as `en` or `de`");
+        let languages = app::packs::languages(&settings)?;
+        let codes: Vec<_> = languages.packs.codes().collect();
+        ensure!(
+            languages.code(code).is_some(),
+            "there is no pack for the language `{code}`; give one of {}",
+            codes.join(", ")
+        );
     }
     process::block_on(async {
         // A real Steward may have the port.

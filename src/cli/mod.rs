@@ -6,6 +6,7 @@ mod chat;
 mod day_file;
 mod demo;
 mod doctor;
+mod gaps;
 mod plan;
 mod process;
 mod real_home;
@@ -60,6 +61,8 @@ enum Command {
     },
     /// Train the intent classifier, and measure it on held-out templates
     Train(train::Options),
+    /// List the messages and words that a language's packs still lack
+    Gaps(gaps::Options),
     /// Let simulated residents talk to Steward, and score the dialogues
     Simulate(simulate::Options),
     /// Print every dialogue flow in Rasa's story format
@@ -98,6 +101,7 @@ fn run(cli: Cli) -> Result<()> {
         Command::Schedule(options) => schedule::run(&options),
         Command::Chat(options) => chat::run(&options, &settings),
         Command::Train(options) => train::run(&options, &settings),
+        Command::Gaps(options) => gaps::run(&options, &settings),
         Command::Simulate(options) => simulate::run(&options, &settings),
         Command::Stories(options) => stories::run(&options, &settings),
     }

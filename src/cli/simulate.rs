@@ -44,7 +44,7 @@ pub struct Options {
     /// Dialogues to estimate the residents' reactions from: DialogueKit's JSON, or a steward.db
     #[arg(long, value_name = "FILE")]
     history: Option<PathBuf>,
-    /// A folder with other wording, as en.toml and de.toml; with only one of them, give --language
+    /// A folder with other wording, with a file such as en.toml for each language that is to be spoken
     #[arg(long, value_name = "DIR")]
     wording: Option<PathBuf>,
     /// Write every dialogue to this file, in DialogueKit's JSON
@@ -85,11 +85,13 @@ fn simulator(options: &Options, settings: &Settings) -> Result<Simulator> {
         stages: Vec::new(),
         is_noisy: options.noise,
     };
-    for (code, shipped) in
-        Wording::SHIPPED.into_iter().filter(|(code, _)| language.as_ref().is_none_or(|language| language == code))
-    {
-        let (name, wording) =
-            text(options.wording.as_ref().map(|folder| folder.join(format!("{code}.toml"))), shipped)?;
+    let file = |code: &str| options.wording.as_ref().map(|folder| folder.join(format!("{code}.toml")));
+    let is_spoken = |code: &str| match &language {
+        Some(language) => language == code,
+        None => file(code).is_none_or(|file| file.exists()),
+    };
+    for (code, shipped) in Wording::shipped().filter(|(code, _)| is_spoken(code)) {
+        let (name, wording) = text(file(code), shipped)?;
         let wording = Wording::parse(&name, &wording, &simulator.model)?;
         for home in own.clone().map_or_else(|| homes::shipped(code), |home| vec![home]) {
             let household = home.household(&Settings { health: settings.health.clone(), ..Settings::default() });
@@ -97,7 +99,8 @@ fn simulator(options: &Options, settings: &Settings) -> Result<Simulator> {
         }
     }
     if simulator.stages.is_empty() {
-        bail!("the simulated residents speak `en` and `de`");
+        let codes: Vec<_> = Wording::shipped().map(|own| own.0).collect();
+        bail!("the simulated residents speak {}, and `--wording` needs a file for one of those", codes.join(", "));
     }
     Ok(simulator)
 }

@@ -6,7 +6,7 @@ use anyhow::{Result, bail};
 
 use crate::app::packs;
 use crate::app::settings::Settings;
-use crate::base::language::Pack;
+use crate::base::language::Packs;
 use crate::base::text::suggestion;
 use crate::decisions::dialogue::stories;
 
@@ -18,8 +18,7 @@ pub struct Options {
 }
 
 pub fn run(options: &Options, settings: &Settings) -> Result<()> {
-    let all = Pack::load(&packs::sources(settings)?)?;
-    let pack = all.iter().find(|pack| pack.code() == "en").expect("English is shipped");
+    let pack = &Packs::new(packs::sources(settings)?)?.load("en")?;
     let domains = || pack.domains.intents.iter().map(|intent| intent.domain.as_str());
     if let Some(name) = options.domain.as_deref().filter(|name| domains().all(|domain| domain != *name)) {
         bail!("no domain `{name}` has intents{}", suggestion(name, domains()));

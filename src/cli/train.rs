@@ -7,18 +7,23 @@ use anyhow::Result;
 
 use crate::app::packs;
 use crate::app::settings::Settings;
-use crate::base::language::{Pack, learn};
+use crate::base::language::{Packs, learn};
 
 #[derive(clap::Args)]
 pub struct Options {
     /// Where to write the models [default: `models` in the data folder]
     #[arg(long, value_name = "DIR")]
     out: Option<PathBuf>,
+    /// Only this language [default: all]
+    #[arg(long, value_name = "CODE")]
+    language: Option<String>,
 }
 
 pub fn run(options: &Options, settings: &Settings) -> Result<()> {
     let folder = options.out.clone().unwrap_or_else(|| packs::models_dir(settings));
-    let (all, mut out) = (Pack::load(&packs::sources(settings)?)?, std::io::stdout());
+    let (sources, mut out) = (Packs::new(packs::sources(settings)?)?, std::io::stdout());
+    let codes: Vec<_> = options.language.as_deref().map_or_else(|| sources.codes().collect(), |code| vec![code]);
+    let all = codes.into_iter().map(|code| sources.load(code)).collect::<Result<Vec<_>>>()?;
     let mut rows = String::new();
     for (index, pack) in all.iter().enumerate() {
         let code = pack.code();

@@ -93,7 +93,7 @@ async def case_a_custom_sentence_wins_over_stewards_own_reading(rig):
 
 async def case_a_language_without_a_pack_goes_to_the_built_in_agent(rig):
     await rig.move_in(nine_rooms())
-    await rig.say("allume Hall Light", language="fr")
+    await rig.say("accendi Hall Light", language="it")
     assert (await rig.entities())["light.hall"]["state"] == "on"
 
 

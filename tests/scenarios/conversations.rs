@@ -117,7 +117,8 @@ fn play(case: &Value, homes: &Path, languages: &Arc<Languages>) -> Result<(), St
             transcript += &format!("{}\n    ", languages.or_fallback(&code).parse(text, &names));
         }
         if turn.get("agree").is_some_and(|agree| agree != false) && reply.asks && devices(&home) == before {
-            reply = home.say(if home.language == "de" { "ja" } else { "yes" });
+            let yes = languages.or_fallback(&home.language).pack.say("yes", &[]);
+            reply = home.say(turn["agree"].as_str().unwrap_or(&yes));
         }
         home.advance(Duration::from_secs(turn["wait"].as_u64().unwrap_or(0)));
         judged = devices(&home);

@@ -92,11 +92,11 @@ fn a_clause_under_a_condition_is_not_passed_on_without_it() {
 #[test]
 fn a_language_without_a_pack_is_passed_on_whole() {
     let mut home = nine_rooms();
-    home.language = "fr".into();
-    home.say("allume la lumière, and the hall");
+    home.language = "it".into();
+    home.say("accendi la luce, and the hall");
     assert_eq!(
         (home.outside.passed[0].utterance.text.as_str(), home.outside.passed[0].terms),
-        ("allume la lumière, and the hall", Terms::Unread)
+        ("accendi la luce, and the hall", Terms::Unread)
     );
 }
 

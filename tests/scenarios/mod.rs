@@ -54,7 +54,7 @@ fn keeps_models() -> bool {
 /// Stale models in `domains/models` are trained anew, unless they are to be kept.
 pub fn languages_on_disk() -> Arc<Languages> {
     let from_disk = |source: Source| Source { text: std::fs::read_to_string(&source.path).unwrap().into(), ..source };
-    let model = |pack: &Pack, _| {
+    let model = |pack: &Pack| {
         if !keeps_models() {
             return crate::app::packs::stored_or_trained(pack, "domains/models".as_ref());
         }
@@ -62,5 +62,5 @@ pub fn languages_on_disk() -> Arc<Languages> {
         let fingerprint = stale.lines().next().and_then(|header| header.rsplit(' ').next()).unwrap_or_default();
         Model::read(&stale.replacen(fingerprint, &pack.fingerprint, 1), pack)
     };
-    Arc::new(Languages::load(&Source::shipped().into_iter().map(from_disk).collect::<Vec<_>>(), model).unwrap())
+    Arc::new(Languages::load(Source::shipped().into_iter().map(from_disk).collect(), model).unwrap())
 }

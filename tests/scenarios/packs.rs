@@ -11,7 +11,7 @@ use crate::app::packs;
 use crate::app::settings::Settings;
 use crate::base::command::{Command, Value};
 use crate::base::language::learn::{self, Model};
-use crate::base::language::{Pack, Source};
+use crate::base::language::{Packs, Source};
 
 #[test]
 #[cfg_attr(debug_assertions, ignore = "a long run: use --release")]
@@ -74,7 +74,10 @@ fn fault(files: &[(&str, &str)]) -> String {
     std::fs::create_dir(folder.path().join("mine")).unwrap();
     files.iter().for_each(|(name, text)| std::fs::write(folder.path().join("mine").join(name), text).unwrap());
     let error = crate::app::packs::read_folder(folder.path())
-        .and_then(|own| Pack::load(&[Source::shipped(), own].concat()))
+        .and_then(|own| Packs::new([Source::shipped(), own].concat()))
+        .and_then(|packs| {
+            packs.codes().filter(|code| code.starts_with("en")).try_for_each(|code| packs.load(code).map(drop))
+        })
         .err()
         .unwrap();
     error.to_string().replace(&format!("{}/", folder.path().display()), "")
@@ -141,8 +144,7 @@ fn templates_and_phrases_that_expand_too_far_are_refused() {
 #[test]
 #[cfg_attr(debug_assertions, ignore = "a long run: use --release")]
 fn training_is_reproducible_and_a_stale_or_cut_model_is_refused() {
-    let mut packs = Pack::load(&Source::shipped()).unwrap();
-    let pack = packs.last_mut().unwrap();
+    let pack = &mut Packs::new(Source::shipped()).unwrap().load("en").unwrap();
     let (first, second) = std::thread::scope(|scope| {
         let first = scope.spawn(|| learn::train(pack).unwrap());
         let second = learn::train(pack).unwrap();

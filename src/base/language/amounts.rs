@@ -91,6 +91,15 @@ impl Amounts<'_, '_> {
             Some((end, more)) if (amount.measure, more.measure) == (Measure::Seconds, Measure::Seconds) => {
                 (end, Amount { value: amount.value + more.value, ..amount })
             }
+            // So is "1 h 30".
+            Some((next, more))
+                if (amount.measure, more.measure) == (Measure::Seconds, Measure::Bare)
+                    && next == end + 1
+                    && amount.value % 3600.0 == 0.0
+                    && (5.0..60.0).contains(&more.value) =>
+            {
+                (next, Amount { value: amount.value + more.value * 60.0, ..amount })
+            }
             _ => (end, amount),
         })
     }

@@ -21,7 +21,7 @@ roles! {
     // A pack's words have these.
     Verb "verb", Wish "wish", Filler "filler", Glue "glue", Article "article", Preposition "preposition",
     Pause "pause", And "and", Time "time", Room "room", Preference "preference", One "one", Minus "minus",
-    Auxiliary "auxiliary", To "to", By "by", At "at",
+    Loose "loose", Auxiliary "auxiliary", Until "until", To "to", By "by", At "at",
     // An act keeps these.
     Here "here", There "there", Everywhere "everywhere", All "all", Any "any", Everything "everything",
     Pronoun "pronoun", Rest "rest", Other "other", Same "same", Back "back", More "more", Forget "forget",

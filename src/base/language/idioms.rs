@@ -147,6 +147,14 @@ impl Stretch<'_, '_> {
         if idiom.has(&PLACES) || (idiom.has(&NOUNS) && !act.targets[0].loosened().has_place() && place.has_place()) {
             act.targets.iter_mut().for_each(|target| target.set_place(&place));
         }
+        // "In the kitchen and the hall".
+        for other in
+            places.iter().filter(|other| idiom.has(&PLACES) && !other.rooms.is_empty() && other.rooms != place.rooms)
+        {
+            let mut target = act.targets[0].clone();
+            target.set_place(other);
+            act.targets.push(target);
+        }
         for (own, said) in act.amounts.iter_mut().zip(self.tokens.iter().filter_map(|token| token.amount)) {
             (own.value, own.measure) = (said.value, said.measure);
         }

@@ -6,7 +6,7 @@ use std::rc::Rc;
 use super::amounts::{Amount, Amounts, Measure};
 use super::class::{Class, Role, Roles};
 use super::lexicon::{Entry, Sense};
-use super::moment::Figure;
+use super::moment::{Figure, TimeWord};
 use super::names::{MOST_WORDS, Names};
 use super::pack::{Exclusions, Intents, Pack};
 use super::respelling::Respelling;
@@ -24,6 +24,8 @@ const SECOND_CHOICE: u32 = 1;
 const NAMESAKE: u32 = 2;
 const OTHER_SENSE: u32 = 3;
 const GUESS: u32 = 4;
+/// Less than a command without a value costs.
+const LAST_RESORT: u32 = 5;
 
 pub struct Lattice<'a> {
     pub sentence: &'a str,
@@ -40,7 +42,8 @@ pub struct Lattice<'a> {
 
 impl<'a> Lattice<'a> {
     pub fn new(sentence: &'a str, pack: &'a Pack, names: &'a Names) -> Self {
-        let words = pack.vocabulary.spelling.words(sentence);
+        let respelling = Respelling { pack, names };
+        let words = respelling.words(sentence);
         let (count, readings) = (words.len(), vec![Vec::new(); words.len() * NODES_A_WORD + 1]);
         let mut lattice = Self { sentence, words, readings, phrases: Vec::new(), classes: vec![0; count], pack, names };
         lattice.phrases = (0..count).map(|at| lattice.phrases_at(at)).collect();
@@ -58,11 +61,10 @@ impl<'a> Lattice<'a> {
                 lattice.add_phrase(at * NODES_A_WORD, Token { also: classes(end), ..lattice.span(at..end) }, entry);
             }
         }
-        let respelling = Respelling { pack, names };
         let number = |word: &Word| word.number.or_else(|| respelling.number_of(&word.text));
         let amounts = Amounts { numbers: lattice.words.iter().map(number).collect(), phrases: &lattice.phrases };
         for (at, amount) in (0..count).map(|at| amounts.at(at)).collect::<Vec<_>>().into_iter().enumerate() {
-            amount.into_iter().for_each(|(end, amount)| lattice.add_amount(at..end, amount));
+            amount.into_iter().for_each(|(end, amount)| lattice.add_amounts(at..end, amount));
             let named = lattice.add_names(at);
             is_known[at..named].fill(true);
             lattice.add_word(at);
@@ -137,6 +139,13 @@ impl<'a> Lattice<'a> {
                 Some(Role::Feeling | Role::Preference) => {
                     Token { class, senses: entry.feeling.as_slice(), ..plain.clone() }
                 }
+                Some(Role::Value) if entry.roles.has(Role::Loose) => continue,
+                Some(Role::Verb) if entry.roles.has(Role::Loose) => {
+                    let verb = Token { roles: Role::Verb.into(), ..token };
+                    let action = self.valued(Token { cost: verb.cost + LAST_RESORT, ..verb.clone() }, &entry.senses);
+                    self.add(node, Role::Action, action);
+                    verb
+                }
                 Some(Role::Verb) if !entry.senses.is_empty() => Token {
                     class: Role::Action as Class,
                     roles: entry.roles.only(&[Role::Verb, Role::Hedge]),
@@ -175,6 +184,25 @@ impl<'a> Lattice<'a> {
         self.phrases[at].iter().fold(Roles::default(), |all, (_, entry)| all.and(entry.roles))
     }
 
+    /// Whether a phrase that starts at the word makes the number before it an hour.
+    fn follows_hour(&self, at: usize) -> bool {
+        let does = |word: &TimeWord| matches!(word.class(), "after_hour" | "before_hour");
+        self.phrases.get(at).is_some_and(|all| all.iter().any(|(_, entry)| entry.times.iter().any(does)))
+    }
+
+    /// "Sept heures" and "ocho y media" are amounts, and also an hour with the words that follow one. After "at" or
+    /// "until", they are only that.
+    fn add_amounts(&mut self, words: Range<usize>, amount: Amount) {
+        let at = words.start;
+        let hour = self.words[at].number.filter(|_| words.len() > 1 && self.follows_hour(at + 1));
+        hour.into_iter().for_each(|hour| self.add_amount(at..at + 1, Amount::new(hour, Measure::Bare)));
+        let leads_clock = |(end, entry): &(usize, &Entry)| *end == at && entry.roles.any(&[Role::At, Role::Until]);
+        let is_led = self.phrases[at.saturating_sub(MOST_WORDS)..at].iter().flatten().any(leads_clock);
+        if !(hour.is_some() && is_led && amount.measure == Measure::Seconds) {
+            self.add_amount(words, amount);
+        }
+    }
+
     fn add_amount(&mut self, words: Range<usize>, amount: Amount) {
         let (node, span) = (words.start * NODES_A_WORD, self.span(words));
         let (role, as_time) = match amount.measure {
@@ -193,6 +221,11 @@ impl<'a> Lattice<'a> {
         let (figure, extra) = match Figure::clock(self.text(span.words.clone())) {
             _ if role == Role::Duration => (Figure::Seconds(amount.value), 0),
             Some(clock) => (clock, 0),
+            None if self.follows_hour(span.words.end) || self.follows_hour(span.words.start.wrapping_sub(1)) => {
+                (Figure::Number(amount.value), 0)
+            }
+            // Nor is "ocho y media" the hour 8.5.
+            None if amount.value.fract() != 0.0 && span.words.len() > 1 => (Figure::Number(amount.value), 3 * GUESS),
             // "At 20" is more often a value.
             None => (Figure::Number(amount.value), if amount.value > 12.0 { GUESS } else { 0 }),
         };
@@ -246,13 +279,26 @@ impl<'a> Lattice<'a> {
     /// Speech to text may write one word as two, so words are run together. Returns where the longest name ends.
     fn add_names(&mut self, at: usize) -> usize {
         let (node, mut key, mut longest) = (at * NODES_A_WORD, String::new(), at);
+        let mut before_joiner = None;
         for end in (at + 1..=self.words.len()).take(MOST_WORDS) {
             let word = &self.words[end - 1];
+            // A joiner counts only as a name's first word or its last.
+            key.truncate(before_joiner.take().unwrap_or(key.len()));
+            if end > at + 1 && self.pack.vocabulary.spelling.joiners.contains(&word.text) {
+                before_joiner = Some(key.len());
+            }
             let is_article = || self.phrases[end - 1].iter().any(|(_, entry)| entry.roles.has(Role::Article));
             match &*word.text {
                 PAUSE | QUESTION_MARK => break,
                 _ if word.number == Some(1.0) && !is_article() => key.push('1'),
                 text => key.push_str(text),
+            }
+            // "Hal en" is no plural of "hal".
+            if end > at + 1
+                && self.pack.vocabulary.spelling.endings.contains(&word.text)
+                && self.roles_at(end - 1).has(Role::And)
+            {
+                continue;
             }
             if self.add_name(node, &|lattice| lattice.span(at..end), &key) {
                 longest = end;
@@ -349,7 +395,9 @@ impl<'a> Lattice<'a> {
         let (node, vocabulary) = (at * NODES_A_WORD, &self.pack.vocabulary);
         let gerund = Respelling { pack: self.pack, names: self.names }.gerund_of(&self.words[at].text);
         let role = if gerund.is_some() { Role::Gerund } else { Role::Action };
-        if vocabulary.lexicon.get(&self.words[at].text).is_some_and(|entry| entry.roles.has(Role::To)) {
+        if vocabulary.lexicon.get(&self.words[at].text).is_some_and(|entry| {
+            entry.roles.has(Role::To) || entry.roles.has(Role::Glue) && !entry.roles.has(Role::Verb)
+        }) {
             return;
         }
         let verb = Token { roles: Role::Verb.into(), also: self.classes[at], ..self.span(at..at + 1) };
@@ -360,15 +408,15 @@ impl<'a> Lattice<'a> {
         for particle in
             (at + 1..self.words.len()).take(if vocabulary.spelling.separable { FURTHEST_PARTICLE } else { 0 })
         {
-            let whole = vocabulary
-                .lexicon
-                .starting([&*stem, &self.words[particle].text].into_iter())
-                .find(|found| found.0 == 2);
-            let Some((_, entry)) = whole.filter(|(_, entry)| {
-                entry.roles.any(&[Role::Verb, Role::What]) && !entry.roles.any(&[Role::Article, Role::Polite])
-            }) else {
-                continue;
+            let rest = self.words[particle..].iter().take(vocabulary.spelling.particle_words.max(1));
+            let phrases = vocabulary.lexicon.starting([&*stem].into_iter().chain(rest.map(|word| word.text.as_str())));
+            let is_verb = |(length, entry): &(usize, &Entry)| {
+                (*length == 2 && entry.roles.has(Role::What) || *length > 1 && entry.roles.has(Role::Verb))
+                    && !entry.roles.any(&[Role::Article, Role::Polite])
             };
+            let is_particle =
+                || !self.roles_at(particle).has(Role::Auxiliary) || self.roles_at(particle).has(Role::Value);
+            let Some((length, entry)) = phrases.filter(is_verb).last().filter(|_| is_particle()) else { continue };
             let role = if entry.roles.has(Role::What) { Role::What } else { role };
             let head = Token {
                 particle: Some(particle),
@@ -385,7 +433,7 @@ impl<'a> Lattice<'a> {
                 Token {
                     cost: READING - SECOND_CHOICE,
                     also: self.classes[particle],
-                    ..self.span(particle..particle + 1)
+                    ..self.span(particle..particle + length - 1)
                 },
             );
         }

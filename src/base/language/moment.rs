@@ -47,6 +47,9 @@ pub enum TimeWord {
     /// These stand between minutes and an hour, or between a span and the sun.
     Past,
     To,
+    /// These stand between an hour and minutes: "siete y diez".
+    Plus,
+    Less,
 }
 
 impl TimeWord {
@@ -57,6 +60,7 @@ impl TimeWord {
             Self::Am | Self::Pm | Self::Oclock => "after_hour",
             Self::HalfPast | Self::HalfTo | Self::QuarterPast | Self::QuarterTo => "before_hour",
             Self::Past | Self::To => "offset",
+            Self::Plus | Self::Less => "before_minutes",
             _ => "time",
         }
     }
@@ -129,8 +133,8 @@ impl Moment {
     /// The minutes after midnight as they were said, and whether that may be a.m. or p.m.
     pub fn clock(&self) -> Option<(i32, bool)> {
         use Figure::{Clock, Number};
-        use TimeWord::{HalfPast, HalfTo, Midnight, Noon, Past, QuarterPast, QuarterTo, To};
-        let sign = if self.has(To) { -1.0 } else { 1.0 };
+        use TimeWord::{HalfPast, HalfTo, Less, Midnight, Noon, Past, QuarterPast, QuarterTo, To};
+        let sign = if self.has_any(&[To, Less]) { -1.0 } else { 1.0 };
         let named = [(Noon, 12.0), (Midnight, 0.0)].into_iter().find(|own| self.has(own.0)).map(|own| own.1);
         let (hour, minute, is_exact) = match (&self.figures[..], named) {
             (&[Clock(hour, minute, is_exact)], _) => (hour.into(), minute.into(), is_exact),
@@ -138,7 +142,7 @@ impl Moment {
             (&[Figure::Seconds(span), Number(hour)], _) if self.has_any(&[Past, To]) => {
                 (hour, sign * span / 60.0, false)
             }
-            (&[Number(hour), Number(minute)], _) => (hour, minute, false),
+            (&[Number(hour), Number(minute)], _) => (hour, sign * minute, false),
             (&[Number(hour)], _) => (hour, 0.0, false),
             ([], Some(hour)) => (hour, 0.0, true),
             _ => return None,

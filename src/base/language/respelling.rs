@@ -3,7 +3,11 @@
 use super::class::Role;
 use super::lexicon::{Entry, Numeral};
 use super::names::Names;
-use super::pack::Pack;
+use super::pack::{Pack, Vocabulary};
+use super::spelling::{PAUSE, Word};
+
+/// As in "enciéndemela".
+const MOST_ENCLITICS: usize = 2;
 
 /// Shorter words are too near to one another for a slip to be mended.
 const SLIP_LETTERS: std::ops::RangeInclusive<usize> = 5..=24;
@@ -21,6 +25,46 @@ impl<'a> Respelling<'a> {
 
     fn has(&self, text: &str, role: Role) -> bool {
         self.entry(text).is_some_and(|entry| entry.roles.has(role))
+    }
+
+    /// The sentence's words. One that nobody knows is cut if it is a verb with its pronouns, or has lost the apostrophe
+    /// of its elision.
+    pub fn words(&self, sentence: &str) -> Vec<Word> {
+        let Vocabulary { spelling, lexicon, .. } = &self.pack.vocabulary;
+        let (whole, mut words) = (spelling.words(sentence), Vec::<Word>::new());
+        for (at, word) in whole.iter().enumerate() {
+            let is_known = lexicon.starting(whole[at..].iter().map(|word| word.text.as_str())).next().is_some()
+                || self.is_noun(&word.text);
+            let elided = || {
+                let is_word = |rest: &&str| rest.len() > 4 && (self.is_noun(rest) || self.entry(rest).is_some());
+                spelling
+                    .elisions
+                    .iter()
+                    .find_map(|head| Some(vec![head.as_str(), word.text.strip_prefix(head).filter(is_word)?]))
+            };
+            match (!is_known).then(|| self.with_enclitics(&word.text, MOST_ENCLITICS).or_else(elided)).flatten() {
+                Some(pieces) => {
+                    // Only an imperative takes them, or an infinitive. So it opens a clause, also after "no".
+                    let is_imperative = spelling.enclitics.iter().any(|own| own == pieces[1])
+                        && spelling.infinitive.as_ref().is_some_and(|ending| !pieces[0].ends_with(ending));
+                    let is_joined = |last: &Word| last.text == PAUSE || self.has(&last.text, Role::And);
+                    let pause = (is_imperative && words.last().is_some_and(|last| !is_joined(last))).then_some(PAUSE);
+                    words.extend(pause.into_iter().chain(pieces).map(|piece| Word::plain(piece, word.span.clone())))
+                }
+                None => words.push(word.clone()),
+            }
+        }
+        words
+    }
+
+    fn with_enclitics<'w>(&self, word: &'w str, most: usize) -> Option<Vec<&'w str>> {
+        self.pack.vocabulary.spelling.enclitics.iter().filter(|_| most > 0).find_map(|enclitic| {
+            let stem = word.strip_suffix(enclitic.as_str())?;
+            let is_verb = self.entry(stem).is_some_and(|entry| entry.roles.any(&[Role::Verb, Role::Keep, Role::What]));
+            let mut pieces = if is_verb { vec![stem] } else { self.with_enclitics(stem, most - 1)? };
+            pieces.push(&word[stem.len()..]);
+            Some(pieces)
+        })
     }
 
     /// "Closing" is "close". The stem may have lost its last letter, or doubled it.

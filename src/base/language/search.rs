@@ -16,6 +16,8 @@ const MISFIT: u32 = 13;
 const CLASH: u32 = 30;
 /// A command doesn't say what to do.
 const NO_VALUE: u32 = 14;
+/// A command only says "on" or "off", of something that needs more.
+const NO_SWITCH: u32 = 4;
 /// A question doesn't say which state it is about.
 const NO_VALUE_ASKED: u32 = 4;
 /// For each word of substance in a clause that asks for nothing.
@@ -28,7 +30,9 @@ const KEYWORD: u64 = 1 << 61;
 /// A number without a unit doesn't go with another amount: in "to 21 degrees at seven" it is a time.
 const BARE: u64 = 1 << 60;
 const MEASURED: u64 = 1 << 59;
-const SLOTS: usize = 59;
+/// It has a value that is more than "on" or "off".
+const SETS: u64 = 1 << 58;
+const SLOTS: usize = 58;
 const NOWHERE: u32 = u32::MAX;
 
 #[derive(Clone, Copy)]
@@ -86,6 +90,14 @@ impl Path {
             Mark::End if own.particle.is_some() => return None,
             Mark::End => {
                 self.cost += match own.mood {
+                    // "Turn off the garage" is about a room, since its door can't be switched.
+                    Mood::Command
+                        if own.filled & (SETS | MEASURED | KEYWORD) == 0
+                            && own.fits & pack.fits.switching == 0
+                            && own.filled & !(ROOM | NAME) != 0 =>
+                    {
+                        NO_SWITCH
+                    }
                     _ if own.filled & !(ROOM | NAME) != 0 => 0,
                     Mood::Command => NO_VALUE,
                     Mood::Question | Mood::Once | Mood::Until => NO_VALUE_ASKED,
@@ -141,6 +153,7 @@ impl Path {
             if own.filled & fills != 0 && self.values & value == 0 && own.mood != Mood::Wish { CLASH } else { 0 };
         own.filled |= token.amount.map_or(0, |_| MEASURED)
             | fills
+            | if token.senses.iter().any(|sense| &*sense.slot != "power") { SETS } else { 0 }
             | if token.is(Role::Keyword) || token.is(Role::Keep) || token.particle.is_some() { KEYWORD } else { 0 };
         self.values |= value;
         Some(self)

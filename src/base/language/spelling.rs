@@ -29,12 +29,22 @@ pub struct Spelling {
     pub links: Vec<String>,
     /// Whether a verb's particle goes to the end of the clause.
     pub separable: bool,
+    /// How many words such a particle may have, if more than one: "cierra … con llave".
+    pub particle_words: usize,
     /// The ending that makes a verb a `gerund`.
     pub gerund: Option<String>,
     /// The ending that makes a verb an `infinitive`. Any other is then an `imperative`.
     pub infinitive: Option<String>,
     /// What may stand inside an infinitive, after its particle.
     pub infix: Option<String>,
+    /// Words that lose their vowel and join the next with an apostrophe: "l" in "l'entrée".
+    pub elisions: Vec<String>,
+    /// Pronouns that join the end of a verb: "las" in "apágalas".
+    pub enclitics: Vec<String>,
+    /// Words that a name may have or lack in its middle: "lampe du salon" is "Lampe salon".
+    pub joiners: Vec<String>,
+    /// Words that merge in a reply, and what they become: "de le" is "du".
+    pub contractions: BTreeMap<String, String>,
     /// Short forms, in lower case and with their apostrophes, and the words that they stand for.
     pub written_out: BTreeMap<String, String>,
     /// Letters, each with what they sound like, in the order in which they are replaced. Speech to text confuses words
@@ -86,6 +96,19 @@ impl Spelling {
         Self { code: code.into(), numbers: text2num::get_interpreter_for(code).map(Arc::new), ..self }
     }
 
+    /// A later pack's spelling, which keeps the ways in which words join unless it gives its own.
+    pub fn replaced_by(self, later: Self) -> Self {
+        let or = |own: Vec<String>, earlier| if own.is_empty() { earlier } else { own };
+        Self {
+            elisions: or(later.elisions, self.elisions),
+            enclitics: or(later.enclitics, self.enclitics),
+            joiners: or(later.joiners, self.joiners),
+            contractions: self.contractions.into_iter().chain(later.contractions).collect(),
+            particle_words: self.particle_words.max(later.particle_words),
+            ..later
+        }
+    }
+
     pub fn words(&self, text: &str) -> Vec<Word> {
         let mut words = self.spoken_numbers(self.cut(text));
         for word in &mut words {
@@ -106,7 +129,22 @@ impl Spelling {
     /// The words of a name, with every number in digits.
     pub fn name(&self, text: &str) -> Vec<String> {
         let words = self.words(text).into_iter().filter(|word| word.text != PAUSE && word.text != QUESTION_MARK);
-        words.map(|word| word.number.map_or(word.text, |value| value.to_string())).collect()
+        self.unjoined(words.map(|word| word.number.map_or(word.text, |value| value.to_string())).collect())
+    }
+
+    /// Without the joiners between its first word and its last.
+    pub fn unjoined(&self, words: Vec<String>) -> Vec<String> {
+        let inner = 1..words.len().saturating_sub(1);
+        let counts = |(at, word): &(usize, String)| !(inner.contains(at) && self.joiners.contains(word));
+        words.into_iter().enumerate().filter(counts).map(|(_, word)| word).collect()
+    }
+
+    pub fn contracted(&self, reply: String) -> String {
+        let contract = |text: String, (long, short): (&String, &String)| {
+            let (long, short) = (format!(" {long} "), format!(" {short} "));
+            format!(" {text} ").replace(&long, &short).trim_matches(' ').to_owned()
+        };
+        self.contractions.iter().fold(reply, contract)
     }
 
     fn fold(&self, word: &str) -> String {
@@ -165,9 +203,12 @@ impl Spelling {
                     None => Word::plain(if digits.contains(':') { CLOCK } else { digits }, span),
                 });
             } else if first.is_alphabetic() {
-                length = rest
-                    .find(|c: char| !(c.is_alphabetic() || is_apostrophe(c) || is_combining_mark(c)))
-                    .unwrap_or(rest.len());
+                let whole =
+                    rest.split(|c: char| !(c.is_alphabetic() || is_apostrophe(c) || is_combining_mark(c))).next();
+                let whole = whole.unwrap_or(rest);
+                let elided =
+                    whole.split_once(is_apostrophe).filter(|(head, _)| self.elisions.contains(&head.to_lowercase()));
+                length = elided.map_or(whole, |(head, _)| head).len();
                 let plain = |c| if is_apostrophe(c) { '\'' } else { c };
                 let letters: String = rest[..length].nfc().map(plain).flat_map(char::to_lowercase).collect();
                 let whole = self.written_out.get(&letters).unwrap_or(&letters);
@@ -258,6 +299,17 @@ mod tests {
         assert_eq!(read("de", "1.500 W oder 1,500 kW, 21.5"), "1500 w oder 1.5 kw , 21.5");
         assert_eq!(read("en", "four hundred and seventy-five, twenty one point five"), "475 , 21.5");
         assert_eq!(read("de", "Küche dreißig"), "kueche 30");
+    }
+
+    #[test]
+    fn an_elision_is_a_word_and_a_name_needs_no_joiners() {
+        let list = |words: &str| words.split(' ').map(String::from).collect();
+        let spelling = Spelling { elisions: list("l d"), joiners: list("de l"), ..Spelling::default() }.of("fr");
+        assert_eq!(
+            spelling.texts("Éteins-l’entrée aujourd'hui à quatre-vingt-dix").join(" "),
+            "eteins l entree aujourdhui a 90"
+        );
+        assert_eq!(spelling.name("L'applique de l'entrée").join(" "), "l applique entree");
     }
 
     #[test]

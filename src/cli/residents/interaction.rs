@@ -4,6 +4,7 @@ use std::collections::BTreeMap;
 
 use anyhow::{Result, bail, ensure};
 use fastrand::Rng;
+use include_dir::{Dir, include_dir};
 use serde::{Deserialize, Serialize};
 
 use crate::base::text_files::parse_toml;
@@ -185,10 +186,18 @@ impl Interaction {
 
 type Lists = BTreeMap<String, Vec<String>>;
 
+/// Endings of a room's name, each with the form that a name with that ending takes.
+type Forms = Vec<(String, String)>;
+
 #[derive(Clone, Debug, Deserialize)]
 #[serde(deny_unknown_fields)]
 struct Rooms {
-    forms: Vec<(String, String)>,
+    /// For `{in_room}`.
+    forms: Forms,
+    #[serde(default)]
+    of_room: Forms,
+    #[serde(default)]
+    the_room: Forms,
 }
 
 #[derive(Clone, Debug, Deserialize)]
@@ -208,8 +217,11 @@ pub struct Wording {
 }
 
 impl Wording {
-    pub const SHIPPED: [(&str, &str); 2] =
-        [("en", include_str!("../../../simulator/en.toml")), ("de", include_str!("../../../simulator/de.toml"))];
+    /// Each language's code and file.
+    pub fn shipped() -> impl Iterator<Item = (&'static str, &'static str)> {
+        static FILES: Dir = include_dir!("$CARGO_MANIFEST_DIR/simulator/wording");
+        FILES.files().filter_map(|file| Some((file.path().file_stem()?.to_str()?, file.contents_utf8()?)))
+    }
 
     /// Fails unless there are phrases for everything that the interaction model may say.
     pub fn parse(name: &str, text: &str, model: &Interaction) -> Result<Self> {
@@ -227,8 +239,14 @@ impl Wording {
     }
 
     pub fn place(&self, phrase: &str, room: &str) -> String {
-        let form =
-            self.rooms.forms.iter().find(|(ending, _)| room.ends_with(ending)).map_or("{room}", |(_, form)| form);
-        phrase.replace("{in_room}", form).replace("{room}", room)
+        let Rooms { forms, of_room, the_room } = &self.rooms;
+        let fill = |phrase: String, (blank, forms): (&str, &Forms)| {
+            phrase.replace(
+                blank,
+                forms.iter().find(|(ending, _)| room.ends_with(ending)).map_or("{room}", |(_, form)| form),
+            )
+        };
+        let blanks = [("{in_room}", forms), ("{of_room}", of_room), ("{the_room}", the_room)];
+        blanks.into_iter().fold(phrase.into(), fill).replace("{room}", room)
     }
 }

@@ -171,8 +171,8 @@ impl<'a> Resident<'a> {
     /// Whether a proposal is about what the resident wants. They listen for a name or a number, as people do.
     fn agrees(&self, reply: &str, pack: &Pack) -> bool {
         let is_named = |target: &Target| {
-            target.names.iter().any(|name| reply.contains(name))
-                || target.room.as_ref().is_some_and(|room| reply.contains(&room.1))
+            let names = target.names.iter().chain(target.room.iter().map(|room| &room.1));
+            names.map(|name| name.to_lowercase()).any(|name| reply.to_lowercase().contains(&name))
         };
         let is_own = |need: &Need| match need.value {
             Some((Slot::Watts, watts)) => has_number(reply, watts, pack),

@@ -14,7 +14,7 @@ fn score<O: Outside + Default>(dialogues: u64, seed: u64) -> Value {
         stages: Vec::new(),
         is_noisy: false,
     };
-    for (language, text) in Wording::SHIPPED {
+    for (language, text) in Wording::shipped() {
         for home in homes::shipped(language) {
             let (household, wording) =
                 (home.household(&Settings::default()), Wording::parse(language, text, &simulator.model).unwrap());
@@ -69,7 +69,7 @@ fn no_request_of_the_residents_is_a_sentence_of_the_training_templates() {
         ("en", include_str!("../../../simulator/held-out/en.toml")),
         ("de", include_str!("../../../simulator/held-out/de.toml")),
     ];
-    for (language, text) in Wording::SHIPPED.into_iter().chain(held_out) {
+    for (language, text) in Wording::shipped().chain(held_out) {
         let (wording, pack) = (Wording::parse(language, text, &model).unwrap(), &languages.get(language).unwrap().pack);
         assert!(pack.has_template_for(
             if language == "en" { "turn on the light in the zzz" } else { "schalte das licht im zzz an" },

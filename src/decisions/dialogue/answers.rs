@@ -120,7 +120,8 @@ impl Question<'_> {
         tests.into_iter().flatten().next()
     }
 
-    fn state(&self, entity: &Entity) -> String {
+    /// `what` is the phrase that the state agrees with.
+    fn state(&self, entity: &Entity, what: &str) -> String {
         let (voice, setting) = (self.voice, &entity.state.setting);
         let mode = setting.mode.as_deref().filter(|_| entity.kind == Kind::Climate);
         let word = entity
@@ -129,7 +130,7 @@ impl Question<'_> {
             .then_some("jammed")
             .or(mode)
             .or(voice.state_key(entity, setting))
-            .map(|key| voice.word(key));
+            .map(|key| voice.word_of(key, what));
         let is_running = !setting.is_off() && setting.open != Some(false);
         let level = self.figure(entity).filter(|&level| {
             is_running
@@ -147,11 +148,17 @@ impl Question<'_> {
     fn describe(&self, entity: &Entity, among: &[EntityId]) -> String {
         let (voice, state) = (self.voice, &entity.state);
         let name = voice.name(&entity.id, among);
-        let room = voice.home.room_of(entity).map(|room| room.name.as_str());
+        let room = voice.home.room_of(entity).map(|room| voice.pack.with_article(&room.name));
         let with = |key: &str, value: String| {
+            // Few languages tell a figure from a state.
+            let key = if key == "reads" && !voice.pack.has(key) { "is" } else { key };
             voice.say(
                 key,
-                &[("what", name.as_str().into()), ("room", room.unwrap_or(&name).into()), ("value", value.into())],
+                &[
+                    ("what", name.as_str().into()),
+                    ("room", room.as_ref().unwrap_or(&name).as_str().into()),
+                    ("value", value.into()),
+                ],
             )
         };
         let setting = &state.setting;
@@ -183,20 +190,20 @@ impl Question<'_> {
                 with("is-set-to", values.join(", "))
             }
             Some(Reading::Temperature(degrees)) => with(
-                if room.is_some() && among.len() == 1 && !self.is_vital { "temperature-is" } else { "is" },
+                if room.is_some() && among.len() == 1 && !self.is_vital { "temperature-is" } else { "reads" },
                 voice.degrees(*degrees),
             ),
-            Some(Reading::Power(watts)) => with("is", voice.watts(*watts)),
-            Some(Reading::Text(text)) => with("is", voice.word(text)),
+            Some(Reading::Power(watts)) => with("reads", voice.watts(*watts)),
+            Some(Reading::Text(text)) => with("is", voice.word_of(text, &name)),
             Some(Reading::Number(_)) | None if matches!(entity.kind, Kind::Sensor | Kind::Number) => with(
-                "is",
+                "reads",
                 self.figure(entity).map_or_else(|| voice.word("unknown"), |value| voice.with_unit(value, entity)),
             ),
             _ if entity.has_class("motion") => with(if entity.is_on() { "motion" } else { "no-motion" }, String::new()),
             _ if entity.has_class("occupancy") || entity.has_class("presence") => {
                 with(if entity.is_on() { "occupied" } else { "empty" }, String::new())
             }
-            _ => with("is", self.state(entity)),
+            _ => with("is", self.state(entity, &name)),
         };
         let sentence = capitalised(sentence);
         let age = self.now.since(state.reported_at);
@@ -220,20 +227,16 @@ impl Question<'_> {
     /// "A and B are on", or that none is.
     fn list(&self, entities: &[&Entity], key: &str) -> String {
         let ids: Vec<_> = entities.iter().map(|entity| entity.id.clone()).collect();
+        let what = self.voice.name_list("list-and", &ids, MOST_LISTED);
         let states: std::collections::BTreeSet<_> =
-            entities.iter().map(|entity| self.state(entity).split(',').next().map(String::from)).collect();
+            entities.iter().map(|entity| self.state(entity, &what).split(',').next().map(String::from)).collect();
         match (states.first().cloned().flatten(), entities.iter().all(|entity| entity.kind != Kind::Sensor)) {
             (Some(state), true)
                 if states.len() == 1 && !entities[0].has_class("motion") && !entities[0].has_class("occupancy") =>
             {
-                capitalised(self.voice.say(
-                    key,
-                    &[
-                        ("what", self.voice.name_list("list-and", &ids, MOST_LISTED).into()),
-                        ("count", ids.len().into()),
-                        ("state", state.into()),
-                    ],
-                ))
+                capitalised(
+                    self.voice.say(key, &[("what", what.into()), ("count", ids.len().into()), ("state", state.into())]),
+                )
             }
             (Some(_), _) => self.describe_all(entities),
             (None, _) => self.voice.say("none", &[]),

@@ -69,6 +69,8 @@ impl Wanted<'_> {
         let on =
             self.bound.word("power").map(|power| if power == "toggle" { self.state.is_off() } else { power == "on" });
         let word = |slot, yes| self.bound.word(slot).map(|value| value == yes);
+        let on = on
+            .or(word("opening", "open").filter(|_| matches!(self.entity.kind, Kind::Light | Kind::Fan | Kind::Player)));
         let plain = Setting { on, ..Setting::default() };
         let setting = match self.entity.kind {
             _ if let Some(chosen) = self.option() => chosen,
@@ -95,7 +97,7 @@ impl Wanted<'_> {
                 return Err(Objection::Cannot);
             }
             _ if on == Some(false) => plain,
-            Kind::Light => self.light(on.or(word("opening", "open")))?,
+            Kind::Light => self.light(on)?,
             Kind::Fan => match self
                 .percent(self.state.speed.filter(|_| !self.state.is_off()).map(f64::from), &self.fan_steps())?
             {
@@ -175,7 +177,9 @@ impl Wanted<'_> {
 
     /// An amount is the value to reach, unless it is a step in some direction.
     fn is_relative(&self, amount: Amount) -> bool {
-        amount.lead.has(Role::By) || (self.way().is_some() && !amount.lead.any(&[Role::To, Role::At]))
+        // "En" means "by" after a direction, and "to" without one.
+        let is_to = amount.lead.any(&[Role::To, Role::At]);
+        if self.way().is_some() { amount.lead.has(Role::By) || !is_to } else { amount.lead.has(Role::By) && !is_to }
     }
 
     fn step(&self, steps: &[f64; 3]) -> f64 {

@@ -143,13 +143,13 @@ impl Voice<'_> {
                     ("time", then.strftime("%H:%M").to_string().into()),
                     ("days", (today.date() - then.date()).get_days().into()),
                 ];
-                let span = at.map_or(SEARCHED[1], |at| now.since(at));
+                let (span, what) = (at.map_or(SEARCHED[1], |at| now.since(at)), self.name(id, &[]));
                 self.say(
                     key,
                     &[
-                        ("what", self.name(id, &[]).into()),
+                        ("what", what.as_str().into()),
                         ("state", state.into()),
-                        ("word", self.word(state).into()),
+                        ("word", self.word_of(state, &what).into()),
                         ("by", by.into()),
                         ("name", name.into()),
                         ("when", self.say("past-at", &when).into()),

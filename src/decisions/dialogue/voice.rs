@@ -76,7 +76,7 @@ impl<'a> Voice<'a> {
         let sort = first.state.class.as_deref().unwrap_or(first.id.domain());
         let text = self.pack.find(
             &format!("room-{sort}"),
-            &[("room", self.home.room_of(first)?.name.as_str().into()), ("count", ids.len().into())],
+            &[("room", self.pack.with_article(&self.home.room_of(first)?.name).into()), ("count", ids.len().into())],
         )?;
         let all = self.home.entities().filter(is_alike).filter(|other| other.listing.exposed && !other.is_group());
         all.map(|other| &other.id).eq(ids).then_some(text)
@@ -95,7 +95,8 @@ impl<'a> Voice<'a> {
         let is_bare = entity.kind == Kind::Light
             && !name.contains(' ')
             && self.home.entities().filter(|other| other.state.name == name).nth(1).is_some();
-        let alias = entity.listing.aliases.iter().min_by_key(|alias| alias.len()).filter(|_| is_technical).cloned();
+        let alias = entity.listing.aliases.iter().min_by_key(|alias| alias.len()).filter(|_| is_technical);
+        let alias = alias.map(|alias| self.pack.with_article(alias));
         if let Some(plain) =
             alias.or_else(|| (is_technical || is_bare).then(|| self.by_room(std::slice::from_ref(id)))?)
         {
@@ -106,8 +107,11 @@ impl<'a> Voice<'a> {
             .room_of(entity)
             .filter(|_| is_bare || among.iter().any(|other| other != id && self.home.name_of(other) == name))
         {
-            Some(room) => self.say("in-room", &[("what", name.into()), ("room", room.name.as_str().into())]),
-            None => name.into(),
+            Some(room) => {
+                let [what, room] = [name, &room.name].map(|name| self.pack.with_article(name).into());
+                self.say("in-room", &[("what", what), ("room", room)])
+            }
+            None => self.pack.with_article(name),
         }
     }
 
@@ -177,7 +181,13 @@ impl<'a> Voice<'a> {
 
     /// A mode or a speed, in the pack's word for it if there is one.
     pub fn word(&self, value: &str) -> String {
-        self.pack.find(&format!("word-{}", value.to_lowercase()), &[]).unwrap_or_else(|| value.replace('_', " "))
+        self.word_of(value, "")
+    }
+
+    /// A state, in the form that agrees with the phrase `what`.
+    pub fn word_of(&self, value: &str, what: &str) -> String {
+        let word = self.pack.find(&format!("word-{}", value.to_lowercase()), &[("what", what.into())]);
+        word.unwrap_or_else(|| value.replace('_', " "))
     }
 
     /// Builds the command for `setting`, with its wording. `colour` is the word that the resident used, if any.

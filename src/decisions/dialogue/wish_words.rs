@@ -21,8 +21,8 @@ impl Voice<'_> {
         self.say(if is_remembered { "propose-remembered" } else { "propose" }, &[("deeds", instructions.into())])
     }
 
-    fn room_name(&self, id: &RoomId) -> &str {
-        self.home.layout.rooms.get(id).map_or("", |room| &room.name)
+    fn room_name(&self, id: &RoomId) -> String {
+        self.pack.with_article(self.home.layout.rooms.get(id).map_or("", |room| &room.name))
     }
 
     pub fn already_so(&self, room: &Room) -> String {
@@ -80,7 +80,7 @@ impl Voice<'_> {
         let range = new.coolest.zip(new.warmest).map(|(least, most)| span("from-to", least, most));
         let values: Vec<_> =
             range.into_iter().chain(new.brightness.map(|percent| self.amount("percent", percent))).collect();
-        let room = room.map_or_else(|| self.say("whole-home", &[]), |id| self.room_name(id).into());
+        let room = room.map_or_else(|| self.say("whole-home", &[]), |id| self.room_name(id));
         self.say("prefers", &[("values", self.pack.list("list-and", &values).into()), ("room", room.into())])
     }
 }

@@ -15,6 +15,8 @@ pub struct Fits {
     pub answering: Intents,
     pub acting: Intents,
     pub untargeted: Intents,
+    /// Those for which "on" or "off" is enough.
+    pub switching: Intents,
 }
 
 impl Fits {
@@ -27,6 +29,9 @@ impl Fits {
             things: Vec::new(),
             answering: intents_where(intents, |_, intent| intent.does.only_answers()),
             untargeted: intents_where(intents, |_, intent| intent.on.is_empty()),
+            switching: intents_where(intents, |_, intent| {
+                intent.needs.iter().all(|slot| slot == "power") || intent.does != Skill::Set
+            }),
             acting: intents_where(intents, |_, intent| intent.on.is_empty() || !intent.does.only_answers()),
         };
         for (index, intent) in intents.iter().enumerate() {

@@ -12,7 +12,7 @@ use super::rule::Rule;
 use crate::base::language::class::{Class, Classes, Role};
 use crate::base::text::suggestion;
 
-const MOST_STATES: usize = 100_000;
+const MOST_STATES: usize = 250_000;
 const MOST_DEPTH: usize = 300;
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash, Deserialize)]

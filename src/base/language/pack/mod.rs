@@ -1,7 +1,9 @@
 //! Domain packs: intents, words, sentence templates and replies, as data.
 
+mod agreement;
 mod domains;
 mod fits;
+mod gaps;
 mod grammar;
 mod idioms;
 mod replies;
@@ -41,48 +43,70 @@ pub struct Pack {
     replies: Replies,
 }
 
-impl Pack {
-    /// One pack for each language that has a file. A fault is named with its file and line.
-    pub fn load(sources: &[Source]) -> Result<Vec<Self>> {
-        let domains = Arc::new(Domains::load(sources)?);
-        let codes: BTreeSet<_> = sources.iter().filter_map(Source::language).collect();
-        let grammar = sources.iter().find(|source| source.is_grammar()).context("there is no default grammar")?;
-        let mut packs = Vec::new();
-        for code in codes {
-            let (replies, words): (Vec<_>, Vec<_>) =
-                sources.iter().filter(|source| source.language() == Some(code)).partition(|source| source.is_replies());
-            if !words.iter().any(|source| source.domain == "core") {
-                let path = &words.iter().chain(&replies).next().expect("the language came from a file").path;
-                bail!(
-                    "{path}:1: the language `{code}` has no `core/{code}.toml`; a pack's files are named like `domain.toml`, `en.toml` and `en.ftl`"
-                );
-            }
-            let shared = sources.iter().filter(|source| source.language().is_none());
-            let vocabulary = Vocabulary::load(code, grammar, &words, &domains)?;
-            let pack = Self {
-                fingerprint: fingerprint(shared.chain(words.iter().copied()).map(|source| &*source.text)),
-                fits: Fits::new(&domains, &vocabulary),
-                vocabulary,
-                replies: Replies::load(code, &replies)?,
-                domains: domains.clone(),
-                thing_words: Arc::default(),
-            };
-            pack.check_replies(&replies)?;
-            packs.push(pack);
-        }
-        let mut thing_words: HashMap<String, Vec<ThingId>> = HashMap::new();
-        for (phrase, entry) in packs.iter().flat_map(|pack| pack.vocabulary.lexicon.iter()) {
-            if let Some(thing) = entry.thing {
-                thing_words.entry(phrase.replace(' ', "")).or_default().push(thing);
+/// The packs' files, and what all their languages share.
+pub struct Packs {
+    sources: Vec<Source>,
+    pub domains: Arc<Domains>,
+    thing_words: Arc<HashMap<String, Vec<ThingId>>>,
+}
+
+impl Packs {
+    pub fn new(sources: Vec<Source>) -> Result<Self> {
+        let mut packs = Self { domains: Arc::new(Domains::load(&sources)?), sources, thing_words: Arc::default() };
+        let mut thing_words: HashMap<_, Vec<_>> = HashMap::new();
+        for code in packs.codes() {
+            for (word, thing) in Vocabulary::thing_words(&packs.files(code).1, &packs.domains)? {
+                thing_words.entry(word).or_default().push(thing);
             }
         }
-        let thing_words = Arc::new(thing_words);
-        Ok(packs.into_iter().map(|pack| Self { thing_words: thing_words.clone(), ..pack }).collect())
+        packs.thing_words = Arc::new(thing_words);
+        Ok(packs)
     }
 
+    /// The languages that have a file.
+    pub fn codes(&self) -> impl Iterator<Item = &str> {
+        self.sources.iter().filter_map(Source::language).collect::<BTreeSet<_>>().into_iter()
+    }
+
+    /// A language's replies, and its words.
+    fn files(&self, code: &str) -> (Vec<&Source>, Vec<&Source>) {
+        self.sources.iter().filter(|source| source.language() == Some(code)).partition(|source| source.is_replies())
+    }
+
+    /// A fault is named with its file and line.
+    pub fn load(&self, code: &str) -> Result<Pack> {
+        let grammar = self.sources.iter().find(|source| source.is_grammar()).context("there is no default grammar")?;
+        let (replies, words) = self.files(code);
+        if !words.iter().any(|source| source.domain == "core") {
+            let first = words.iter().chain(&replies).next().with_context(|| format!("no pack has `{code}`"))?;
+            bail!(
+                "{}:1: the language `{code}` has no `core/{code}.toml`; a pack's files are named like `domain.toml`, `en.toml` and `en.ftl`",
+                first.path
+            );
+        }
+        // A user's intents are nothing to a language that has no words for them, so its shipped model still fits.
+        let has_own_words = words.iter().any(|source| !source.is_shipped());
+        let shared =
+            self.sources.iter().filter(|source| source.language().is_none() && (has_own_words || source.is_shipped()));
+        let vocabulary = Vocabulary::load(code, grammar, &words, &self.domains)?;
+        let pack = Pack {
+            fingerprint: fingerprint(shared.chain(words.iter().copied()).map(|source| &*source.text)),
+            fits: Fits::new(&self.domains, &vocabulary),
+            vocabulary,
+            replies: Replies::load(code, &replies)?,
+            domains: self.domains.clone(),
+            thing_words: self.thing_words.clone(),
+        };
+        pack.check_replies(&replies)?;
+        Ok(pack)
+    }
+}
+
+impl Pack {
     fn check_replies(&self, sources: &[&Source]) -> Result<()> {
         for (intent, sentences) in self.domains.intents.iter().zip(&self.vocabulary.sentences) {
-            let variables: Vec<_> = intent.slots().map(String::as_str).chain(["what", "count", "rooms"]).collect();
+            let variables: Vec<_> =
+                intent.slots().map(String::as_str).chain(["what", "count", "rooms", "gender", "plurality"]).collect();
             let own = [intent.name.clone(), format!("{}.ask", intent.name)];
             if let Some(flaw) = own
                 .iter()
@@ -151,8 +175,10 @@ impl Pack {
         self.replies.has(key)
     }
 
+    /// A message with `$what` also gets that phrase's `$gender` and `$plurality`.
     pub fn find(&self, key: &str, args: &Args) -> Option<String> {
-        self.replies.find(key, args)
+        let text = self.replies.find(key, &[&self.agreement(args)[..], args].concat())?;
+        Some(self.vocabulary.spelling.contracted(text))
     }
 
     /// A reply. One that a user's own language lacks shows as its key.

@@ -1,6 +1,7 @@
 //! The files of the packs: those built in, then the user's.
 
 use anyhow::{Result, anyhow};
+use include_dir::{Dir, include_dir};
 
 use crate::base::text_files;
 
@@ -15,23 +16,25 @@ pub struct Source {
     pub text: std::borrow::Cow<'static, str>,
 }
 
-macro_rules! shipped {
-    ($($domain:literal)*) => {
-        [$(shipped!($domain: "domain.toml" "en.toml" "en.ftl" "de.toml" "de.ftl")),*].concat()
-    };
-    ($domain:literal: $($file:literal)*) => {
-        [$(Source {
-            path: concat!("domains/", $domain, "/", $file).into(),
-            domain: $domain.into(),
-            file: $file.into(),
-            text: include_str!(concat!("../../../../domains/", $domain, "/", $file)).into(),
-        }),*]
-    };
-}
+static SHIPPED: Dir = include_dir!("$CARGO_MANIFEST_DIR/domains");
+/// The one folder there that is no pack.
+const MODELS: &str = "models";
 
 impl Source {
+    /// In the order of their paths.
     pub fn shipped() -> Vec<Self> {
-        [shipped!("core": "grammar.toml").into(), shipped!("core" "energy" "health" "home" "later" "wishes")].concat()
+        let files = SHIPPED.dirs().filter(|pack| !pack.path().ends_with(MODELS)).flat_map(Dir::files);
+        let source = |file: &'static include_dir::File| {
+            let (domain, name) = file.path().to_str()?.split_once('/')?;
+            let (path, text) = (format!("domains/{domain}/{name}"), file.contents_utf8()?.into());
+            Some(Self { path, domain: domain.into(), file: name.into(), text })
+        };
+        files.filter_map(source).collect()
+    }
+
+    /// Empty if the language has none.
+    pub fn shipped_model(code: &str) -> &'static str {
+        SHIPPED.get_file(format!("{MODELS}/{code}.model")).and_then(|file| file.contents_utf8()).unwrap_or_default()
     }
 
     /// The language that the file is in. `domain.toml` and the default grammar have none.

@@ -11,7 +11,7 @@ use super::grammar::Grammar;
 use super::idioms::Idiom;
 use super::{Domains, Source};
 use crate::base::language::class::{Class, Classes, Role};
-use crate::base::language::lexicon::{Entry, Lexicon, Numeral, Sense, Unit};
+use crate::base::language::lexicon::{Entry, Lexicon, Numeral, Sense, ThingId, Unit};
 use crate::base::language::moment::TimeWord;
 use crate::base::language::spelling::Spelling;
 use crate::base::language::template::{Budget, Parts, Template};
@@ -22,6 +22,9 @@ pub const NAME_SLOTS: [&str; 5] = ["room", "floor", "name", "device", "other"];
 
 /// The lists under `[feelings]` that are no wish, and only classes of the grammar.
 const FEELING_CLASSES: [&str; 5] = [PREFERENCE, "degree", "harmless", "purpose", "veto"];
+
+/// The class of every phrase under `[words]`.
+const STATE: &str = "$state";
 
 /// What a wording takes once it is split into words, each a text of its own.
 const BYTES_A_CHARACTER: usize = 16;
@@ -48,6 +51,7 @@ struct File {
     things: Table,
     single_things: Table,
     feelings: Table,
+    genders: Table,
     cues: Table,
     idioms: Table,
     hints: Table,
@@ -65,6 +69,8 @@ pub struct Vocabulary {
     pub idioms: Vec<Idiom>,
     /// Rows of names that mean the same, each name as its words.
     pub synonyms: Vec<Vec<Vec<String>>>,
+    /// By noun.
+    pub genders: HashMap<String, String>,
     pub parts: Parts,
     /// By intent.
     pub sentences: Vec<Vec<Template>>,
@@ -74,10 +80,34 @@ pub struct Vocabulary {
     pub fillings: BTreeMap<String, Vec<String>>,
 }
 
+/// With the last spelling that one of them gives.
+fn parse<'s>(sources: &[&'s Source]) -> Result<(Vec<(&'s Source, File)>, Spelling)> {
+    let files = sources.iter().map(|&source| Ok((source, source.parse::<File>()?))).collect::<Result<Vec<_>>>()?;
+    let spelling = files.iter().filter_map(|(_, file)| file.spelling.clone()).reduce(Spelling::replaced_by);
+    Ok((files, spelling.unwrap_or_default()))
+}
+
 impl Vocabulary {
+    /// A language's words for things, as keys of names, without the cost of loading it.
+    pub fn thing_words(sources: &[&Source], domains: &Domains) -> Result<BTreeMap<String, ThingId>> {
+        let ((files, spelling), budget, mut found) = (parse(sources)?, &Budget::default(), BTreeMap::new());
+        let vocabulary = Self { spelling, ..Self::default() };
+        for (source, file) in &files {
+            for (name, phrases) in file.things.iter().chain(&file.single_things) {
+                let thing = domains.find_thing(name.get_ref()).map_err(|why| source.fault(name, why))?;
+                for phrase in phrases {
+                    let wordings = vocabulary.wordings(source, budget, phrase)?;
+                    found.extend(
+                        wordings.into_iter().map(|words| (vocabulary.spelling.unjoined(words).concat(), thing)),
+                    );
+                }
+            }
+        }
+        Ok(found)
+    }
+
     pub fn load(code: &str, grammar: &Source, sources: &[&Source], domains: &Domains) -> Result<Self> {
-        let files = sources.iter().map(|&source| Ok((source, source.parse::<File>()?))).collect::<Result<Vec<_>>>()?;
-        let spelling = files.iter().rev().find_map(|(_, file)| file.spelling.clone()).unwrap_or_default();
+        let (files, spelling) = parse(sources)?;
         let mut vocabulary = Self {
             spelling: spelling.of(code),
             sentences: vec![Vec::new(); domains.intents.len()],
@@ -158,7 +188,12 @@ impl Vocabulary {
 
     fn add_words(&mut self, source: &Source, file: &File, domains: &Domains, budget: &Budget) -> Result<()> {
         for row in file.synonyms.iter().chain(&file.rooms) {
-            self.synonyms.push(self.wordings(source, budget, row)?);
+            let names = self.wordings(source, budget, row)?;
+            self.synonyms.push(names.into_iter().map(|words| self.spelling.unjoined(words)).collect());
+        }
+        for (gender, phrase) in file.genders.iter().flat_map(|(key, all)| all.iter().map(move |phrase| (key, phrase))) {
+            let nouns = self.wordings(source, budget, phrase)?;
+            self.genders.extend(nouns.into_iter().map(|words| (words.concat(), gender.get_ref().clone())));
         }
         self.enter(source, budget, &file.rooms, &[], |entry| entry.add(Role::Room as Class))?;
         for (name, phrases) in &file.roles {
@@ -202,10 +237,13 @@ impl Vocabulary {
                 let sense = Sense { slot: slot.as_str().into(), value: value.get_ref().as_str().into() };
                 let list = if are_verbs { format!("verb.{slot}") } else { slot.clone() };
                 self.fillings.entry(slot.clone()).or_default();
-                let classes = [format!("${slot}"), format!("${slot}.{value}")].map(|name| self.classes.add(&name));
+                let names = [format!("${slot}"), format!("${slot}.{value}")]
+                    .into_iter()
+                    .chain((!are_verbs).then(|| STATE.into()));
+                let classes: Vec<_> = names.map(|name| self.classes.add(&name)).collect();
                 let roles = [Role::Value].into_iter().chain(are_verbs.then_some(Role::Verb)).map(|role| role as Class);
                 self.enter(source, budget, phrases, &[format!("{list}.{value}"), list], |entry| {
-                    roles.clone().chain(classes).for_each(|class| entry.add(class));
+                    roles.clone().chain(classes.iter().copied()).for_each(|class| entry.add(class));
                     entry.senses.retain(|other| other.slot != sense.slot);
                     entry.senses.push(sense.clone());
                 })?;

@@ -60,7 +60,7 @@ impl AgendaBuilder<'_> {
         }
         let is_plain = entity.kind == Kind::BinarySensor && bound.words.is_empty();
         let setting = if is_plain { Setting::power(true) } else { state_named(bound, entity) };
-        let words = self.voice.word(self.voice.state_key(entity, &setting)?);
+        let words = self.voice.word_of(self.voice.state_key(entity, &setting)?, &self.voice.name(&entity.id, &[]));
         match entity.kind {
             Kind::Sensor if setting.is_off() && entity.measures_power() => Some((Test::Below(IDLE_WATTS), words)),
             Kind::Sensor if setting.is_off() && entity.has_class("duration") => {

@@ -5,6 +5,7 @@ use super::deferred::state_named;
 use crate::base::home::{Entity, EntityId, Setting};
 use crate::base::language::{Act, Bound, Point};
 use crate::decisions::dialogue::Part;
+use crate::decisions::dialogue::voice::capitalised;
 use crate::decisions::past::{About, MOST_RECALLED, Recall};
 
 impl AgendaBuilder<'_> {
@@ -26,10 +27,9 @@ impl AgendaBuilder<'_> {
         let (asked, others): (Vec<_>, Vec<_>) =
             all.partition(|(entity, wanted)| about != About::HowLong || entity.state.setting.reaches(wanted));
         if let (true, Some((entity, _))) = (asked.is_empty(), others.first()) {
-            let state = self.voice.word(self.voice.state_key(entity, &entity.state.setting).unwrap_or("unknown"));
-            return self.tell(
-                self.voice.say("is", &[("what", self.voice.name(&entity.id, &[]).into()), ("value", state.into())]),
-            );
+            let (what, key) = (self.voice.name(&entity.id, &[]), self.voice.state_key(entity, &entity.state.setting));
+            let state = self.voice.word_of(key.unwrap_or("unknown"), &what);
+            return self.tell(capitalised(self.voice.say("is", &[("what", what.into()), ("value", state.into())])));
         }
         let asked = asked.into_iter().take(MOST_RECALLED).map(|(entity, wanted)| (entity.id.clone(), wanted));
         self.agenda.parts.push(Part::Recall(Recall::Change(asked.collect(), about)));

@@ -41,7 +41,7 @@ impl AgendaBuilder<'_> {
                     .rooms
                     .iter()
                     .filter(|(id, _)| used(id))
-                    .map(|(_, room)| room.name.as_str())
+                    .map(|(_, room)| self.voice.pack.with_article(&room.name))
                     .take(30)
                     .collect();
                 self.tell(self.voice.say(
@@ -88,8 +88,10 @@ impl AgendaBuilder<'_> {
                 .collect::<Vec<_>>()
         };
         let rooms: Vec<_> = targets.iter().flat_map(of).collect();
-        let room_names: Vec<_> =
-            rooms.iter().filter_map(|id| Some(self.voice.home.layout.rooms.get(id)?.name.as_str())).collect();
+        let room_names: Vec<_> = rooms
+            .iter()
+            .filter_map(|id| Some(self.voice.pack.with_article(&self.voice.home.layout.rooms.get(id)?.name)))
+            .collect();
         let value_of = |slot: &str| {
             bound
                 .amount(slot)

@@ -14,9 +14,17 @@ use timing::{Times, timed};
 const ROWS: i64 = 100_000;
 const ROUNDS: usize = 100;
 /// `/health` does nothing, and so shows what a connection costs.
-const ROUTES: [(&str, &str); 12] = [
+const ROUTES: [(&str, &str); 21] = [
     ("GET /health", ""),
     ("GET /api/status", ""),
+    ("GET /texts.json?languages=fr", ""),
+    ("GET /api/home", ""),
+    ("GET /api/power?hours=168", ""),
+    ("GET /api/day-plan", ""),
+    ("GET /api/devices?search=kitchen", ""),
+    ("GET /api/taught", ""),
+    ("GET /api/signifiers", ""),
+    ("PATCH /api/sensors", "{}"),
     ("GET /api/rooms", ""),
     ("GET /api/loads", ""),
     ("GET /api/sensors", ""),
@@ -27,6 +35,7 @@ const ROUTES: [(&str, &str); 12] = [
     ("GET /api/history/events", ""),
     ("GET /api/history/messages?before=50000", ""),
     ("GET /api/history/misses", ""),
+    ("GET /api/history/missed", ""),
 ];
 
 fn request(address: SocketAddr, route: &str, body: &str) {

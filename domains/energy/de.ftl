@@ -169,6 +169,7 @@ kwh-range = Die Menge (`kwh`) eines Laufs muss über 0 und darf höchstens 1.000
 level-range = Der Ladestand (`level`) eines Laufs muss zwischen 1 und 100 Prozent liegen.
 leave-range = Die Wattzahl für `leave` muss zwischen -1.000.000 und 1.000.000 liegen.
 peak-needs-window = Um der Spitze zu folgen (`follow_peak`), braucht es ein Zeitfenster (`window`) von 15 oder 60 Minuten.
+plan-outdated = Seit der Vorschau hat sich etwas geändert, deshalb habe ich nichts getan.
 too-many-runs = Es gibt schon 32 Läufe. Beende einige, oder verwende denselben Verbraucher und dasselbe Tag noch einmal.
 unfit-unknown = Im Haus gibt es keine Entität { $what }.
 unfit-no-load = { $what } ist kein Verbraucher. Gruppen, Auswahllisten, Sollwerte mit Vorzeichen und die Einstellungen eines Speichers können nicht laufen.

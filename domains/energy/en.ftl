@@ -171,6 +171,7 @@ kwh-range = A run's `kwh` must be above 0 and at most 1,000.
 level-range = A run's `level` must be from 1 to 100 percent.
 leave-range = The watts to `leave` must be from -1,000,000 to 1,000,000.
 peak-needs-window = Following the peak (`follow_peak`) needs a `window` of 15 or 60 minutes.
+plan-outdated = The home has changed since the preview, so I did nothing.
 too-many-runs = There are 32 runs already. End some, or use the same load and tag again.
 unfit-unknown = The home has no entity { $what }.
 unfit-no-load = { $what } is no load. Groups, selects, signed set points and a battery's own settings can't be run.

@@ -4,8 +4,8 @@ use super::executor::{CallError, Dispatch};
 use crate::base::command::Outcome;
 use crate::base::feeds::Feeds;
 use crate::base::home::{EntityId, Layout, Selection, Setting, State};
-use crate::base::units::Time;
-use crate::decisions::dialogue::Terms;
+use crate::base::units::{Time, Watts};
+use crate::decisions::dialogue::{Taught, Terms, Understood};
 use crate::decisions::energy::{Experience, Ledger, Net, Notice, Refusal, Renames, Report, Request, Rules, Touch};
 use crate::decisions::past::{Recall, Recalled};
 use crate::decisions::wishes::{Advice, Change, Consultation, WishMemory};
@@ -31,6 +31,7 @@ pub struct Reply {
     pub asks: bool,
     /// How the sentence was read.
     pub reading: Vec<String>,
+    pub understood: Vec<Understood>,
 }
 
 /// A sentence to hand to Home Assistant's built-in agent. `Input::Passed` must follow.
@@ -82,6 +83,10 @@ pub enum Input {
     },
     /// The household has changed its settings.
     Rules(Box<Rules>),
+    /// The household has taught something, or removed it.
+    Taught(Taught),
+    /// Drops the command for later with this id.
+    Unplan(u64),
     /// The safety net put its loads back at this time.
     Rescued(Time),
     /// Sets one exposed entity. It is answered as a sentence is.
@@ -109,11 +114,39 @@ pub enum Input {
     Tick,
 }
 
+/// Where the home's power comes from. One that isn't measured is `None`.
+#[derive(Clone, Copy, Debug, Default, PartialEq)]
+pub struct Flows {
+    /// Positive is import.
+    pub grid: Option<Watts>,
+    pub solar: Option<Watts>,
+    /// Positive is discharge.
+    pub battery: Option<Watts>,
+}
+
 /// An entry for the history.
 #[derive(Clone, Debug, PartialEq)]
 pub enum Record {
-    Message { at: Time, conversation: String, language: String, text: String, reply: String, worked: bool },
-    Action { at: Time, cause: &'static str, outcome: Box<Outcome> },
+    /// `missed` is set if some part of it was not understood, or not done.
+    Message {
+        at: Time,
+        conversation: String,
+        language: String,
+        text: String,
+        reply: String,
+        worked: bool,
+        missed: bool,
+    },
+    /// The means of the minute up to `at`.
+    Power {
+        at: Time,
+        flows: Flows,
+    },
+    Action {
+        at: Time,
+        cause: &'static str,
+        outcome: Box<Outcome>,
+    },
 }
 
 #[derive(Debug)]
@@ -139,6 +172,8 @@ pub enum Output {
         report: Report,
         message: String,
     },
+    /// A limit, a run or following the surplus was accepted. For the history.
+    Claimed(Box<Report>),
     /// For the recorder. `Input::Recalled` must follow.
     Recall {
         ticket: u64,

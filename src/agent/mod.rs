@@ -16,7 +16,7 @@ pub use executor::{CallError, Dispatch};
 use executor::{Executor, Mandate};
 use home_model::HomeModel;
 use later_runner::LaterRunner;
-pub use messages::{Input, Memory, Output, Pass, Record, Reply, Utterance};
+pub use messages::{Flows, Input, Memory, Output, Pass, Record, Reply, Utterance};
 pub use rate_limit::RateLimit;
 use request_queue::{Asker, RequestQueue};
 use turn_runner::{TurnOutlets, TurnRunner};
@@ -25,7 +25,7 @@ use crate::base::command::Command;
 use crate::base::home::{EntityId, Home, Survey};
 use crate::base::language::Languages;
 use crate::base::units::{Time, Watts, seconds};
-use crate::decisions::dialogue::{TurnContext, Voice};
+use crate::decisions::dialogue::{Taught, TurnContext, Voice};
 use crate::decisions::energy::{
     Controller, Overview, Plan, Refusal, Report, Rules, Shift, Situation, Summary, Urgency,
 };
@@ -43,6 +43,7 @@ pub struct Household {
     pub rules: Rules,
     /// The sensors for each health reading that is not found automatically.
     pub health: BTreeMap<String, Vec<EntityId>>,
+    pub taught: Taught,
     pub commands_at_once: usize,
     pub sharing: Sharing,
     pub has_model: bool,
@@ -76,7 +77,13 @@ impl Agent {
             request_queue: RequestQueue::default(),
             later_runner: LaterRunner::default(),
             executor: Executor::new(household.commands_at_once),
-            turn_runner: TurnRunner::new(languages, household.health, memory.wish_memory, household.has_model),
+            turn_runner: TurnRunner::new(
+                languages,
+                household.health,
+                household.taught,
+                memory.wish_memory,
+                household.has_model,
+            ),
         }
     }
 
@@ -119,8 +126,15 @@ impl Agent {
         self.connected
     }
 
-    pub fn meter(&self) -> Option<Watts> {
-        self.controller.meter()
+    pub fn flows(&self) -> Flows {
+        let (home, survey) = (self.home(), self.survey());
+        let solar: Option<Watts> = home.layout.solar.iter().map(|id| home.get(id)?.power()).sum();
+        let flows = Flows {
+            grid: self.controller.meter(),
+            solar: solar.filter(|_| !home.layout.solar.is_empty()),
+            battery: survey.battery(home).filter(|_| !survey.batteries.is_empty()),
+        };
+        if self.connected { flows } else { Flows::default() }
     }
 
     /// Reads something about the loads.
@@ -130,7 +144,11 @@ impl Agent {
 
     /// Reads something about rooms and wishes, as a conversation in English would see it.
     pub fn explore<T>(&self, now: Time, read: impl FnOnce(&TurnContext) -> T) -> T {
-        self.turn_runner.with_context("", None, &self.controller, self.home_model.at(now), read)
+        self.explore_in("", now, read)
+    }
+
+    pub fn explore_in<T>(&self, language: &str, now: Time, read: impl FnOnce(&TurnContext) -> T) -> T {
+        self.turn_runner.with_context(language, None, &self.controller, self.home_model.at(now), read)
     }
 
     pub fn languages(&self) -> &Languages {
@@ -139,7 +157,11 @@ impl Agent {
 
     /// A report in the home's language.
     pub fn message(&self, report: &Report, now: Time) -> String {
-        self.voice(&self.home().layout.language).report(report, now)
+        self.message_in(&self.home().layout.language, report, now)
+    }
+
+    pub fn message_in(&self, language: &str, report: &Report, now: Time) -> String {
+        self.voice(language).report(report, now)
     }
 
     /// Whether `Input::Stop` has come, and every load that can be restored has been.
@@ -279,6 +301,8 @@ impl Agent {
                 self.home_model.follow_renames(&mut self.controller, now);
                 self.controller.replan_day();
             }
+            Input::Taught(taught) => self.turn_runner.teach(taught),
+            Input::Unplan(id) => self.controller.ledger.later.drop_steps(|own, _| own.id == id && !own.is_firing),
             Input::Feeds(feeds) => {
                 self.home_model.set_feeds(*feeds, now);
                 self.controller.replan_day();
@@ -379,6 +403,10 @@ impl Agent {
         for (asker, mut report) in self.request_queue.take_answered() {
             if let Summary::Overview(overview) = report.summary {
                 report.summary = Summary::Overview(Box::new(self.described(*overview, at.now)));
+            }
+            let stands = matches!(report.summary, Summary::Limited | Summary::Run(_) | Summary::Following);
+            if stands && report.claim.as_ref().is_some_and(|claim| claim.id > 0) && !report.is_trial {
+                outputs.push(Output::Claimed(Box::new(report.clone())));
             }
             match asker {
                 Asker::Caller(ticket) => {

@@ -34,11 +34,18 @@ pub struct Turn {
     pub private: bool,
     /// At least one of the turn's instructions did not work.
     pub failed: bool,
+    /// Some part of the sentence was not understood, or could not be done.
+    pub missed: bool,
 }
 
 impl Turn {
     pub fn new(utterance: Utterance, response: Response) -> Self {
-        let reply = Reply { asks: response.asks, reading: response.reading, ..Reply::default() };
+        let reply = Reply {
+            asks: response.asks,
+            reading: response.reading,
+            understood: response.understood,
+            ..Reply::default()
+        };
         Self {
             utterance,
             offers: (response.offers, 0),
@@ -47,6 +54,7 @@ impl Turn {
             reply,
             private: response.private,
             failed: false,
+            missed: false,
         }
     }
 
@@ -63,6 +71,7 @@ impl Turn {
             self.reply.text.extend([gap, text]);
         }
         self.reply.worked |= worked;
+        self.missed |= !worked;
         self.waiting = Waiting::Nothing;
     }
 }

@@ -13,7 +13,8 @@ use crate::base::command::Outcome;
 use crate::base::home::{EntityId, Home, RoomId, Setting};
 use crate::base::language::{Language, Languages, Names};
 use crate::decisions::dialogue::{
-    Conversation, Conversations, Deferred, LONGEST_SENTENCE, Part, Response, Terms, TurnContext, Voice,
+    Conversation, Conversations, Deferred, LONGEST_SENTENCE, Part, Response, Taught, Terms, TurnContext, Understood,
+    Voice,
 };
 use crate::decisions::energy::{Controller, Mode, Report, Situation};
 use crate::decisions::later::{Due, Pending, Step};
@@ -26,6 +27,7 @@ pub struct TurnRunner {
     chosen: BTreeMap<String, Vec<EntityId>>,
     /// The name index of each language, with the `Home::shape` that it was built from.
     names: RefCell<HashMap<String, (u64, Arc<Names>)>>,
+    taught: Taught,
     conversations: Conversations,
     turns: BTreeMap<u64, Turn>,
     pub wish_memory: WishMemory,
@@ -44,6 +46,7 @@ impl TurnRunner {
     pub fn new(
         languages: Arc<Languages>,
         chosen: BTreeMap<String, Vec<EntityId>>,
+        taught: Taught,
         wish_memory: WishMemory,
         has_model: bool,
     ) -> Self {
@@ -51,6 +54,7 @@ impl TurnRunner {
             languages,
             chosen,
             names: RefCell::default(),
+            taught,
             conversations: Conversations::default(),
             turns: BTreeMap::new(),
             wish_memory,
@@ -96,6 +100,11 @@ impl TurnRunner {
         result
     }
 
+    pub fn teach(&mut self, taught: Taught) {
+        self.taught = taught;
+        self.names.get_mut().clear();
+    }
+
     pub fn change(&mut self, change: Change) -> Option<Output> {
         self.wish_memory.apply(change).then(|| Output::WishMemory(Box::new(self.wish_memory.clone())))
     }
@@ -134,7 +143,8 @@ impl TurnRunner {
         if cache.get(code).is_none_or(|(shape, _)| *shape != home.shape()) {
             // The old index goes first, so that the two are never in memory together.
             cache.remove(code);
-            cache.insert(code.into(), (home.shape(), Arc::new(Names::new(home, &language.pack, &self.chosen))));
+            let names = Names::with_aliases(home, &language.pack, &self.chosen, &self.taught.aliases());
+            cache.insert(code.into(), (home.shape(), Arc::new(names)));
         }
         cache[code].1.clone()
     }
@@ -167,7 +177,8 @@ impl TurnRunner {
                 }],
                 ..Response::default()
             },
-            Some(_) => {
+            Some(language) => {
+                let sentence = self.taught.meaning_of(&utterance.text, &language.pack).to_owned();
                 let satellite = utterance
                     .satellite
                     .as_deref()
@@ -178,7 +189,7 @@ impl TurnRunner {
                 };
                 let here = satellite.or_else(|| of_device(utterance.device.as_deref()?));
                 self.listen(&utterance.language, here, controller, at, |conversations, context| {
-                    conversations.hear(&utterance.conversation, &utterance.text, context)
+                    conversations.hear(&utterance.conversation, &sentence, context)
                 })
             }
         };
@@ -268,7 +279,8 @@ impl TurnRunner {
                     .chain(["handed to the built-in agent".into()])
                     .collect();
                 (turn.offers, turn.parts) = Default::default();
-                (turn.reply, turn.private) = (Reply { reading, ..reply }, true);
+                (turn.reply, turn.private) =
+                    (Reply { reading, understood: vec![Understood::handed_over(&turn.utterance.text)], ..reply }, true);
             }
             return;
         }
@@ -383,7 +395,7 @@ impl TurnRunner {
         }
         self.turns = turns;
         for (ticket, turn) in self.turns.extract_if(.., |_, turn| matches!(turn.waiting, Waiting::Nothing)) {
-            let Turn { utterance: Utterance { text, language, conversation, .. }, reply, private, .. } = turn;
+            let Turn { utterance: Utterance { text, language, conversation, .. }, reply, private, missed, .. } = turn;
             let was_said = !text.is_empty();
             let record = Record::Message {
                 at: at.now,
@@ -392,6 +404,7 @@ impl TurnRunner {
                 text,
                 reply: if private { String::new() } else { reply.text.clone() },
                 worked: reply.worked,
+                missed: missed || !reply.worked,
             };
             outlets.outputs.push(Output::Reply { ticket, reply });
             outlets.outputs.extend(was_said.then_some(Output::Record(record)));

@@ -41,7 +41,7 @@ pub fn unknown_entities(settings: &Settings, home: &Home) -> Vec<String> {
 }
 
 /// The text for a failed check: what is wrong, and how to fix it.
-pub fn advice(check: &str, agent: &Agent, settings: &Settings, status: &Status) -> String {
+pub fn advice(check: &str, agent: &Agent, settings: &Settings, status: &Status, language: &str) -> String {
     let args = [
         ("fault", status.fault.as_str().into()),
         ("net", status.net_fault.as_deref().unwrap_or_default().into()),
@@ -49,16 +49,16 @@ pub fn advice(check: &str, agent: &Agent, settings: &Settings, status: &Status) 
         ("port", settings.wyoming.listen.port().to_string().into()),
         ("addon", settings.supervisor.token.is_some().to_string().into()),
     ];
-    agent.languages().or_fallback("").pack.say(&format!("check-{check}.advice"), &args).trim().into()
+    agent.languages().or_fallback(language).pack.say(&format!("check-{check}.advice"), &args).trim().into()
 }
 
 /// An item each for the prices, the battery and the loads, as the day plan needs them. A fault is `Missing` only
 /// where Steward is meant to act on it, since a home can do without the day plan.
-fn day_plan_items(agent: &Agent, now: Time) -> Vec<Item> {
+fn day_plan_items(agent: &Agent, language: &str, now: Time) -> Vec<Item> {
     let (gaps, is_used) = agent.inspect(now, |controller, at| {
         (gaps(&controller.ledger, at), !controller.ledger.claims.runs.is_empty() || at.rules.battery.modes.is_some())
     });
-    let pack = &agent.languages().or_fallback("").pack;
+    let pack = &agent.languages().or_fallback(language).pack;
     let words = |gap: &Gap| match gap.clone() {
         Gap::Feed(fault) => ("feeds", "feed", fault, true),
         Gap::NoPrices => ("feeds", "prices", String::new(), true),
@@ -95,7 +95,14 @@ fn day_plan_items(agent: &Agent, now: Time) -> Vec<Item> {
 }
 
 /// `assist` is `None` where there is no Home Assistant to ask.
-pub fn items(agent: &Agent, settings: &Settings, status: &Status, assist: Option<Assist>, now: Time) -> Vec<Item> {
+pub fn items(
+    agent: &Agent,
+    settings: &Settings,
+    status: &Status,
+    assist: Option<Assist>,
+    language: &str,
+    now: Time,
+) -> Vec<Item> {
     let (required, optional) = (Mark::Missing, Mark::Optional);
     let overview = agent.overview(now);
     let mut checks = vec![("connected", required, overview.is_some())];
@@ -143,16 +150,16 @@ pub fn items(agent: &Agent, settings: &Settings, status: &Status, assist: Option
             ("broker", optional, status.broker.is_some())
         });
     }
-    let pack = &agent.languages().or_fallback("").pack;
+    let pack = &agent.languages().or_fallback(language).pack;
     let item = |(id, otherwise, holds): (&str, Mark, bool)| Item {
         id: id.into(),
         mark: if holds { Mark::Done } else { otherwise },
         title: pack.say(&format!("check-{id}"), &[]),
-        advice: if holds { String::new() } else { advice(id, agent, settings, status) },
+        advice: if holds { String::new() } else { advice(id, agent, settings, status, language) },
     };
     checks
         .into_iter()
         .map(item)
-        .chain(agent.is_connected().then(|| day_plan_items(agent, now)).into_iter().flatten())
+        .chain(agent.is_connected().then(|| day_plan_items(agent, language, now)).into_iter().flatten())
         .collect()
 }

@@ -29,7 +29,7 @@ pub struct Driver {
     shared: Arc<Shared>,
     agent: Agent,
     tickets: u64,
-    callers: HashMap<u64, oneshot::Sender<Value>>,
+    callers: HashMap<u64, (Option<String>, oneshot::Sender<Value>)>,
     speakers: HashMap<u64, oneshot::Sender<Reply>>,
 }
 
@@ -98,8 +98,8 @@ impl Driver {
                     if ready { "ready" } else { "prepared for uninstalling; the panel can set it up again" }
                 );
             }
-            Message::Demand(request, answer) => {
-                self.callers.insert(ticket, answer);
+            Message::Demand(request, language, answer) => {
+                self.callers.insert(ticket, (language, answer));
                 self.handle(Input::Demand { ticket, request });
             }
             Message::Act(entity, setting, answer) => {
@@ -146,10 +146,14 @@ impl Driver {
                     })
                 }
                 Output::Learned(experience) => store_writer.queue(StoreJob::Learned(experience)),
-                Output::Record(record) => store_writer.queue(StoreJob::Record(record)),
+                Output::Record(record) => store_writer.record(record),
+                Output::Claimed(report) => drop(self.keep(&report, &self.agent.message(&report, now()))),
                 Output::Report { ticket, report, message } => {
                     tracing::debug!("{}", printable(&message));
-                    drop(self.callers.remove(&ticket).map(|caller| caller.send(actions::response(&report, &message))));
+                    if let Some((language, caller)) = self.callers.remove(&ticket) {
+                        let message = language.map_or(message, |own| self.agent.message_in(&own, &report, now()));
+                        drop(caller.send(actions::response(&report, &message)));
+                    }
                 }
                 Output::Reply { ticket, reply } => {
                     drop(self.speakers.remove(&ticket).map(|speaker| speaker.send(reply)))
@@ -158,10 +162,16 @@ impl Driver {
         }
     }
 
-    fn announce(&self, notice: Notice, report: &Report, message: &str) {
-        tracing::info!("{notice:?}: {}", printable(message));
+    /// Adds a report to the history, and returns it as JSON.
+    fn keep(&self, report: &Report, message: &str) -> Value {
         let response = actions::response(report, message);
         self.shared.store_writer.queue(StoreJob::Event(report.starts_at.unwrap_or_else(now), response.clone()));
+        response
+    }
+
+    fn announce(&self, notice: Notice, report: &Report, message: &str) {
+        tracing::info!("{notice:?}: {}", printable(message));
+        let response = self.keep(report, message);
         if let Some(home) = self.shared.status().home {
             home.announce(notice, response);
         }
@@ -202,7 +212,10 @@ async fn look_back(shared: Arc<Shared>, ticket: u64, recall: Recall) -> Input {
 /// Reports a failed check in the log and as a Home Assistant notification. If it has passed, dismisses that.
 async fn warn(shared: Arc<Shared>, check: &'static str, has_failed: bool) {
     let (own, status) = (shared.clone(), shared.status());
-    let text = shared.inbox.look(move |agent, _| advice(check, agent, &own.settings, &own.status())).await;
+    let text = shared
+        .inbox
+        .look(move |agent, _| advice(check, agent, &own.settings, &own.status(), &agent.home().layout.language))
+        .await;
     let text = text.filter(|_| has_failed).inspect(|text| tracing::error!("{}", printable(text)));
     if let Some(home) = status.home {
         home.notify(check, text).await;

@@ -29,7 +29,8 @@ pub enum ConnectionEvent {
 pub enum Message {
     Input(Input),
     ConnectionEvent(ConnectionEvent),
-    Demand(Result<Request, Refusal>, oneshot::Sender<Value>),
+    /// With the language of the answer, if that is not the home's.
+    Demand(Result<Request, Refusal>, Option<String>, oneshot::Sender<Value>),
     Say(Utterance, oneshot::Sender<Reply>),
     Act(EntityId, Setting, oneshot::Sender<Reply>),
     Look(Look),
@@ -66,8 +67,16 @@ impl Inbox {
 
     /// Queues a request, such as a reduction or a limit. Returns once it is queued, with a receiver for the response.
     pub async fn demand(&self, request: Result<Request, Refusal>) -> oneshot::Receiver<Value> {
+        self.demand_in(None, request).await
+    }
+
+    pub async fn demand_in(
+        &self,
+        language: Option<String>,
+        request: Result<Request, Refusal>,
+    ) -> oneshot::Receiver<Value> {
         let (answer, answered) = oneshot::channel();
-        self.post(Message::Demand(request, answer)).await;
+        self.post(Message::Demand(request, language, answer)).await;
         answered
     }
 

@@ -26,7 +26,7 @@ use settings::Settings;
 pub use shared::{Shared, Status};
 use store_writer::StoreJob;
 
-use crate::agent::{Agent, Household, Memory};
+use crate::agent::{Agent, Memory};
 
 /// Runs the core until `adapters` returns or the core stops, and then finishes the pending writes.
 pub async fn serve(
@@ -35,9 +35,8 @@ pub async fn serve(
     model: Box<dyn LanguageModel>,
     adapters: impl AsyncFnOnce(&Arc<Shared>) -> Result<()>,
 ) -> Result<()> {
-    let (choices, household) = (store.choices()?, settings.household());
-    let household = Household { rules: choices.under(household.rules), ..household };
-    let agent = Agent::new(household, Arc::new(packs::languages(&settings)?), memory);
+    let choices = store.choices()?;
+    let agent = Agent::new(choices.added_to(settings.household()), Arc::new(packs::languages(&settings)?), memory);
     let (inbox, messages) = Inbox::new();
     let installation = store.installation()?;
     let (store_writer, thread) = store_writer::start(store, inbox.clone());

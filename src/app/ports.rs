@@ -1,12 +1,14 @@
 //! What the application needs from the outside world. Each trait is implemented by an adapter.
 
+use std::time::Duration;
+
 use anyhow::{Result, bail};
 use async_trait::async_trait;
 use serde::Deserialize;
 use serde_json::Value;
 
 use super::settings::Choices;
-use crate::agent::{CallError, Dispatch, Pass, Record, Reply};
+use crate::agent::{CallError, Dispatch, Flows, Pass, Record, Reply};
 use crate::base::home::{EntityId, Setting};
 use crate::base::units::Time;
 use crate::decisions::energy::{Experience, Ledger, Net, Notice};
@@ -80,6 +82,8 @@ pub enum HistoryKind {
     Messages,
     /// Only the messages that Steward could not carry out.
     Misses,
+    /// Those of which some part was not carried out, unless they were dismissed.
+    Missed,
     Actions,
 }
 
@@ -116,6 +120,12 @@ pub trait Storage: Send {
     fn record_event(&mut self, started_at: Time, report: &Value) -> Result<()>;
 
     fn history(&self, kind: HistoryKind, page: Page) -> Result<Vec<Value>>;
+
+    /// Takes the message off the missed ones, with all that have its text. Returns whether it was one.
+    fn dismiss(&mut self, id: i64) -> Result<bool>;
+
+    /// The home's power between two times, as a mean for each `step` that has any.
+    fn power(&self, from: Time, until: Time, step: Duration) -> Result<Vec<(Time, Flows)>>;
 
     /// The cause of each command to the entity that ended between two times and was not refused, with its setting.
     fn commands(&self, id: &EntityId, from: Time, to: Time) -> Result<Vec<(String, Option<Setting>)>>;

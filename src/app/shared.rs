@@ -81,6 +81,9 @@ impl Shared {
         change(&mut choices);
         let choices = self.store_writer.ask(move |store| store.save_choices(&choices).map(|()| choices)).await?;
         self.inbox.tell(Input::Rules(Box::new(choices.under(self.settings.household().rules)))).await;
+        if choices.taught != self.choices.borrow().taught {
+            self.inbox.tell(Input::Taught(choices.taught.clone())).await;
+        }
         self.choices.send_replace(choices);
         Ok(())
     }

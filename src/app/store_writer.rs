@@ -42,6 +42,10 @@ impl StoreWriter {
         let _ = self.0.send(job);
     }
 
+    pub fn record(&self, record: Record) {
+        self.queue(StoreJob::Record(record));
+    }
+
     /// Runs `work` on the store's thread, and waits for its result.
     pub async fn ask<T: Send + 'static>(
         &self,

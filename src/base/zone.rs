@@ -41,6 +41,11 @@ impl Zone {
         (0..=2).filter_map(|days| self.on_day(before, -days, clock)).find(|&time| time < before)
     }
 
+    /// Its IANA name, or else its offset at this time.
+    pub fn name(&self, time: Time) -> String {
+        self.0.iana_name().map_or_else(|| self.local(time).strftime("%:z").to_string(), String::from)
+    }
+
     /// RFC 3339, with the home's offset and to the nearest second.
     pub fn show(&self, time: Time) -> String {
         let whole = Time::from_millis(time.millis().saturating_add(500).div_euclid(1000) * 1000);

@@ -203,6 +203,7 @@ pub fn with_panel(
     let (mut store, _) = Store::open(folder, 30)?;
     let at = |row: i64| Time::from_millis(now().millis() - rows + row);
     let message = |row: i64| Record::Message {
+        missed: row % 10 == 0,
         at: at(row),
         conversation: row.to_string(),
         language: "en".into(),

@@ -41,7 +41,7 @@ async fn own_look(settings: &Settings) -> Result<Vec<Item>> {
             .await;
     let fault = visited.as_ref().err().map(|error| format!("{error:#}")).unwrap_or_default();
     let status = Status { ready: ready.as_ref().is_ok_and(|&ready| ready), fault, ..Status::default() };
-    let mut items = checklist::items(&agent, settings, &status, visited.ok().flatten(), now());
+    let mut items = checklist::items(&agent, settings, &status, visited.ok().flatten(), "en", now());
     // Only the running Steward knows these.
     items.retain(|item| !["active", "broker"].contains(&item.id.as_str()));
     let pack = &agent.languages().or_fallback("").pack;

@@ -46,6 +46,5 @@ pub async fn visit<T>(
 
 /// The household's settings with the panel's choices applied, as a running Steward has them.
 pub fn household(settings: &Settings) -> Result<Household> {
-    let household = settings.household();
-    Ok(Household { rules: Store::choices_in(&settings.data_dir)?.under(household.rules), ..household })
+    Ok(Store::choices_in(&settings.data_dir)?.added_to(settings.household()))
 }

@@ -18,6 +18,7 @@ BODIES = {
     "surplus": {"leave": 100},
     "loads/light.hall": {"watts": 60, "min_off": 5},
     "sensors": {"meter": "sensor.home_power"},
+    "taught": {"said": "lumos", "means": "turn on the hall light"},
     "mode": {"mode": "trial"},
     "wishes": {"room": "hall", "intents": ["increase brightness"]},
     "preferences": {"coolest": 19, "warmest": 24, "brightness": 40},
@@ -62,9 +63,23 @@ def test_every_route_is_described_and_answers_as_described(start):
     demo.api("PUT", "limit", BODIES["limit"])
     demo.api("POST", "events", {"watts": 100, "start": time.time() + 3600})
     places = PLACES | {"{id}": str(demo.api("GET", "signifiers")[1]["items"][0]["id"])}
+
+    def after_saying(text, route, key):
+        demo.api("POST", "messages", {"text": text})
+        return demo.api("GET", route)[1][key][0]["id"]
+
+    makers = {
+        "/api/claims/{id}": lambda: demo.api("POST", "events", BODIES["events"])[1]["id"],
+        "/api/later/{id}": lambda: (
+            demo.api("PUT", "mode", {"mode": "active"})
+            and after_saying("turn off the hall light in an hour", "status", "later")
+        ),
+        "/api/missed/{id}": lambda: after_saying("abracadabra", "history/missed", "items"),
+        "/api/taught/{id}": lambda: demo.api("POST", "taught", BODIES["taught"])[1]["items"][0]["id"],
+    }
     for path, operations in described["paths"].items():
-        if path == "/api/claims/{id}":
-            path = f"/api/claims/{demo.api('POST', 'events', BODIES['events'])[1]['id']}"
+        if path in makers:
+            path = path.replace("{id}", str(makers[path]()))
         for place, value in places.items():
             path = path.replace(place, value)
         for method, operation in operations.items():

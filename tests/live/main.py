@@ -12,9 +12,10 @@ from pathlib import Path
 import aiohttp
 from flood import flood
 from measure import measure
+from panel import panel
 from rig import HERE, Rig
 
-BENCHMARKS = {"--measure": measure, "--flood": flood}
+TASKS = {"--measure": measure, "--flood": flood, "--panel": panel}
 
 
 def cases(wanted):
@@ -47,8 +48,8 @@ async def main():
         rig = Rig(http, folder, binary)
         try:
             await rig.start_home_assistant()
-            benchmark = BENCHMARKS.get(" ".join(wanted))
-            return await (benchmark(rig) if benchmark else run_cases(rig, wanted))
+            task = TASKS.get(" ".join(wanted))
+            return await (task(rig) if task else run_cases(rig, wanted))
         finally:
             rig.stop()
             shutil.rmtree(folder, ignore_errors=True)

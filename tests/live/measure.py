@@ -6,7 +6,7 @@ import statistics
 import time
 from pathlib import Path
 
-from rig import HERE, STEWARD, Json, Rig
+from rig import HERE, STEWARD, Json, Rig, until
 
 from homes import nine_rooms
 
@@ -50,11 +50,18 @@ async def time_starts(rig: Rig) -> None:
 async def measure(rig: Rig) -> int:
     await rig.move_in(large_home(2000))
     await time_starts(rig)
-    for language in ("en", "de"):
-        for line in (HERE.parent / f"conversations/{language}-rules.jsonl").read_text().splitlines()[::3]:
+    for language in ("en", "de", "fr", "es", "nl"):
+        await rig.ws("config/core/update", language=language)
+        rig.kill_steward()
+        await asyncio.sleep(2)
+        rig.launch_steward()
+        await until(lambda: rig.answers(STEWARD + "/ready"), 20, "Steward is ready")
+        for line in (HERE.parent / f"conversations/{language}-households.jsonl").read_text().splitlines()[:300:4]:
             await rig.say(json.loads(line)["turns"][0]["say"], language=language)
-    await rig.action("reduce_consumption", watts=10)
-    await rig.action("restore")
-    print(f"after talking in both languages and an event: {megabytes(rig, 'VmRSS'):.1f} MB")
-    print(f"peak: {megabytes(rig, 'VmHWM'):.1f} MB")
+        await rig.action("reduce_consumption", watts=10)
+        await rig.action("restore")
+        now, peak = megabytes(rig, "VmRSS"), megabytes(rig, "VmHWM")
+        print(f"a home in {language}, after 75 sentences and an event: {now:.1f} MB, and {peak:.1f} MB at the peak")
+    await rig.say("which lights are on", language="en")
+    print(f"with English as a second language: {megabytes(rig, 'VmRSS'):.1f} MB")
     return 0

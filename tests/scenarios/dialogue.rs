@@ -109,7 +109,7 @@ fn a_health_reading_has_its_unit_and_its_age_and_is_not_stored() {
     home.say("what is the temperature in the hall");
     let stored = home.outside.records.iter().filter_map(|record| match record {
         Record::Message { reply, .. } => Some(reply.as_str()),
-        Record::Action { .. } => None,
+        _ => None,
     });
     assert_eq!(stored.collect::<Vec<_>>(), ["", "", "It is 19 degrees in Hall."]);
 }

@@ -10,7 +10,7 @@ use serde::Deserialize;
 use serde_json::{Map, Value, json};
 
 use super::fault::{Answer, App, Asked, Body, Fault, Named, page_size};
-use crate::agent::Utterance;
+use crate::agent::{Input, Utterance};
 use crate::app::Shared;
 use crate::app::actions;
 use crate::app::ports::{HistoryKind, Page};
@@ -46,12 +46,14 @@ pub fn routes() -> Router<Arc<Shared>> {
         .route("/api/surplus", put(with_body("follow_surplus")))
         .route("/api/day-plan", get(plain("day_plan")))
         .route("/api/overrides", delete(plain("forget_overrides")))
+        .route("/api/later/{id}", delete(unplan))
         .route("/api/history/{shelf}", get(history))
+        .route("/api/missed/{id}", delete(dismiss))
 }
 
 /// Sends a request to the core and waits for the response. A refusal becomes an HTTP error.
 pub async fn demand(shared: &Shared, request: Result<Request, Refusal>) -> Answer {
-    let response = shared.inbox.demand(request).await.await.map_err(|_| Fault::away())?;
+    let response = shared.inbox.demand_in(super::language::asked(), request).await.await.map_err(|_| Fault::away())?;
     let status = match response["refusal"].as_str() {
         None => return Ok(Json(response)),
         Some("invalid") => StatusCode::BAD_REQUEST,
@@ -69,7 +71,28 @@ async fn shift(State(shared): App, Body(mut fields): Body<Fields>, is_plan: bool
         .filter(|kind| ["reduce", "increase"].contains(kind))
         .ok_or_else(|| Fault::invalid("`kind` must be reduce or increase."))?;
     fields.extend(is_plan.then(|| ("preview".into(), true.into())));
-    demand(&shared, actions::request(&format!("{kind}_consumption"), &fields)).await
+    let digest = fields.remove("digest");
+    let request = match (actions::request(&format!("{kind}_consumption"), &fields), digest) {
+        (Ok(Request::Shift(shift)), Some(Value::String(digest))) => Ok(Request::AsPreviewed(shift, digest)),
+        (Ok(Request::Shift(_)), Some(digest)) if !digest.is_null() => {
+            return Err(Fault::invalid("`digest` must be the text that the preview gave."));
+        }
+        (request, _) => request,
+    };
+    demand(&shared, request).await
+}
+
+async fn unplan(State(shared): App, Named(id): Named<u64>) -> Answer {
+    let waits =
+        super::loads::inspect(&shared, move |own, _| own.ledger.later.get(id).is_some_and(|own| !own.is_firing));
+    waits.await?.then_some(()).ok_or_else(|| Fault::not_found("No such command is waiting."))?;
+    shared.inbox.tell(Input::Unplan(id)).await;
+    Ok(Json(json!({})))
+}
+
+async fn dismiss(State(shared): App, Named(id): Named<i64>) -> Answer {
+    let was_missed = shared.store_writer.ask(move |store| store.dismiss(id)).await?;
+    was_missed.then(|| Json(json!({}))).ok_or_else(|| Fault::not_found("No such sentence is among the missed."))
 }
 
 async fn end_claim(State(shared): App, Named(id): Named<ClaimId>) -> Answer {
@@ -114,9 +137,8 @@ async fn message(State(shared): App, Body(message): Body<Message>) -> Answer {
         satellite: None,
     };
     let reply = shared.inbox.say(utterance).await.await.map_err(|_| Fault::away())?;
-    Ok(Json(
-        json!({"text": reply.text, "worked": reply.worked, "asks": reply.asks, "reading": reply.reading, "conversation": conversation}),
-    ))
+    Ok(Json(json!({"text": reply.text, "worked": reply.worked, "asks": reply.asks, "reading": reply.reading,
+            "understood": reply.understood, "conversation": conversation})))
 }
 
 #[derive(Deserialize)]

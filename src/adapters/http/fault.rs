@@ -7,7 +7,7 @@ use axum::http::{StatusCode, header};
 use axum::response::{IntoResponse, Response};
 use futures_util::StreamExt;
 use serde::de::DeserializeOwned;
-use serde_json::{Value, json};
+use serde_json::{Map, Value, json};
 
 use crate::app::Shared;
 use crate::base::text_files::{decode, parse_json};
@@ -123,6 +123,16 @@ impl<T: DeserializeOwned + Send, S: Send + Sync> FromRequestParts<S> for Named<T
             .map(|path| Self(path.0))
             .map_err(|error| Fault::not_found(error.body_text()))
     }
+}
+
+/// Held from reading a setting to storing it, so that no other change is lost.
+pub static CHANGING: tokio::sync::Mutex<()> = tokio::sync::Mutex::const_new(());
+
+/// The value with these keys replaced. Null unsets one.
+pub fn patched<T: serde::Serialize + DeserializeOwned>(old: &T, keys: Map<String, Value>) -> Result<T, Fault> {
+    let mut all = json!(old);
+    keys.into_iter().for_each(|(key, value)| all[key] = value);
+    parse_json(&all.to_string()).map_err(|(_, why)| Fault::invalid(why))
 }
 
 pub fn page_size(asked: Option<u32>) -> Result<u32, Fault> {

@@ -26,9 +26,10 @@ pub async fn explore<T: Send + 'static>(
     shared: &Shared,
     read: impl FnOnce(&TurnContext) -> Result<T, Fault> + Send + 'static,
 ) -> Result<T, Fault> {
+    let language = super::language::asked().unwrap_or_default();
     shared
         .inbox
-        .look(|agent, now| agent.is_connected().then(|| agent.explore(now, read)))
+        .look(move |agent, now| agent.is_connected().then(|| agent.explore_in(&language, now, read)))
         .await
         .flatten()
         .ok_or_else(Fault::away)?

@@ -8,11 +8,11 @@ use axum::extract::State;
 use axum::routing::{get, put};
 use axum::{Json, Router};
 use serde::{Deserialize, Serialize};
-use serde_json::{Value, json};
+use serde_json::{Map, Value, json};
 
-use super::fault::{Answer, App, Asked, Body, Fault, Named, page_size};
+use super::fault::{Answer, App, Asked, Body, CHANGING, Fault, Named, page_size, patched};
 use crate::app::Shared;
-use crate::base::home::EntityId;
+use crate::base::home::{Entity, EntityId, Kind, watts_per};
 use crate::base::units::Watts;
 use crate::decisions::energy::{Controller, Direction, LoadFacts, LoadRules, Reason, Rules, Situation};
 
@@ -23,7 +23,7 @@ pub fn routes() -> Router<Arc<Shared>> {
     Router::new()
         .route("/api/rooms", get(async |State(shared): App| inspect(&shared, rooms).await.map(Json)))
         .route("/api/loads", get(list))
-        .route("/api/loads/{entity_id}", put(choose))
+        .route("/api/loads/{entity_id}", put(replace).patch(change))
 }
 
 pub async fn inspect<T: Send + 'static>(
@@ -38,6 +38,16 @@ pub fn said(value: impl Serialize) -> Value {
     let mut value = json!(value);
     value.as_object_mut().into_iter().for_each(|table| table.retain(|_, inner| !inner.is_null()));
     value
+}
+
+/// A number or a helper's switch may stand for anything, such as a price. It counts as a load once something says so.
+fn is_offered(entity: &Entity, at: &Situation) -> bool {
+    let may_be_anything = entity.kind == Kind::Number || entity.id.domain() == "input_boolean";
+    !may_be_anything
+        || entity.state.unit.as_deref().is_some_and(|unit| unit == "A" || watts_per(unit).is_some())
+        || at.survey.power_sensors.contains_key(&entity.id)
+        || at.rules.loads.contains_key(&entity.id)
+        || [Direction::Reduce, Direction::Increase].into_iter().any(|way| at.rules.permit(entity, way))
 }
 
 fn summary(facts: &LoadFacts) -> Value {
@@ -60,6 +70,7 @@ fn rooms(controller: &Controller, at: &Situation) -> Value {
     for facts in controller
         .inventory(at)
         .into_iter()
+        .filter(|facts| is_offered(facts.entity, at))
         .filter(|facts| facts.level > Some(0.0) || facts.reason != Reason::NotSteward)
     {
         by_room.entry(facts.entity.listing.room.as_ref()).or_default().push(facts);
@@ -82,6 +93,7 @@ fn details(facts: &LoadFacts, shared: &Shared, at: &Situation) -> Value {
     let (entity, none) = (facts.entity, LoadRules::default());
     let more = json!({
         "room": at.home.room_of(entity).map(|room| &room.name),
+        "has_level": at.rules.of(&entity.id).level.is_some() && at.rules.of(&entity.id).kwh.is_some(),
         "full_watts": facts.full,
         "flexible": at.rules.permit(entity, Direction::Reduce),
         "absorbs": at.rules.permit(entity, Direction::Increase),
@@ -115,6 +127,7 @@ async fn list(State(shared): App, Asked(asked): Asked<Search>) -> Answer {
                     .iter()
                     .any(|text| text.to_lowercase().contains(&search))
         });
+        loads.retain(|facts| is_offered(facts.entity, at) || facts.entity.id.as_str() == search);
         loads.sort_by_key(|facts| Reverse(facts.full));
         let items: Vec<_> = loads.iter().skip(asked.offset).take(size).map(|facts| details(facts, &own, at)).collect();
         json!({"total": loads.len(), "items": items})
@@ -122,7 +135,18 @@ async fn list(State(shared): App, Asked(asked): Asked<Search>) -> Answer {
     inspect(&shared, read).await.map(Json)
 }
 
-async fn choose(State(shared): App, Named(id): Named<EntityId>, Body(chosen): Body<LoadRules>) -> Answer {
+async fn replace(State(shared): App, Named(id): Named<EntityId>, Body(chosen): Body<LoadRules>) -> Answer {
+    let _turn = CHANGING.lock().await;
+    choose(shared, id, chosen).await
+}
+
+async fn change(State(shared): App, Named(id): Named<EntityId>, Body(keys): Body<Map<String, Value>>) -> Answer {
+    let _turn = CHANGING.lock().await;
+    let chosen = patched(&shared.choices.borrow().loads.get(&id).cloned().unwrap_or_default(), keys)?;
+    choose(shared, id, chosen).await
+}
+
+async fn choose(shared: Arc<Shared>, id: EntityId, chosen: LoadRules) -> Answer {
     let merged = shared.settings.loads.get(&id).cloned().unwrap_or_default().or(chosen.clone());
     let wanted = id.clone();
     let check = move |controller: &Controller, at: &Situation| {

@@ -7,11 +7,14 @@ mod fault;
 mod guard;
 mod hypermedia;
 mod import;
+mod language;
 mod loads;
 mod page;
 mod sensors;
 mod setup;
+mod taught;
 mod things;
+mod transfer;
 mod turtle;
 mod wishes;
 
@@ -54,10 +57,14 @@ fn router(shared: &Arc<Shared>) -> Router {
         .merge(hypermedia::routes())
         .merge(things::routes())
         .merge(wishes::routes())
+        .merge(transfer::routes())
+        .merge(taught::routes())
+        .merge(language::routes())
         .fallback(async || Fault::not_found("There is no such route; /api/openapi.json lists them."))
         .method_not_allowed_fallback(async || {
             Fault::new(StatusCode::METHOD_NOT_ALLOWED, "That route doesn't take this method.")
         })
+        .layer(middleware::from_fn(language::note))
         .layer(middleware::from_fn_with_state(guard::Guard::new(&shared.settings), guard::check))
         .with_state(shared.clone())
 }

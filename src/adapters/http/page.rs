@@ -16,13 +16,14 @@ macro_rules! files {
 
 /// Path, media type and content.
 const FILES: &[(&str, &str, &str)] = files! {
-    "text/css": "panel.css";
+    "text/css": "panel.css" "vendor/uplot.css";
     "image/svg+xml": "icon.svg";
-    "text/javascript": "panel.js" "parts.js" "chart.js" "now.js" "plan.js" "loads.js" "chat.js" "wishes.js" "history.js" "setup.js";
+    "text/javascript": "panel.js" "api.js" "texts.js" "parts.js" "forms.js" "chart.js" "claims.js" "now.js" "day.js" "run.js"
+        "plan.js" "loads.js" "sensors.js" "chat.js" "teach.js" "wishes.js" "history.js" "setup.js" "vendor/uplot.js" "vendor/icons.js";
 };
 
 pub fn has(path: &str) -> bool {
-    FILES.iter().any(|file| file.0 == path)
+    path == super::language::TEXTS || FILES.iter().any(|file| file.0 == path)
 }
 
 pub fn routes() -> Router<Arc<Shared>> {

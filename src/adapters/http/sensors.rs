@@ -5,9 +5,9 @@ use std::sync::Arc;
 use axum::extract::State;
 use axum::routing::get;
 use axum::{Json, Router};
-use serde_json::{Value, json};
+use serde_json::{Map, Value, json};
 
-use super::fault::{Answer, App, Body, Fault};
+use super::fault::{Answer, App, Body, CHANGING, Fault, patched};
 use super::loads::{inspect, said};
 use crate::app::Shared;
 use crate::base::home::{Entity, EntityId, Kind, Sensors};
@@ -17,7 +17,7 @@ const MOST_CANDIDATES: usize = 500;
 const FEEDS: [&str; 3] = ["price", "export_price", "solar_forecast"];
 
 pub fn routes() -> Router<Arc<Shared>> {
-    Router::new().route("/api/sensors", get(sensors).put(choose_sensors))
+    Router::new().route("/api/sensors", get(sensors).put(replace).patch(change))
 }
 
 fn suits(role: &str, entity: &Entity) -> bool {
@@ -57,8 +57,20 @@ async fn sensors(State(shared): App) -> Answer {
     inspect(&shared, read).await.map(Json)
 }
 
-async fn choose_sensors(State(shared): App, Body(chosen): Body<Sensors>) -> Answer {
-    let wanted = said(&chosen);
+async fn replace(State(shared): App, Body(chosen): Body<Sensors>) -> Answer {
+    let _turn = CHANGING.lock().await;
+    choose(shared, said(&chosen), chosen).await
+}
+
+async fn change(State(shared): App, Body(keys): Body<Map<String, Value>>) -> Answer {
+    let _turn = CHANGING.lock().await;
+    let chosen = patched(&shared.choices.borrow().sensors, keys.clone())?;
+    // A sensor that has gone must not stand in the way of choosing another.
+    choose(shared, said(patched(&Sensors::default(), keys)?), chosen).await
+}
+
+/// Stores `chosen` if the sensors in `wanted` suit their roles.
+async fn choose(shared: Arc<Shared>, wanted: Value, chosen: Sensors) -> Answer {
     let unsuited = move |_: &Controller, at: &Situation| {
         let fits = |role: &str, id: &Value| {
             // A feed's list is in attributes, which the core doesn't see, so any entity may have one.

@@ -25,7 +25,11 @@ pub fn routes() -> Router<Arc<Shared>> {
 async fn list(State(shared): App) -> Answer {
     let (status, own) = (shared.status(), shared.clone());
     let assist = if let Some(home) = &status.home { home.assist().await } else { None };
-    let items = shared.inbox.look(move |agent, now| checklist::items(agent, &own.settings, &status, assist, now)).await;
+    let language = super::language::asked().unwrap_or_default();
+    let items = shared
+        .inbox
+        .look(move |agent, now| checklist::items(agent, &own.settings, &status, assist, &language, now))
+        .await;
     Ok(Json(
         json!({"items": items.ok_or_else(Fault::away)?, "retired": shared.is_retired(), "version": env!("CARGO_PKG_VERSION")}),
     ))

@@ -8,8 +8,9 @@ use oxttl::TurtleSerializer;
 use serde::{Deserialize, Serialize};
 
 use super::base_url::Base;
+use crate::base::home::RoomId;
 use crate::base::wish::Intent;
-use crate::decisions::wishes::{Condition, Fact, Operator, Payload, Signifier};
+use crate::decisions::wishes::{Condition, Fact, Operator, Payload, Preferences, Signifier};
 
 pub const HMAS: &str = "https://purl.org/hmas/";
 pub const TD: &str = "https://www.w3.org/2019/wot/td#";
@@ -85,7 +86,7 @@ pub struct Description {
     pub payload: Payload,
 }
 
-pub fn export(signifiers: &[Signifier], base: &Base) -> Document {
+pub fn export(signifiers: &[Signifier], preferences: &[(Option<RoomId>, Preferences)], base: &Base) -> Document {
     let (mut document, cashmere, sh) = (Document::default(), |name| term(CASHMERE, name), |name| term(SH, name));
     for signifier in signifiers {
         let node = base.node(&["signifiers", &signifier.id.to_string()]);
@@ -112,6 +113,14 @@ pub fn export(signifiers: &[Signifier], base: &Base) -> Document {
                     OPERATORS.iter().find(|(own, _)| own == operator).expect("each has its constraint");
                 document.add(&property, sh(constraint), number(*threshold));
             }
+        }
+    }
+    for (room, own) in preferences.iter().filter(|(_, own)| *own != Preferences::default()) {
+        let node = BlankNode::new_unchecked(format!("b{}", document.0.len()));
+        document.add(&node, rdf::TYPE, term(OWN, "Preferences"));
+        room.iter().for_each(|room| document.add(&node, term(OWN, "room"), Literal::from(&**room)));
+        for (name, value) in [("coolest", own.coolest), ("warmest", own.warmest), ("brightness", own.brightness)] {
+            value.into_iter().for_each(|value| document.add(&node, term(OWN, name), number(value)));
         }
     }
     document

@@ -1,21 +1,19 @@
 //! The routes that plan for a wish, and those for signifiers, preferences and communities.
 
+use std::collections::BTreeMap;
 use std::sync::Arc;
 
-use axum::extract::{Request, State};
+use axum::extract::State;
 use axum::routing::{delete, get, post, put};
 use axum::{Json, Router};
 use serde::Deserialize;
 use serde_json::{Value, json};
 
 use super::base_url::Base;
-use super::fault::{Answer, App, Asked, Body, Fault, Named, body_of, page_size};
+use super::fault::{Answer, App, Asked, Body, Fault, Named, page_size};
 use super::hypermedia::{explore, known_room};
-use super::import::{self, Flaw, LARGEST_FILE};
-use super::turtle::{self, Document};
 use crate::agent::Input;
 use crate::app::Shared;
-use crate::base::text::shortened;
 use crate::base::wish::Intent;
 use crate::decisions::dialogue::TurnContext;
 use crate::decisions::wishes::{Change, Fact, Origin, Outcome, Payload, Preferences, Room, Step};
@@ -24,8 +22,7 @@ pub fn routes() -> Router<Arc<Shared>> {
     Router::new()
         .route("/api/wishes", post(plan))
         .route("/api/signifiers", get(signifiers))
-        .route("/api/signifiers.ttl", get(export).post(import))
-        .route("/api/signifiers/{id}", delete(forget))
+        .route("/api/signifiers/{id}", delete(forget).put(recover))
         .route("/api/preferences", get(preferences).put(prefer))
         .route("/api/communities", get(communities))
         .route(
@@ -100,11 +97,17 @@ async fn signifiers(State(shared): App, Asked(paging): Asked<Paging>) -> Answer 
     let size = page_size(paging.limit)? as usize;
     explore(&shared, move |context| {
         let all = || context.wish_memory.signifiers.iter();
+        let mut plans = BTreeMap::new();
         let items = all().skip(paging.offset).take(size).map(|own| {
+            let plan = plans.entry((&own.room, &own.intent)).or_insert_with(|| {
+                context.wish_memory.plan(&context.room(&own.room), std::slice::from_ref(&own.intent))
+            });
+            let is_used = matches!(plan, Outcome::Plan(plan) if plan.steps.iter().any(|step| step.origin == Origin::Memory(own.id)));
             let (room, contexts) = (context.home.layout.rooms.get(&own.room).map(|room| &room.name), own.contexts.iter().map(|context| &context.conditions));
             json!({
                 "id": own.id, "room": room, "intent": own.intent, "entity_id": own.entity, "name": context.home.name_of(&own.entity),
                 "payload": own.payload, "contexts": contexts.collect::<Vec<_>>(), "holds": own.rank(&context.room(&own.room)).is_some(),
+                "in_use": is_used,
             })
         });
         Ok(Json(json!({"total": all().count(), "items": items.collect::<Vec<_>>()})))
@@ -112,36 +115,18 @@ async fn signifiers(State(shared): App, Asked(paging): Asked<Paging>) -> Answer 
     .await
 }
 
-async fn export(State(shared): App, base: Base) -> Result<Document, Fault> {
-    let all = explore(&shared, |context| Ok(Vec::from_iter(context.wish_memory.signifiers.iter().cloned()))).await?;
-    Ok(turtle::export(&all, &base))
-}
-
-async fn import(State(shared): App, request: Request) -> Answer {
-    // Imports run one at a time, to bound their memory.
-    static TURN: tokio::sync::Mutex<()> = tokio::sync::Mutex::const_new(());
-    let turn = TURN.lock().await;
-    let flaw = |(line, why): Flaw| Fault::invalid(format!("Line {line}: {}. Nothing was imported.", shortened(&why)));
-    let text = body_of(request, "text/turtle", LARGEST_FILE).await?;
-    // Parsing gets its own thread, because the core shares this one. The lock moves with it, so it stays held even if
-    // the client disconnects.
-    let (drafts, _turn) =
-        tokio::task::spawn_blocking(move || (import::read(text), turn)).await.map_err(|_| Fault::away())?;
-    let drafts = drafts.map_err(flaw)?;
-    let found: Vec<_> = explore(&shared, move |context| {
-        drafts.into_iter().map(|draft| draft.check(context.home).map_err(flaw)).collect()
-    })
-    .await?;
-    let count = found.len();
-    change(&shared, Change::Import(found)).await;
-    Ok(Json(json!({"imported": count})))
-}
-
 async fn forget(State(shared): App, Named(id): Named<u64>) -> Answer {
     let is_known =
         explore(&shared, move |context| Ok(context.wish_memory.signifiers.iter().any(|own| own.id == id))).await?;
     is_known.then_some(()).ok_or_else(|| Fault::not_found("There is no such signifier."))?;
     change(&shared, Change::Forget(vec![id])).await;
+    Ok(Json(json!({})))
+}
+
+async fn recover(State(shared): App, Named(id): Named<u64>) -> Answer {
+    let is_kept = explore(&shared, move |context| Ok(context.wish_memory.forgotten.iter().any(|own| own.id == id)));
+    is_kept.await?.then_some(()).ok_or_else(|| Fault::not_found("No such signifier was forgotten lately."))?;
+    change(&shared, Change::Recover(id)).await;
     Ok(Json(json!({})))
 }
 
@@ -162,9 +147,7 @@ async fn preferences(State(shared): App, Asked(whose): Asked<Whose>) -> Answer {
 
 async fn prefer(State(shared): App, Asked(whose): Asked<Whose>, Body(preferences): Body<Preferences>) -> Answer {
     if !preferences.is_sane() {
-        return Err(Fault::invalid(
-            "`coolest` and `warmest` are from 10 to 32 °C and in that order, and `brightness` is from 1 to 100.",
-        ));
+        return Err(Fault::invalid(format!("{}.", Preferences::RANGES)));
     }
     let room = explore(&shared, move |context| whose.room.map(|id| known_room(&id, context)).transpose()).await?;
     change(&shared, Change::Prefer(room, preferences)).await;

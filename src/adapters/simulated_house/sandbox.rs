@@ -73,6 +73,7 @@ impl<O: Outside> Sandbox<O> {
                     inputs.push(Input::Recalled { ticket, recalled: Recalled::NoRecorder })
                 }
                 Output::Record(_)
+                | Output::Claimed(_)
                 | Output::Notify { .. }
                 | Output::WishMemory(_)
                 | Output::Learned(_)

@@ -1,15 +1,17 @@
-//! The history of messages, actions and events.
+//! The history of messages, actions, events and power.
+
+use std::time::Duration;
 
 use anyhow::Result;
 use rusqlite::{Connection, Row, params};
 use serde_json::{Value, json};
 
 use super::database::{Database, Durability, read_only};
-use crate::agent::Record;
+use crate::agent::{Flows, Record};
 use crate::app::ports::{HistoryKind, Page};
 use crate::base::command::{Command, Fate, Obstacle};
 use crate::base::home::{EntityId, Setting};
-use crate::base::units::Time;
+use crate::base::units::{Time, Watts};
 
 /// History is cut to this many rows a table, whatever their age.
 const MOST_ROWS: i64 = 500_000;
@@ -20,7 +22,7 @@ fn read(kind: HistoryKind, row: &Row) -> rusqlite::Result<Value> {
         |name| text(name).map(|text| serde_json::from_str::<Value>(&text.unwrap_or_default()).unwrap_or_default());
     let mut entry = match kind {
         HistoryKind::Events => json!({"event": json("json")?}),
-        HistoryKind::Messages | HistoryKind::Misses => json!({
+        HistoryKind::Messages | HistoryKind::Misses | HistoryKind::Missed => json!({
             "conversation": text("conversation")?, "language": text("language")?, "text": text("text")?,
             "reply": text("reply")?, "worked": row.get::<_, bool>("worked")?,
         }),
@@ -36,11 +38,16 @@ fn read(kind: HistoryKind, row: &Row) -> rusqlite::Result<Value> {
 
 fn insert(batch: &Connection, record: &Record) -> Result<()> {
     match record {
-        Record::Message { at, conversation, language, text, reply, worked } => batch
+        Record::Message { at, conversation, language, text, reply, worked, missed } => batch
             .prepare_cached(
-                "INSERT INTO messages (at, conversation, language, text, reply, worked) VALUES (?, ?, ?, ?, ?, ?)",
+                "INSERT INTO messages (at, conversation, language, text, reply, worked, missed) VALUES (?, ?, ?, ?, ?, ?, ?)",
             )?
-            .execute(params![at.millis(), conversation, language, text, reply, worked])?,
+            .execute(params![at.millis(), conversation, language, text, reply, worked, missed])?,
+        Record::Power { at, flows } => {
+            let [grid, solar, battery] = [flows.grid, flows.solar, flows.battery].map(|own| own.map(Watts::get));
+            let mut insert = batch.prepare_cached("INSERT OR REPLACE INTO power VALUES (?, ?, ?, ?)")?;
+            insert.execute(params![at.millis(), grid, solar, battery])?
+        }
         Record::Action { at, cause, outcome } => {
             let (fate, error) = match &outcome.fate {
                 Fate::Confirmed => ("done", None),
@@ -75,11 +82,34 @@ pub fn page(database: &Database, kind: HistoryKind, page: Page) -> Result<Vec<Va
         HistoryKind::Events => "events WHERE",
         HistoryKind::Messages => "messages WHERE",
         HistoryKind::Misses => "messages WHERE NOT worked AND",
+        HistoryKind::Missed => "messages WHERE missed AND",
         HistoryKind::Actions => "actions WHERE",
     };
     let mut query =
         database.read().prepare_cached(&format!("SELECT * FROM {rows} id < ?1 ORDER BY id DESC LIMIT ?2"))?;
     Ok(query.query_map(params![page.before, page.size], |row| read(kind, row))?.collect::<Result<_, _>>()?)
+}
+
+pub fn dismiss(database: &mut Database, id: i64) -> Result<bool> {
+    let update = "UPDATE messages SET missed = 0 WHERE missed AND text = (SELECT text FROM messages WHERE id = ?)";
+    let mut count = 0;
+    database.write(Durability::Buffered, |rows| {
+        count = rows.execute(update, [id])?;
+        Ok(())
+    })?;
+    Ok(count > 0)
+}
+
+pub fn power(database: &Database, from: Time, until: Time, step: Duration) -> Result<Vec<(Time, Flows)>> {
+    let select =
+        "SELECT max(at), avg(grid), avg(solar), avg(battery) FROM power WHERE at >= ? AND at < ? GROUP BY at / ?";
+    let read = |row: &Row| {
+        let watts = |column| row.get::<_, Option<f64>>(column).map(|own| own.map(Watts::new));
+        Ok((Time::from_millis(row.get(0)?), Flows { grid: watts(1)?, solar: watts(2)?, battery: watts(3)? }))
+    };
+    let mut query = database.read().prepare_cached(select)?;
+    let rows = query.query_map([from.millis(), until.millis(), step.as_millis().max(1) as i64], read)?;
+    Ok(rows.collect::<Result<_, _>>()?)
 }
 
 pub fn commands(database: &Database, id: &EntityId, from: Time, to: Time) -> Result<Vec<(String, Option<Setting>)>> {
@@ -116,6 +146,7 @@ pub fn prune(database: &mut Database, before: Time) -> Result<()> {
             let delete = format!("DELETE FROM {table} WHERE at < ?1 OR id <= (SELECT max(id) FROM {table}) - ?2");
             rows.execute(&delete, [before.millis(), MOST_ROWS])?;
         }
+        rows.execute("DELETE FROM power WHERE at < ?", [before.millis()])?;
         Ok(())
     })
 }

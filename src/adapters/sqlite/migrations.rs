@@ -6,7 +6,8 @@ use anyhow::Result;
 use rusqlite::{Connection, OptionalExtension};
 use serde_json::{Value, json};
 
-pub const MIGRATIONS: [fn(&Connection) -> Result<()>; 2] = [create_tables, put_claims_side_by_side];
+pub const MIGRATIONS: [fn(&Connection) -> Result<()>; 3] =
+    [create_tables, put_claims_side_by_side, add_power_and_missed];
 
 fn create_tables(database: &Connection) -> Result<()> {
     Ok(database.execute_batch(
@@ -47,6 +48,16 @@ fn put_claims_side_by_side(database: &Connection) -> Result<()> {
         ALTER TABLE claims RENAME TO events;
         UPDATE events SET claim = 1
             WHERE at = (SELECT json ->> '$.claims.events[0].started_at' FROM memory WHERE name = 'ledger');",
+    )?)
+}
+
+/// Format 3: the home's power by the minute, and a mark on the messages that were missed wholly or in part.
+fn add_power_and_missed(database: &Connection) -> Result<()> {
+    Ok(database.execute_batch(
+        "CREATE TABLE power (at INTEGER PRIMARY KEY, grid REAL, solar REAL, battery REAL);
+        ALTER TABLE messages ADD COLUMN missed INTEGER NOT NULL DEFAULT 0;
+        UPDATE messages SET missed = 1 WHERE NOT worked;
+        CREATE INDEX messages_that_were_missed ON messages (id) WHERE missed;",
     )?)
 }
 

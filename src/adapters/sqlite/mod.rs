@@ -24,7 +24,7 @@ use ledger::LedgerWriter;
 use serde::Serialize;
 use serde_json::Value;
 
-use crate::agent::{Memory, Record};
+use crate::agent::{Flows, Memory, Record};
 use crate::app::ports::{HistoryKind, Page, Storage};
 use crate::app::settings::Choices;
 use crate::base::home::{EntityId, Setting};
@@ -159,6 +159,14 @@ impl Storage for Store {
 
     fn history(&self, kind: HistoryKind, page: Page) -> Result<Vec<Value>> {
         history::page(&self.database, kind, page)
+    }
+
+    fn dismiss(&mut self, id: i64) -> Result<bool> {
+        history::dismiss(&mut self.database, id)
+    }
+
+    fn power(&self, from: Time, until: Time, step: Duration) -> Result<Vec<(Time, Flows)>> {
+        history::power(&self.database, from, until, step)
     }
 
     fn commands(&self, id: &EntityId, from: Time, to: Time) -> Result<Vec<(String, Option<Setting>)>> {

@@ -15,6 +15,7 @@ use crate::base::units::Time;
 
 fn message(at: i64, text: &str) -> Record {
     Record::Message {
+        missed: false,
         at: Time::from_millis(at),
         conversation: "c".into(),
         language: "en".into(),

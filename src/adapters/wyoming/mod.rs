@@ -118,6 +118,7 @@ pub async fn say(address: SocketAddr, utterance: &Utterance) -> Result<Reply> {
     Ok(Reply {
         text: event.data["text"].as_str().unwrap_or_default().into(),
         worked: event.kind == "handled",
+        understood: Vec::new(),
         asks: event.data["continue_conversation"] == true,
         reading: serde_json::from_value(event.data["context"]["reading"].clone()).unwrap_or_default(),
     })

@@ -28,6 +28,8 @@ pub fn run(run: &RunReport) -> Value {
         "after": run.zone.show(run.after),
         "by": run.zone.show(run.by),
         "daily": run.is_daily,
+        "unbroken": run.is_unbroken,
+        "has_after": run.has_after,
         "phase": run.phase,
         "periods": run.periods.iter().map(|own| period(own, run)).collect::<Vec<_>>(),
         "kwh": rounded(run.kwh()),

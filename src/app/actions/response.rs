@@ -43,6 +43,9 @@ fn report(report: &Report) -> Value {
         "failed": report.failed.iter().map(|(id, _)| id).collect::<Vec<_>>(),
         "waiting": report.waiting,
     });
+    if let Some(digest) = &report.digest {
+        all["digest"] = digest.as_str().into();
+    }
     if let Summary::Run(run) = &report.summary {
         day::run(run).as_object().into_iter().flatten().for_each(|(key, value)| all[key] = value.clone());
     }
@@ -116,6 +119,7 @@ fn code(refusal: &Refusal) -> &'static str {
         | Refusal::TooManyScheduled
         | Refusal::TooManyClaims
         | Refusal::TooManyRuns
+        | Refusal::Outdated
         | Refusal::Binding(_) => "conflict",
     }
 }

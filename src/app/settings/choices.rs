@@ -4,7 +4,9 @@ use std::collections::BTreeMap;
 
 use serde::{Deserialize, Serialize};
 
+use crate::agent::Household;
 use crate::base::home::{EntityId, Sensors};
+use crate::decisions::dialogue::Taught;
 use crate::decisions::energy::{LoadRules, Rules};
 
 /// This is a stored format. New fields need defaults.
@@ -17,9 +19,14 @@ pub struct Choices {
     pub retired: bool,
     /// The random name of this home in communities.
     pub member: String,
+    pub taught: Taught,
 }
 
 impl Choices {
+    pub fn added_to(&self, household: Household) -> Household {
+        Household { rules: self.under(household.rules), taught: self.taught.clone(), ..household }
+    }
+
     pub fn under(&self, mut rules: Rules) -> Rules {
         for (id, chosen) in &self.loads {
             let own = rules.loads.entry(id.clone()).or_default();

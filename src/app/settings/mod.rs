@@ -110,6 +110,7 @@ impl Settings {
 
     pub fn household(&self) -> Household {
         Household {
+            taught: Default::default(),
             rules: Rules {
                 sensors: self.sensors.clone(),
                 loads: self.loads.clone(),

@@ -37,6 +37,7 @@ impl Languages {
         let mut languages = Self::unloaded(sources)?;
         for (code, language) in &mut languages.by_code {
             let pack = languages.packs.load(code)?;
+            languages.packs.panel_texts(code)?;
             if shipped_model(&pack).is_err() {
                 let model = model_for(&pack)?;
                 *language = Language::new(pack, model).into();
@@ -62,6 +63,13 @@ impl Languages {
 
     pub fn or_fallback(&self, tag: &str) -> &Language {
         self.get(tag).or_else(|| self.get(FALLBACK)).expect("the fallback is shipped")
+    }
+
+    /// Those that the language lacks are the fallback's.
+    pub fn panel_texts(&self, tag: &str) -> Result<BTreeMap<String, String>> {
+        let mut texts = self.packs.panel_texts(FALLBACK)?;
+        texts.extend(self.packs.panel_texts(self.code(tag).unwrap_or(FALLBACK))?);
+        Ok(texts)
     }
 
     #[cfg(test)]

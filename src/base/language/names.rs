@@ -59,6 +59,16 @@ pub struct Names {
 impl Names {
     /// `chosen` ties a thing, by name, to the entities that the settings give for it.
     pub fn new(home: &Home, pack: &Pack, chosen: &BTreeMap<String, Vec<EntityId>>) -> Self {
+        Self::with_aliases(home, pack, chosen, &[])
+    }
+
+    /// `more` are aliases beside those that Home Assistant has.
+    pub fn with_aliases(
+        home: &Home,
+        pack: &Pack,
+        chosen: &BTreeMap<String, Vec<EntityId>>,
+        more: &[(&EntityId, &String)],
+    ) -> Self {
         let spelling = &pack.vocabulary.spelling;
         let called = |name: &String, aliases: &[String]| -> Vec<Vec<String>> {
             [name]
@@ -116,7 +126,8 @@ impl Names {
             names.room_words.insert(id.clone(), words_of(&called));
         }
         for (place, entity) in home.entities().enumerate().filter(|(_, entity)| entity.listing.exposed) {
-            let called = called(&entity.state.name, &entity.listing.aliases);
+            let mut called = called(&entity.state.name, &entity.listing.aliases);
+            called.extend(more.iter().filter(|(id, _)| **id == entity.id).map(|(_, alias)| spelling.name(alias)));
             for key in called.iter().map(|words| words.concat()).collect::<BTreeSet<_>>() {
                 names.by_name.entry(key.into()).or_default().push(entity.id.clone());
             }

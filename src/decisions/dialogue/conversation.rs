@@ -221,10 +221,15 @@ impl Conversation {
         {
             agenda.gaps.push(Gap { question: Question::Confirm, text, at: (0, 0) });
         }
-        let Agenda { mut parts, gaps, focus, settled, private, reading, is_ours, .. } = agenda;
+        let Agenda { mut parts, gaps, focus, settled, private, reading, understood, is_ours, .. } = agenda;
         if let Some(first) = gaps.first() {
-            let response =
-                Response { asks: true, is_unclear: !is_ours, reading, ..Response::saying(first.text.clone(), true) };
+            let response = Response {
+                asks: true,
+                is_unclear: !is_ours,
+                reading,
+                understood,
+                ..Response::saying(first.text.clone(), true)
+            };
             self.open = Some(Open { acts, gaps, asked_twice: false, corrects: footing.corrects });
             return response;
         }
@@ -256,7 +261,7 @@ impl Conversation {
         if let ([act], false) = (&acts[..], is_ours) {
             parts.extend(Wishing::consultation(act, context));
         }
-        Response { parts, is_unclear: !is_ours, private, reading, ..Response::default() }
+        Response { parts, is_unclear: !is_ours, private, reading, understood, ..Response::default() }
     }
 
     /// Updates the conversation after a wish. If its plan is carried out, "it" and undo then refer to that plan.

@@ -218,6 +218,7 @@ impl Voice<'_> {
             Refusal::OutOfRange(OutOfRange::Level) => "level-range",
             Refusal::OutOfRange(OutOfRange::Leave) => "leave-range",
             Refusal::Unfit(load, why) => return self.unfit(load, *why),
+            Refusal::Outdated => "plan-outdated",
             Refusal::TooManyRuns => "too-many-runs",
             Refusal::Binding(watts) => return self.with_watts("limit-binds", *watts),
             Refusal::Paused => "is-paused",

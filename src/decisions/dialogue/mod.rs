@@ -15,6 +15,7 @@ mod later_words;
 mod open;
 mod response;
 pub mod stories;
+mod taught;
 mod turn_context;
 mod voice;
 mod wish_words;
@@ -23,8 +24,10 @@ mod wishing;
 use std::collections::HashMap;
 use std::time::Duration;
 
+pub use agenda::Understood;
 pub use conversation::Conversation;
 pub use decision::Terms;
+pub use taught::{Lesson, MOST_LESSONS, Meaning, Taught};
 pub use voice::{Instruction, Voice};
 
 use crate::base::units::minutes;
@@ -48,7 +51,10 @@ impl Conversations {
             self.0.retain(|id, _| Some(id) != stalest.as_ref());
         }
         let acts = context.language.read(sentence, context.names);
-        let response = self.0.entry(id.into()).or_default().respond(acts.clone(), context);
+        let mut response = self.0.entry(id.into()).or_default().respond(acts.clone(), context);
+        if response.understood.is_empty() {
+            response.understood = acts.iter().map(|act| Understood::of(act, None, None, context.home)).collect();
+        }
         Response { offers: decision::offers(sentence, &acts, !response.is_unclear, &context.language.pack), ..response }
     }
 

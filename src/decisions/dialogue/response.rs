@@ -1,5 +1,6 @@
 //! What a sentence leads to: things to do and to say, in the order spoken.
 
+use super::agenda::Understood;
 use super::decision::Terms;
 use super::voice::Instruction;
 use crate::base::command::Command;
@@ -58,6 +59,7 @@ pub struct Response {
     pub private: bool,
     /// How the sentence was read, a line per clause.
     pub reading: Vec<String>,
+    pub understood: Vec<Understood>,
 }
 
 impl Response {

@@ -74,6 +74,9 @@ pub struct RunReport {
     pub after: Time,
     pub by: Time,
     pub is_daily: bool,
+    pub is_unbroken: bool,
+    /// `after` was asked for, and is not merely when the run began.
+    pub has_after: bool,
     pub phase: Phase,
     /// The periods that are still to come, with their watts.
     pub periods: Vec<Period>,

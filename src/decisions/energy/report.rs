@@ -32,6 +32,8 @@ pub enum Refusal {
     TooManyScheduled,
     TooManyClaims,
     TooManyRuns,
+    /// The plan is no longer the one that was previewed.
+    Outdated,
     Unfit(EntityId, Unfit),
     /// A limit of these watts was not set by voice, so it can't be raised or lifted by voice.
     Binding(Watts),
@@ -223,6 +225,8 @@ pub struct Report {
     pub proven: bool,
     /// The request's tolerance was ignored, because it is relative to the home's draw and there was no reading.
     pub band_dropped: bool,
+    /// Of an event's preview. It changes with the steps, and with the events that run.
+    pub digest: Option<String>,
 }
 
 impl Report {
@@ -245,6 +249,7 @@ impl Report {
             proven: true,
             is_trial: false,
             band_dropped: false,
+            digest: None,
         }
     }
 

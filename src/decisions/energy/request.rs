@@ -292,6 +292,8 @@ impl Which {
 #[derive(Clone, Debug, PartialEq)]
 pub enum Request {
     Shift(Shift),
+    /// The shift, unless its preview no longer has this digest.
+    AsPreviewed(Shift, String),
     Run(RunBy),
     Follow(Follow),
     /// Ends these running events and runs, and following the surplus. Their loads come back without waiting for their shortest times.
@@ -313,7 +315,7 @@ pub enum Request {
 impl Request {
     pub fn selection(&self) -> Option<&Selection> {
         match self {
-            Self::Shift(shift) | Self::Query(Query::Shift(shift)) => Some(&shift.spare),
+            Self::Shift(shift) | Self::AsPreviewed(shift, _) | Self::Query(Query::Shift(shift)) => Some(&shift.spare),
             Self::Limit(cap) | Self::Query(Query::Limit(cap)) => Some(&cap.spare),
             Self::Forget(selection) => selection.as_ref(),
             _ => None,

@@ -44,6 +44,10 @@ pub struct Run {
 }
 
 impl Run {
+    pub fn has_after(&self) -> bool {
+        self.daily.map_or(self.after > self.starts_at, |daily| daily.after.is_some())
+    }
+
     pub fn new(id: ClaimId, asked: RunBy, zone: &Zone, now: Time) -> Result<Self, OutOfRange> {
         let moment = |when: When, by_clock: &dyn Fn(civil::Time) -> Option<Time>| match when {
             When::At(time) => Some(time),

@@ -14,6 +14,8 @@ use super::solver::{Origin, Outcome, Plan, Step};
 use crate::base::home::RoomId;
 use crate::base::wish::{Intent, Property};
 
+const MOST_FORGOTTEN: usize = 50;
+
 /// This is a stored format. New fields need defaults.
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 #[serde(default)]
@@ -25,6 +27,9 @@ pub struct WishMemory {
     /// Counts the changes.
     #[serde(skip)]
     pub version: u64,
+    /// The last that were forgotten, so that this can be undone until a restart.
+    #[serde(skip)]
+    pub forgotten: Vec<Signifier>,
 }
 
 #[derive(Clone, Debug, PartialEq)]
@@ -34,6 +39,7 @@ pub enum Change {
     Declined(Plan),
     Import(Vec<Signifier>),
     Forget(Vec<u64>),
+    Recover(u64),
     /// For a room, or else the whole home.
     Prefer(Option<RoomId>, Preferences),
     /// True leaves the named community. False allows joining it again.
@@ -71,8 +77,15 @@ impl WishMemory {
             Change::Declined(plan) => {
                 return self.communities.rate(&plan, false) | self.signifiers.decline(&plan.steps);
             }
-            Change::Import(signifiers) => self.signifiers.merge(signifiers),
-            Change::Forget(ids) => self.signifiers.retain(|signifier| !ids.contains(&signifier.id)),
+            Change::Import(signifiers) => self.signifiers.import(signifiers),
+            Change::Forget(ids) => {
+                self.forgotten.extend(self.signifiers.iter().filter(|own| ids.contains(&own.id)).cloned());
+                self.forgotten.drain(..self.forgotten.len().saturating_sub(MOST_FORGOTTEN));
+                self.signifiers.retain(|signifier| !ids.contains(&signifier.id));
+            }
+            Change::Recover(id) => {
+                self.forgotten.extract_if(.., |own| own.id == id).for_each(|own| self.signifiers.recover(own))
+            }
             Change::Prefer(Some(room), preferences) => drop(self.of_rooms.insert(room, preferences)),
             Change::Prefer(None, preferences) => self.of_home = preferences,
             Change::Leave(name, true) => drop(self.communities.left.insert(name)),

@@ -15,6 +15,9 @@ pub struct Preferences {
 }
 
 impl Preferences {
+    pub const RANGES: &str =
+        "`coolest` and `warmest` are from 10 to 32 °C and in that order, and `brightness` is from 1 to 100";
+
     pub fn coolest(&self) -> f64 {
         self.coolest.unwrap_or(20.0_f64.min(self.warmest.unwrap_or(f64::MAX)))
     }

@@ -54,7 +54,7 @@ impl Signifier {
     /// Adds a context. If one context covers another, only the wider is kept.
     fn add(&mut self, mut new: Context) {
         if let Some(wider) = self.contexts.iter_mut().find(|own| own.subsumes(&new)) {
-            (wider.amended, wider.plan) = (wider.amended || new.amended, new.plan);
+            (wider.amended, wider.plan) = (wider.amended || new.amended, wider.plan.max(new.plan));
             return;
         }
         new.amended |= self.contexts.iter().any(|own| own.amended && new.subsumes(own));
@@ -88,13 +88,35 @@ impl Signifiers {
         self.by_room.get(room).and_then(|intents| intents.get(intent)).map_or(&[], Vec::as_slice)
     }
 
-    /// Adds signifiers. Their plans keep their order, and are renumbered to be newer than all existing ones.
+    /// Adds signifiers that have just been confirmed.
     pub fn merge(&mut self, new: Vec<Signifier>) {
+        self.add(new, false);
+    }
+
+    /// Adds signifiers from a file. It may be old, so what has been confirmed or turned down here goes first.
+    pub fn import(&mut self, new: Vec<Signifier>) {
+        self.add(new, true);
+    }
+
+    /// Puts a forgotten one back as it was, unless it has been learned again.
+    pub fn recover(&mut self, old: Signifier) {
+        let known = self.by_room.entry(old.room.clone()).or_default().entry(old.intent.clone()).or_default();
+        if known.iter().all(|own| (&own.entity, &own.payload) != (&old.entity, &old.payload)) {
+            known.insert(known.partition_point(|own| own.id < old.id), old);
+        }
+    }
+
+    /// Their plans keep their order, and are renumbered to be older or newer than all existing ones.
+    fn add(&mut self, new: Vec<Signifier>, are_older: bool) {
         let mut plans: Vec<_> =
             new.iter().flat_map(|signifier| &signifier.contexts).map(|context| context.plan).collect();
         plans.sort_unstable();
         plans.dedup();
-        let first = self.serial + 1;
+        let first = if are_older { 1 } else { self.serial + 1 };
+        if are_older {
+            let known = self.by_room.values_mut().flat_map(BTreeMap::values_mut).flatten();
+            known.flat_map(|own| &mut own.contexts).for_each(|context| context.plan += plans.len() as u64);
+        }
         self.serial += plans.len() as u64;
         // Searching a list for each signifier of a large import would take quadratic time.
         let key = |signifier: &Signifier| format!("{} {:?}", signifier.entity, signifier.payload);
@@ -111,7 +133,9 @@ impl Signifiers {
                     known.push(Signifier { id: self.serial, contexts: Vec::new(), ..signifier.clone() });
                     known.len() - 1
                 });
-            self.declined.remove(&known[index].id);
+            if !are_older {
+                self.declined.remove(&known[index].id);
+            }
             for context in signifier.contexts {
                 known[index].add(Context {
                     plan: first + plans.partition_point(|&plan| plan < context.plan) as u64,

@@ -55,6 +55,7 @@ impl Statement {
 #[derive(Default)]
 pub struct Graph {
     pub signifiers: Vec<Node>,
+    pub preferences: Vec<Node>,
     /// Sorted by subject, and then by line.
     statements: Vec<Statement>,
     /// What the statements' ranges point into.
@@ -141,6 +142,9 @@ impl Graph {
         let subject = Node(self.key.hash_one(subject));
         if *predicate == rdf::TYPE && split(value) == Some((Namespace::Cashmere, "Signifier")) {
             self.signifiers.push(subject);
+        }
+        if *predicate == rdf::TYPE && split(value) == Some((Namespace::Own, "Preferences")) {
+            self.preferences.push(subject);
         }
         let (namespace, name) = split(predicate.as_str()).unzip();
         let statement = Statement {

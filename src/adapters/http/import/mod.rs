@@ -2,6 +2,7 @@
 
 mod graph;
 mod pieces;
+mod preferences;
 #[cfg(test)]
 mod tests;
 
@@ -13,7 +14,7 @@ pub use pieces::Flaw;
 
 use super::turtle::{Description, OPERATORS, OWN, SH};
 use crate::base::home::{EntityId, Home};
-use crate::decisions::wishes::{Affordance, Condition, Context, Fact, Signifier};
+use crate::decisions::wishes::{Affordance, Condition, Context, Fact, Preferences, Signifier};
 
 pub const LARGEST_FILE: usize = 32 << 20;
 /// The most contexts in a signifier, conditions in a context, and property shapes in a condition.
@@ -27,7 +28,7 @@ const NO_DEVICE: &str =
 
 /// A signifier that has not been checked against the home.
 pub struct Draft {
-    entity: EntityId,
+    pub entity: EntityId,
     line: usize,
     description: Description,
     description_line: usize,
@@ -46,15 +47,28 @@ impl Draft {
     }
 }
 
-/// All of the file's signifiers, or its first flaw.
-pub fn read(turtle: String) -> Result<Vec<Draft>, Flaw> {
+pub struct File {
+    pub signifiers: Vec<Draft>,
+    /// Each with its line, and the id of its room.
+    pub preferences: Vec<(usize, Option<String>, Preferences)>,
+}
+
+/// All that the file has, or its first flaw.
+pub fn read(turtle: String) -> Result<File, Flaw> {
     let graph = Graph::parse(&turtle)?;
     drop(turtle);
-    if graph.signifiers.is_empty() {
+    if graph.signifiers.is_empty() && graph.preferences.is_empty() {
         return Err((1, "the file has no cashmere:Signifier".into()));
     }
     let reader = Reader { graph: &graph, visits: Cell::new(0) };
-    graph.signifiers.iter().map(|&node| reader.signifier(node)).collect()
+    let preferences = graph.preferences.iter().map(|&node| {
+        let subject = reader.visit(node)?;
+        preferences::read(&subject).map(|(room, own)| (subject.line(), room, own))
+    });
+    Ok(File {
+        signifiers: graph.signifiers.iter().map(|&node| reader.signifier(node)).collect::<Result<_, _>>()?,
+        preferences: preferences.collect::<Result<_, _>>()?,
+    })
 }
 
 /// The last entity id in an IRI's path.

@@ -39,7 +39,7 @@ fn a_string_that_never_ends_is_refused_where_it_starts() {
 #[test]
 fn shared_nodes_count_at_each_use() {
     let context = format!("<c> <remark> {}1 .\n", "1,".repeat(5_000));
-    assert_eq!(read(format!("{PREFIXES}{context}{}", SIGNIFIER.repeat(100))).ok().unwrap().len(), 100);
+    assert_eq!(read(format!("{PREFIXES}{context}{}", SIGNIFIER.repeat(100))).ok().unwrap().signifiers.len(), 100);
     refused(&format!("{context}{}", SIGNIFIER.repeat(300)), 2, "counting a shared one at each use");
 }
 
@@ -54,5 +54,5 @@ fn brackets_in_strings_comments_iris_and_names_are_no_nesting_and_lines_are_coun
 #[test]
 fn a_file_on_one_line_is_read_whole() {
     let line = SIGNIFIER.replace('\n', " ").repeat(500);
-    assert_eq!(read(format!("{PREFIXES}{line}")).ok().unwrap().len(), 500);
+    assert_eq!(read(format!("{PREFIXES}{line}")).ok().unwrap().signifiers.len(), 500);
 }

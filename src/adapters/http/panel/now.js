@@ -1,87 +1,88 @@
-import { draw } from "./chart.js";
-import { api, card, clock, el, figures, level, moment, toast, update, watts } from "./parts.js";
+import { api, changed } from "./api.js";
+import { TIME, WATTS, chart } from "./chart.js";
+import { claim, doing } from "./claims.js";
+import { button, card, chip, deviceIcon, el, icon, note, tabs, toast, update } from "./parts.js";
+import { level, percent, span, t, watts } from "./texts.js";
 
-const HELD = { event: "event", limit: "limit", run: "run", surplus: "surplus", returning: "coming back" };
-const VERBS = { reduce: "Reducing", increase: "Increasing" };
-const ASKS = { reduce: "Reduce by", increase: "Increase by", limit: "Keep under", surplus: "Follow the surplus, leaving" };
-const STATES = { in_force: "in force", waiting: "waiting", scheduled: "scheduled", suspended: "suspended" };
-const ASKERS = new Map([[null, "No tag"], ["voice", "By voice"], ["panel", "From this panel"]]);
-const METER_FAULTS = {
-  away: "The meter is unavailable.",
-  absurd: "The meter's reading is impossible, so Steward doesn't believe it.",
-  frozen: "The meter's reading is stuck, so Steward doesn't believe it.",
-};
+/** The stored minutes change slowly, so a long range is fetched only this often. */
+const LONG_RANGE_EVERY = 60_000;
+const SHORTEST_AXIS = 300_000;
 
-const ending = (label, path, kind = "button") =>
-  el("div", el(kind, { onclick: async () => toast((await api(path, "DELETE")).message) }, label));
-
-function run({ name, need, daily, phase, periods }) {
-  const amount = need.level ? `to ${need.level}%` : need.kwh ? `for ${need.kwh} kWh` : `for ${Math.round(need.duration / 60)} minutes`;
-  return `Run ${name} ${amount}${daily ? " each day" : ""}${phase === "running" ? ", now" : periods.length ? `, next from ${moment(periods[0].start)}` : ""}`;
+/** A bar of shares, with its legend. */
+function bar(title, shares) {
+  const shown = shares.filter((share) => share.value > 0);
+  const part = ({ name, value }) => {
+    const node = el(`span.${name}`);
+    node.style.flexGrow = value;
+    return node;
+  };
+  return shown.length > 0 && el("div.stack.tight", el("div.bar", { "aria-hidden": "true" }, shown.map(part)),
+    el("div.row.legend", el("span.quiet", title), shown.map(({ name, label, value }) => el(`span.${name}`, icon(name), `${label} `, el("strong", watts(value))))));
 }
 
-function claim(own) {
-  const { id, tag, kind, state, requested_watts, window, starts_at, ends_at } = own;
-  const asks = kind === "run" ? run(own) : `${ASKS[kind]} ${watts(requested_watts)}${window ? ` over ${window} minutes` : ""}`;
-  const from = state === "scheduled" ? `from ${moment(starts_at)} ` : "";
-  return el("li", el("div.row",
-    el("div.grow", asks, " ", el("span.chip", STATES[state]),
-      el("div.quiet", el("bdi", ASKERS.get(tag) ?? tag), `, ${from}until ${ends_at ? moment(ends_at) : "it is lifted"}`)),
-    ending("End", `claims/${id}`)));
-}
-
-function standing({ event, limit, events, limits, runs, surplus, can_reduce_watts, can_increase_watts }) {
-  const claims = [...events, ...limits, ...runs, ...surplus];
-  const shortfall = (report) => report.status === "partial" && el("div", el("span.chip.warn", "falls short"));
+function flows({ grid_watts: grid, solar_watts: solar, battery_watts: battery, battery_level }) {
+  if (grid == null) return null;
+  const stored = battery_level == null ? t("battery") : `${t("battery")} (${percent(battery_level)})`;
   return [
-    event && card(`${VERBS[event.kind]} until ${clock(event.ends_at)}`, shortfall(event),
-      figures([["Asked", watts(event.requested_watts)], ["Planned", watts(event.planned_watts)], ["Measured", el("span.measured")]]),
-      ending("Stop and put back", "events/current", "button.main")),
-    limit && card(`Keeping under ${watts(limit.requested_watts)}`, shortfall(limit),
-      el("p", `${watts(limit.planned_watts)} is held back.`), ending(limits.length > 1 ? "Lift all limits" : "Lift the limit", "limit")),
-    claims.length > 0 && card("Requests", el("ul.lined", claims.map(claim)),
-      events.some(({ state }) => state === "scheduled") && ending("Cancel all that are scheduled", "events/scheduled")),
-    !event && card("No event is running",
-      figures([["Could shed", watts(can_reduce_watts)], ["Could add", watts(can_increase_watts)]]), el("a", { href: "#plan" }, "Make a plan")),
+    bar(t("flow-from"), [{ name: "grid", label: t("grid"), value: grid }, { name: "solar", label: t("solar"), value: solar }, { name: "battery", label: stored, value: battery }]),
+    bar(t("flow-to"), [{ name: "home", label: t("home"), value: grid + solar + battery }, { name: "battery", label: stored, value: -battery }, { name: "grid", label: t("grid"), value: -grid }]),
+  ];
+}
+
+function pending({ id, message }) {
+  const cancel = async () => (await api(`later/${id}`, "DELETE"), toast(t("cancelled")), changed());
+  return el("li.claim", el("span.badge", icon("later")), el("div.row.grow", el("span.grow.wide", message), button(t("cancel"), cancel, { "data-key": `later-${id}`, "aria-description": message })));
+}
+
+function requests(status) {
+  const all = [...status.events, ...status.limits, ...status.runs, ...status.surplus];
+  const stopAll = async () => (toast((await api("events/current", "DELETE")).message), changed());
+  return [
+    card(t("requests"), all.length ? el("ul.lined", all.map((own) => claim(own, status))) : note(t("requests-none")),
+      !status.event && note(t("capacity", { reduce: watts(status.can_reduce_watts), increase: watts(status.can_increase_watts) })),
+      el("div.row", el("a", { href: "#plan", "data-key": "plan" }, t("make-request")), status.events.length > 1 && status.event && button(t("stop-all"), stopAll, { "data-key": "stop" }))),
+    status.later.length > 0 && card(t("pending"), el("ul.lined", status.later.map(pending))),
   ];
 }
 
 function room({ name, occupied, watts: total, loads, more }) {
-  const load = (load) => el("li",
-    el("div.row", el("span.grow", load.name), load.held && el("span.chip.warn", HELD[load.held]),
-      el("span.quiet", load.idle ? "idle" : load.level ? `${level(load.level)} · ${load.estimated ? "≈" : ""}${watts(load.watts)}` : level(load.level))),
-    el("progress.level", { max: 100, value: load.level ?? 0, "aria-hidden": "true" }));
+  const load = (own) => el(own.level && !own.idle ? "li.on" : "li", deviceIcon(own.entity_id), el("span.grow", own.name, " ", own.held && chip(t(`held-${own.held}`), "warn")),
+    el("span.quiet.number", own.idle ? t("idle") : own.level ? `${own.estimated ? "≈\u00a0" : ""}${watts(own.watts)}` : level(own.level)));
   return el("section.card",
-    el("div.row", el("h2.grow", name ?? "In no room"), occupied && el("span.chip", "someone is here"), el("span", watts(total))),
-    loads.length ? el("ul", loads.map(load)) : el("p.quiet", "Everything is off."),
-    more > 0 && el("p.quiet", `And ${more} more.`));
+    el("div.row", el("h3.grow", name ?? t("no-room")), occupied && chip([icon("person"), t("occupied")]), el("span.number", watts(total))),
+    loads.length ? el("ul.steps", loads.map(load)) : note(t("all-off")),
+    more > 0 && note(t("and-more", { count: more })));
 }
 
 export function now(page) {
-  const [reading, fault, chart, side, rooms] = [el("h2"), el("p.missing", { role: "status" }), el("div.chart"), el("div.stack"), el("div.rooms")];
-  page.append(el("div.split", el("section.card", reading, fault, chart), side), rooms);
-  return async (status) => {
-    const [meter, home] = await Promise.all([api("meter"), api("rooms")]);
-    const { event, limit, meter_watts: draws } = status;
-    reading.textContent = draws == null ? "No meter reading" : `The home ${draws < 0 ? "exports" : "draws"} ${watts(Math.abs(draws))}`;
-    fault.hidden = !status.meter_fault;
-    update(fault, status.meter_fault, () => METER_FAULTS[status.meter_fault]);
-    const claims = [...status.events, ...status.limits, ...status.runs, ...status.surplus]
-      .map(({ id, state, requested_watts, ends_at, phase, periods }) => [id, state, requested_watts, ends_at, phase, phase !== "running" && periods?.[0]?.start]);
-    const brief = (report) => report && [report.status, report.requested_watts, report.planned_watts, report.ends_at];
-    update(side, [brief(event), brief(limit), claims, !event && [status.can_reduce_watts, status.can_increase_watts]], () => standing(status));
-    side.querySelector(".measured")?.replaceChildren(watts(event.measured_watts));
-    update(rooms, home, () => home.rooms.map(room));
+  const [hero, side, rooms] = [el("section.card.hero"), el("div.stack"), el("div.rooms")];
+  const plot = chart(t("power"), TIME, [WATTS], 260);
+  let [hours, drawnAt] = [1, 0];
+  const ranges = tabs(t("range"), [[1, span(3600)], [24, span(86_400)], [168, t("range-week")]], hours, (chosen) => (([hours, drawnAt] = [chosen, 0]), changed()));
+  page.append(el("div.split", el("div.stack", hero, el("section.card", el("div.row", el("h2.grow", t("power")), ranges), plot.node)), side), el("h2", t("rooms")), rooms);
 
-    const target = draws != null && event?.measured_watts != null && draws + (event.measured_watts - event.requested_watts) * (event.kind === "reduce" ? 1 : -1);
-    const to = (meter.samples.at(-1)?.[0] ?? Date.now()) + 1000;
-    draw(chart, {
-      title: "The meter's watts over time",
-      points: [...meter.samples, [to, draws]],
-      from: Math.min(meter.samples[0]?.[0] ?? to, to - 10_000),
-      to,
-      across: clock,
-      levels: [[target, "Target"], [limit?.requested_watts ?? false, "Limit"]].filter(([value]) => value !== false).map(([value, name]) => [value, `${name} ${watts(value)}`]),
-    });
+  return async (status) => {
+    const asked = hours === 1 || Date.now() - drawnAt > LONG_RANGE_EVERY ? hours : 0;
+    const [power, home] = await Promise.all([api(`power?hours=${asked}`), api("rooms")]);
+    const grid = status.meter_watts;
+    update(hero,
+      el("div", el("h2.quiet", t(grid == null ? "meter-none" : grid < 0 ? "exporting" : "importing")), el("p.big", watts(grid == null ? null : Math.abs(grid)))),
+      status.meter_fault ? el("p.fault", t(`meter-${status.meter_fault}`)) : flows({ ...power, grid_watts: grid }),
+      el("p.doing", doing(status)));
+    update(side, requests(status));
+    update(rooms, home.rooms.toSorted((a, b) => !a.id - !b.id).map(room));
+    if (asked !== hours) return;
+    drawnAt = Date.now();
+    // Just after the first start, an empty sample gives the axis some length.
+    const [first, last] = [power.samples[0][0], power.samples.at(-1)[0]];
+    const samples = [...(last - first < SHORTEST_AXIS ? [[last - SHORTEST_AXIS]] : []), ...withGaps(power.samples, Math.max(180_000, hours * 15_000))];
+    const series = ["grid", "solar", "battery"].map((name, at) => ({ label: t(name), colour: name, filled: true, values: samples.map((sample) => sample[at + 1] ?? null) }));
+    const limit = status.limit && { label: t("limit"), colour: "bad", dashed: true, values: samples.map(() => status.limit.requested_watts) };
+    plot.draw(samples.map(([at]) => at), [...series.filter((own, at) => at === 0 || own.values.some((value) => value != null)), limit].filter(Boolean));
   };
+}
+
+/** No line is drawn across the time in which Steward didn't run. */
+function withGaps(samples, longest) {
+  return samples.flatMap((sample, at) => (at > 0 && sample[0] - samples[at - 1][0] > longest ? [[sample[0] - 1], sample] : [sample]));
 }

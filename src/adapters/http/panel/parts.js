@@ -1,6 +1,38 @@
 // What every page uses. Text goes into the page only as text nodes, so a name is never markup.
 
-const SVG = new Set(["svg", "path", "line", "text"]);
+import { t } from "./texts.js";
+import { ICONS } from "./vendor/icons.js";
+
+const SVG = new Set(["svg", "path"]);
+const DOMAINS = { input_number: "number", input_boolean: "switch" };
+
+// The second click of a double click would act again, or on whatever has moved under the pointer.
+addEventListener("click", (event) => {
+  if (event.detail < 2 || !event.target.closest("button")) return;
+  event.preventDefault();
+  event.stopPropagation();
+}, true);
+
+/** Shows what goes wrong. */
+export const attempt = (work) => async (...given) => {
+  try {
+    await work(...given);
+  } catch (error) {
+    toast(error.message);
+  }
+};
+
+/** Ignores a click or a submit while the last one is still at work. */
+function singly(work) {
+  let isBusy = false;
+  return async (event) => {
+    if (event.type === "submit") event.preventDefault();
+    if (isBusy) return;
+    isBusy = true;
+    await work(event);
+    isBusy = false;
+  };
+}
 
 /** Makes an element, such as `el("p.quiet", {title: "…"}, "text")`. Null and false are left out. */
 export function el(name, ...content) {
@@ -8,22 +40,31 @@ export function el(name, ...content) {
   const node = SVG.has(tag) ? document.createElementNS("http://www.w3.org/2000/svg", tag) : document.createElement(tag);
   if (classes.length) node.classList.add(...classes);
   for (const [key, value] of Object.entries(content[0]?.constructor === Object ? content.shift() : {})) {
-    if (key.startsWith("on")) node.addEventListener(key.slice(2), attempt(value));
+    if (key === "onclick" || key === "onsubmit") node.addEventListener(key.slice(2), singly(attempt(value)));
+    else if (key.startsWith("on")) node.addEventListener(key.slice(2), attempt(value));
     else if (value != null && value !== false) node.setAttribute(key, value === true ? "" : value);
   }
   return fill(node, content);
 }
 
+/** If the keyboard's focus was inside, it goes to the element with the same `data-key`, or else to the node. */
 export function fill(node, ...content) {
+  const focused = node.isConnected && node.contains(document.activeElement) && document.activeElement;
   node.replaceChildren(...content.flat(Infinity).filter((part) => part != null && part !== false));
+  if (focused && document.activeElement !== focused) {
+    const again = [...node.querySelectorAll("[data-key]")].find((other) => other.dataset.key === focused.dataset.key);
+    if (!again) node.tabIndex = -1;
+    (focused.isConnected ? focused : again ?? node).focus({ preventScroll: true });
+  }
   return node;
 }
 
-/** Fills a node only when its data has changed, so that a refresh doesn't take the keyboard's focus away. */
-export function update(node, data, render) {
-  const key = JSON.stringify(data);
-  if (node.shown !== key) fill(node, render());
-  node.shown = key;
+/** Fills a node only if it would look different, so that a refresh doesn't swallow a click. */
+export function update(node, ...content) {
+  const next = el("div", ...content);
+  if (node.shown === next.innerHTML) return;
+  node.shown = next.innerHTML;
+  fill(node, [...next.childNodes]);
 }
 
 let fading;
@@ -34,53 +75,43 @@ export function toast(text) {
   fading = setTimeout(() => (node.textContent = ""), 7000);
 }
 
-export const attempt = (work) => async (...given) => {
-  try {
-    await work(...given);
-  } catch (error) {
-    toast(error.message);
-  }
-};
+export const icon = (name) => el("svg.icon", { viewBox: "0 0 24 24", "aria-hidden": "true" }, el("path", { d: ICONS[name] }));
 
-export async function api(path, method = "GET", body = undefined, type = "application/json") {
-  const token = sessionStorage.getItem("token");
-  const headers = { ...(body && { "Content-Type": type }), ...(token && { Authorization: `Bearer ${token}` }) };
-  const sent = fetch(`api/${path}`, { method, headers, body: typeof body === "string" ? body : body && JSON.stringify(body) });
-  const response = await sent.catch(() => Promise.reject(new Error("Steward doesn't answer.")));
-  const answer = await (response.headers.get("Content-Type")?.includes("json") ? response.json() : response.text());
-  if (response.ok) return answer;
-  throw Object.assign(new Error(answer.error?.message ?? `Steward answered ${response.status}.`), { status: response.status });
+export function deviceIcon(entity_id) {
+  const domain = entity_id.split(".")[0];
+  const name = DOMAINS[domain] ?? domain;
+  return icon(Object.hasOwn(ICONS, name) ? name : "device");
 }
 
-export function watts(value) {
-  if (value == null) return "–";
-  const digits = Math.abs(value) < 100 ? 1 : 0;
-  return `${value.toLocaleString(undefined, { maximumFractionDigits: digits })}\u00a0W`;
-}
-
-export const clock = (time) => new Date(time).toLocaleTimeString(undefined, { hour: "numeric", minute: "2-digit" });
-export const moment = (time) => new Date(time).toLocaleString(undefined, { dateStyle: "medium", timeStyle: "short" });
-export const level = (percent) => (percent == null ? "unavailable" : percent === 0 ? "off" : `${Math.round(percent)}%`);
 export const card = (title, ...content) => el("section.card", el("h2", title), content);
-export const field = (label, input) => el("label", label, input);
-export const figures = (pairs) => el("dl.figures", pairs.map(([name, value]) => el("div", el("dt", name), el("dd", value))));
-export const select = (attributes, options, chosen) =>
-  el("select", attributes, options.map(([value, text]) => el("option", { value, selected: value === chosen }, text)));
+export const note = (...content) => el("p.quiet", ...content);
+export const chip = (text, kind) => el(kind ? `span.chip.${kind}` : "span.chip", text);
+export const button = (label, onclick, { kind, ...attributes } = {}) => el(kind ? `button.${kind}` : "button", { type: "button", onclick, ...attributes }, label);
 
-/** A heading that starts with `#` is a column of numbers. */
-export function table(headings, rows) {
-  const cell = (tag, column, content) => el(headings[column].startsWith("#") ? `${tag}.number` : tag, content);
-  return el("table",
-    el("thead", el("tr", headings.map((heading, column) => cell("th", column, heading.replace("#", ""))))),
-    el("tbody", rows.map((row) => el("tr", row.map((content, column) => cell("td", column, content))))));
+/** Each row is a name, a value, and perhaps what it means. */
+export const figures = (rows) =>
+  el("dl.figures", rows.filter(Boolean).map(([name, value, hint]) => el("div", el("dt", name), el("dd", value), hint && el("dd.hint", hint))));
+
+/** A row of buttons of which one is pressed. */
+export function tabs(label, options, chosen, choose) {
+  const press = (value) => buttons.forEach((own, at) => (own.ariaPressed = options[at][0] === value));
+  const buttons = options.map(([value, text]) => button(text, () => (press(value), choose(value))));
+  press(chosen);
+  return el("div.tabs", { role: "group", "aria-label": label }, buttons);
 }
 
-export const SOURCES = {
-  setting: "as set",
-  sensor: "from its sensor",
-  learned: "learned from its sensor",
-  meter: "estimated from the meter",
-  set_point: "estimated for its set point",
-  rating: "estimated from its rating",
-  typical: "a typical figure",
-};
+/** A list that fetches more on request. `fetch` gets the items so far, and gives the next ones and whether more follow. */
+export function paged(fetch, render, empty) {
+  const rows = el("ul.lined");
+  let [items, latest] = [[], 0];
+  async function load(earlier = []) {
+    const turn = ++latest;
+    const [next, hasMore] = await fetch(earlier);
+    if (turn !== latest) return;
+    items = [...earlier, ...next];
+    fill(rows, earlier.length > 0 && [...rows.children], next.map(render), items.length === 0 && el("li.quiet", empty()));
+    more.hidden = !hasMore;
+  }
+  const more = button(t("show-more"), () => load(items), { hidden: true });
+  return { node: el("div.stack", rows, el("div", more)), load: () => load() };
+}

@@ -1,45 +1,69 @@
-import { api, card, el, fill, toast, update } from "./parts.js";
+import { api, changed } from "./api.js";
+import { form, selectField } from "./forms.js";
+import { button, card, el, icon, note, toast, update } from "./parts.js";
+import { languages, list, nameOfLanguage, t } from "./texts.js";
 
-const MARKS = { done: ["✓", "Done"], missing: ["✕", "Missing"], optional: ["○", "Optional"] };
-const MODES = [
-  ["active", "Active", "Steward does what it is asked."],
-  ["trial", "Trial", "It records what it would have done and changes nothing, by voice either."],
-  ["paused", "Paused", "It puts everything back and refuses events. Voice commands still work."],
-];
+const MODES = ["active", "trial", "paused"];
 
 const item = ({ mark, title, advice }) =>
-  el("li.check", el(`span.${mark}`, { role: "img", "aria-label": MARKS[mark][1] }, MARKS[mark][0]), el("div", title, advice && el("div.quiet", advice)));
+  el("li.check", el(`span.${mark}`, { role: "img", "aria-label": t(`mark-${mark}`) }, icon(mark)), el("div", title, advice && el("div.quiet", advice)));
 
-export function setup(page) {
-  const [list, leaving, version] = [el("ul"), el("div.stack"), el("p.quiet")];
-  let inUse = [];
-  const choose = async ({ target }) => toast((await api("mode", "PUT", { mode: target.value })).message);
-  const modes = MODES.map(([value, name, about]) =>
-    el("label.tick", el("input", { type: "radio", name: "mode", value, onchange: choose }), el("span", name, el("div.quiet", about))));
+/** Arrow keys move a radio's choice, so the mode changes only with the button. */
+function modes() {
+  const radios = MODES.map((value) => el("input", { type: "radio", name: "mode", value, onchange: () => show() }));
+  const [warning, change] = [el("div"), el("button.main", t("mode-switch"))];
+  let [stored, isBusy] = [null, false];
+  const chosen = () => radios.find((radio) => radio.checked)?.value;
+  function show() {
+    change.ariaDisabled = chosen() === stored;
+    update(warning, isBusy && chosen() !== stored && chosen() !== "active" && el("p.notice", t("mode-ends")));
+  }
+  async function submit() {
+    if (chosen() === stored) return;
+    toast((await api("mode", "PUT", { mode: chosen() })).message);
+    changed();
+  }
+  function follow(status) {
+    const mode = MODES.includes(status.state) ? status.state : "active";
+    if (mode !== stored) radios[MODES.indexOf(mode)].checked = true;
+    [stored, isBusy] = [mode, Boolean(status.event || status.limit || status.runs.length || status.surplus.length)];
+    show();
+  }
+  const labels = radios.map((radio) => el("label.tick", radio, el("span", t(`mode-${radio.value}`), el("span.hint.line", t(`mode-${radio.value}-hint`)))));
+  return { node: card(t("mode"), form(submit, el("div.stack.tight", { role: "radiogroup", "aria-label": t("mode") }, labels), warning, el("div", change))), follow };
+}
 
-  function confirmLeaving() {
-    const yes = el("button.danger", { onclick: async () => (inUse = (await api("retirement", "PUT")).blueprints_in_use) }, "Yes, remove them");
-    fill(leaving, el("p", "Automations that call Steward will fail from then on."), el("div.row", yes, el("button", { onclick: () => (leaving.shown = null) }, "No")));
-    yes.focus();
+function language() {
+  const field = selectField({ label: t("panel-language") }, [["", t("automatic")], ...languages.map((code) => [code, nameOfLanguage(code)])], localStorage.getItem("steward-language") ?? "");
+  const submit = () => (localStorage.setItem("steward-language", field.input.value), location.reload());
+  return card(t("language"), form(submit, field.node, el("div", el("button", t("save")))));
+}
+
+export async function setup(page) {
+  const [checks, leaving, version, mode] = [el("ul"), el("div.stack"), el("p.hint"), modes()];
+  let [inUse, isAsking] = [[], false];
+  const step = (label, work, kind) => button(label, async () => (await work(), check()), { kind, "data-key": kind });
+
+  async function retire() {
+    isAsking = false;
+    inUse = (await api("retirement", "PUT")).blueprints_in_use;
   }
 
-  const leave = (retired) => retired
-    ? [el("p", "Everything is back, and Steward's scripts are gone. You can uninstall it, and choose another conversation agent for your assistants."),
-      inUse.length > 0 && el("p", `These blueprints stay because your automations use them: ${inUse.join(", ")}.`),
-      el("div", el("button", { onclick: () => api("retirement", "DELETE") }, "Set up again"))]
-    : [el("p.quiet", "Puts every load back, and removes Steward's scripts, blueprints and entities from Home Assistant."),
-      el("div", el("button.danger", { onclick: confirmLeaving }, "Prepare to uninstall"))];
+  function leave(isRetired) {
+    if (isRetired) return [el("p", t("retired")), inUse.length > 0 && el("p", t("retired-blueprints", { names: list(inUse) })), el("div", step(t("set-up-again"), () => api("retirement", "DELETE")))];
+    if (!isAsking) return [note(t("uninstall-about")), el("div", step(t("uninstall"), () => (isAsking = true), "plain"))];
+    // The focus goes to Cancel, so that Enter pressed twice removes nothing.
+    return [el("p.notice", t("uninstall-warning")), el("div.row", step(t("cancel"), () => (isAsking = false), "plain"), step(t("uninstall-confirm"), retire, "danger"))];
+  }
 
   async function check() {
     const checklist = await api("checklist");
-    update(list, checklist.items, () => checklist.items.map(item));
-    update(leaving, [checklist.retired, inUse], () => leave(checklist.retired));
+    update(checks, checklist.items.map(item));
+    update(leaving, leave(checklist.retired));
     version.textContent = `Steward ${checklist.version}`;
   }
 
-  page.append(el("div.split", card("Checklist", list, version), el("div.stack", card("Mode", modes), card("Uninstalling", leaving))));
-  return check().then(() => (status) => {
-    page.querySelector(`[value=${["paused", "trial"].includes(status.state) ? status.state : "active"}]`).checked = true;
-    return check();
-  });
+  await check();
+  page.append(el("div.split", el("div", card(t("checklist"), checks, version)), el("div.stack", mode.node, language(), card(t("uninstalling"), leaving))));
+  return (status) => (status && mode.follow(status), check());
 }

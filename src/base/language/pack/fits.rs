@@ -35,7 +35,8 @@ impl Fits {
             acting: intents_where(intents, |_, intent| intent.on.is_empty() || !intent.does.only_answers()),
         };
         for (index, intent) in intents.iter().enumerate() {
-            let own = intents_where(intents, |other, _| other == index);
+            // Nothing fits an intent that the language has no sentences for.
+            let own = intents_where(intents, |other, _| other == index && !vocabulary.sentences[index].is_empty());
             for slot in intent.slots() {
                 let count = fits.slots.len();
                 fits.slots.entry(slot.clone()).or_insert((count, 0)).1 |= own;

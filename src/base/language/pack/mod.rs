@@ -6,6 +6,7 @@ mod fits;
 mod gaps;
 mod grammar;
 mod idioms;
+mod panel;
 mod replies;
 mod reply_limits;
 mod rule;
@@ -76,7 +77,7 @@ impl Packs {
     /// A fault is named with its file and line.
     pub fn load(&self, code: &str) -> Result<Pack> {
         let grammar = self.sources.iter().find(|source| source.is_grammar()).context("there is no default grammar")?;
-        let (replies, words) = self.files(code);
+        let (mut replies, words) = self.files(code);
         if !words.iter().any(|source| source.domain == "core") {
             let first = words.iter().chain(&replies).next().with_context(|| format!("no pack has `{code}`"))?;
             bail!(
@@ -84,6 +85,7 @@ impl Packs {
                 first.path
             );
         }
+        replies.retain(|source| source.domain != panel::PACK);
         // A user's intents are nothing to a language that has no words for them, so its shipped model still fits.
         let has_own_words = words.iter().any(|source| !source.is_shipped());
         let shared =

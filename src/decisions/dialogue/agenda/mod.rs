@@ -6,10 +6,13 @@ mod deferred;
 mod history;
 mod instructions;
 mod lists;
+mod reading;
 mod targeted;
 mod untargeted;
 
 use std::collections::HashMap;
+
+pub use reading::Understood;
 
 use super::decision::{Terms, Verdict, decide};
 use super::finder::{Finder, Found};
@@ -52,44 +55,11 @@ pub struct Agenda {
     pub private: bool,
     /// How each clause was read.
     pub reading: Vec<String>,
+    pub understood: Vec<Understood>,
 }
 
 /// A sentence may give a command to every exposed entity, and this many more.
 const SPARE_INSTRUCTIONS: usize = 500;
-
-/// The act as a line, for `steward chat --explain` and the API.
-fn explain(act: &Act, bound: Option<&Bound>, found: Option<&Found>) -> String {
-    let mut line = vec![format!("\"{}\":", act.text), format!("{:?}", act.mood).to_lowercase()];
-    for (name, point) in [("from", &act.when.start), ("until", &act.when.end), ("by", &act.when.by)] {
-        line.extend(point.as_ref().map(|point| match point {
-            Point::Time(moment) if !moment.is_vague => {
-                format!("{name} {:?}{:?}", moment.words, moment.figures).replace("[]", "")
-            }
-            Point::State(state) => format!("{name} \"{}\"", state.text),
-            _ => format!("{name} an unknown time"),
-        }));
-    }
-    line.extend(act.when.lasts.map(|span| format!("for {span} s")));
-    if let Some(Bound { intent, score, words, amounts, .. }) = bound {
-        line.push(format!("{}.{} {score:.2}", intent.domain, intent.name));
-        line.extend(words.iter().map(|(slot, value, _)| format!("{slot}={value}")));
-        line.extend(amounts.iter().map(|(slot, amount)| format!("{slot}={}", amount.value)));
-    }
-    line.extend(found.map(|found| match found {
-        Found::These(ids, _) => {
-            format!("on {}", ids.iter().take(12).map(EntityId::as_str).collect::<Vec<_>>().join(" "))
-        }
-        Found::Where => "in a room that wasn't said".into(),
-        Found::What => "on a device that wasn't said".into(),
-        Found::Which(_) => "on one of several".into(),
-        Found::Unknown | Found::NoneThere => "on nothing that the home has".into(),
-        Found::Unfit(id) => format!("not for {id}"),
-    }));
-    let unexplained = bound.map_or(&act.unexplained, |bound| &bound.unexplained);
-    line.extend((!unexplained.is_empty()).then(|| format!("unexplained: {}", unexplained.join(" "))));
-    line.extend((act.is_unsure || act.is_doubted).then(|| "(unsure)".into()));
-    line.join(" ")
-}
 
 pub struct AgendaBuilder<'a> {
     context: &'a TurnContext<'a>,
@@ -149,6 +119,11 @@ impl<'a> AgendaBuilder<'a> {
         builder.agenda
     }
 
+    fn note_reading(&mut self, act: &Act, bound: Option<&Bound>, found: Option<&Found>) {
+        self.agenda.reading.push(reading::explain(act, bound, found));
+        self.agenda.understood.push(Understood::of(act, bound, found, self.context.home));
+    }
+
     fn refuse(&mut self, text: String) {
         self.agenda.parts.push(Part::Say { text, worked: false });
     }
@@ -184,7 +159,7 @@ impl<'a> AgendaBuilder<'a> {
         let known = |key: &'static str| if voice.pack.has(key) { key } else { "only-now" };
         let say = |key| voice.say(known(key), &[("text", text.as_str().into())]);
         if act.request().is_none() {
-            self.agenda.reading.push(explain(act, act.intents(self.voice.pack).first(), None));
+            self.note_reading(act, act.intents(self.voice.pack).first(), None);
         }
         self.agenda.is_ours |= matches!(act.mood, Mood::Wish | Mood::Thanks);
         match decide(act, self.acts) {
@@ -221,7 +196,7 @@ impl<'a> AgendaBuilder<'a> {
         let timing = match self.timing(act, best) {
             Ok(timing) => timing,
             Err(why) => {
-                self.agenda.reading.push(explain(act, Some(best), None));
+                self.note_reading(act, Some(best), None);
                 self.agenda.is_ours = true;
                 return self.refuse(why);
             }
@@ -230,7 +205,7 @@ impl<'a> AgendaBuilder<'a> {
         self.asks_first = asks_first;
         let mut settled = act.clone();
         if best.intent.on.is_empty() {
-            self.agenda.reading.push(explain(act, Some(best), None));
+            self.note_reading(act, Some(best), None);
             self.untargeted(at, best);
             if best.intent.does != Skill::Undo {
                 self.agenda.focus.clear();

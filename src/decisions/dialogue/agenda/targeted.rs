@@ -2,7 +2,7 @@
 
 use std::collections::HashSet;
 
-use super::{AgendaBuilder, Gap, Question, explain};
+use super::{AgendaBuilder, Gap, Question};
 use crate::base::home::{EntityId, Kind};
 use crate::base::language::{Act, Bound, Role, Skill, Target};
 use crate::decisions::dialogue::answers::Question as StateQuestion;
@@ -19,7 +19,7 @@ impl AgendaBuilder<'_> {
         if bound.intent.goes_to_rooms() && at.1 > 0 {
             return None;
         }
-        self.agenda.reading.push(explain(act, Some(bound), Some(&found)));
+        self.note_reading(act, Some(bound), Some(&found));
         let is_vital = target.loosened().things.iter().any(|(thing, _)| self.voice.pack.domains.things[*thing].vital);
         let (mut entities, certainty) = match found {
             // Where a question has unknown words, a word from the middle of some name is too little to answer it.

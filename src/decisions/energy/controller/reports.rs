@@ -2,6 +2,7 @@
 
 use super::Controller;
 use crate::base::home::{EntityId, Kind, RoomId};
+use crate::base::text::fingerprint;
 use crate::base::units::{Time, Watts};
 use crate::base::wish::Property;
 use crate::decisions::energy::claims::{Event, Limit, Scheduled};
@@ -34,10 +35,17 @@ impl Controller {
     pub fn preview(&self, shift: Shift, at: &Situation) -> (Plan, Report) {
         let event = self.event_for(0, shift, self.ledger.claims.event(), at);
         let (plan, _) = self.plan_for(&event, Occasion::Asked, false, at);
-        let steps =
+        let steps: Vec<_> =
             plan.steps().map(|(load, level)| load.step(level, at)).chain(self.would_pause(&event.shift, at)).collect();
-        let report =
-            Report { proven: plan.proven, ..with_steps(&event, Summary::Previewed(event.shift.direction), steps) };
+        let mut shown: Vec<_> = steps.iter().map(|step| format!("{} {:.0} ", step.entity, step.to)).collect();
+        shown.extend(self.ledger.claims.events().iter().map(|running| format!("{} ", running.id)));
+        shown.sort();
+        let digest = Some(fingerprint(shown.iter().map(String::as_str)));
+        let report = Report {
+            proven: plan.proven,
+            digest,
+            ..with_steps(&event, Summary::Previewed(event.shift.direction), steps)
+        };
         (plan, report)
     }
 

@@ -36,6 +36,15 @@ fn done(summary: Summary) -> Receipt {
 impl Controller {
     /// Applies a request to the ledger, or refuses it. The commands follow from `advance`.
     pub fn take(&mut self, request: Request, at: &Situation) -> Result<Receipt, Refusal> {
+        let request = match request {
+            Request::AsPreviewed(shift, digest)
+                if self.preview(shift.clone(), at).1.digest.as_ref() == Some(&digest) =>
+            {
+                Request::Shift(shift)
+            }
+            Request::AsPreviewed(..) => return Err(Refusal::Outdated),
+            other => other,
+        };
         self.refuse_early(&request, at)?;
         match (self.ledger.mode, request.clone()) {
             (Mode::Trial, Request::Shift(shift)) => return Ok(self.answer_in_trial(Query::Shift(shift), at)),
@@ -50,7 +59,7 @@ impl Controller {
             self.disk.before_request(&self.ledger);
         }
         Ok(match request {
-            Request::Shift(shift) => self.shift(shift, at),
+            Request::Shift(shift) | Request::AsPreviewed(shift, _) => self.shift(shift, at),
             Request::Run(asked) => {
                 let id = self.ledger.claims.new_id();
                 let run = self.run_for(id, asked, at)?;

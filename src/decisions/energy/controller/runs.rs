@@ -143,6 +143,8 @@ impl Controller {
             after: run.after,
             by: run.by,
             is_daily: run.daily.is_some(),
+            is_unbroken: run.unbroken,
+            has_after: run.has_after(),
             phase: plan.map_or(Phase::Ended, |plan| self.phase(run, plan, at)),
             periods: coming.iter().map(|own| Period { start: own.start.max(at.now), ..*own }).collect(),
             remaining,

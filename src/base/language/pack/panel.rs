@@ -1,0 +1,35 @@
+//! The panel's texts, which are read without the rest of their language.
+
+use std::collections::BTreeMap;
+
+use anyhow::Result;
+use fluent_syntax::ast::Entry;
+
+use super::replies::Replies;
+use super::{Packs, Source};
+
+pub const PACK: &str = "panel";
+
+impl Packs {
+    fn panel_files(&self, code: &str) -> Vec<&Source> {
+        self.files(code).0.into_iter().filter(|source| source.domain == PACK).collect()
+    }
+
+    pub fn has_panel(&self, code: &str) -> bool {
+        !self.panel_files(code).is_empty()
+    }
+
+    /// By key. A variable is left as `{$name}`, for the page to fill in.
+    pub fn panel_texts(&self, code: &str) -> Result<BTreeMap<String, String>> {
+        let sources = self.panel_files(code);
+        let (replies, mut texts) = (Replies::load(code, &sources)?, BTreeMap::new());
+        for source in sources {
+            let resource = fluent_syntax::parser::parse_runtime(&*source.text).unwrap_or_else(|(resource, _)| resource);
+            for entry in resource.body {
+                let Entry::Message(message) = entry else { continue };
+                texts.extend(replies.find(message.id.name, &[]).map(|text| (message.id.name.to_owned(), text)));
+            }
+        }
+        Ok(texts)
+    }
+}

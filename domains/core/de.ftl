@@ -147,3 +147,61 @@ word-auto = Automatik
 demo-invitation =
     Sprich jetzt mit Steward, etwa „beende das Stromsparen“, „senke den Verbrauch um 200 Watt“, „welche Lichter sind an?“,
     „im Spielzimmer ist es dunkel“ oder „mach im Spielzimmer das Licht an und stell die Temperatur auf 21 Grad“.
+
+## The checklist
+
+check-running = Steward läuft
+    .advice = Unter { $address } antwortet nichts. Starte das Add-on oder `steward run`.
+check-connected = Mit Home Assistant verbunden
+    .advice = Steward wartet, solange Home Assistant nicht läuft, und hört auf, wenn sein Token abgelehnt wird. { $fault }
+check-actions = Die Aktionen sind installiert
+    .advice = Steward installiert sie beim Start, außer es ist auf die Deinstallation vorbereitet. { $fault }
+check-agent = Home Assistant kennt den Konversationsagenten
+    .advice = Füge unter Einstellungen, Geräte & Dienste { $addon ->
+        [true] den gefundenen Steward hinzu.
+       *[false] die Integration Wyoming Protocol mit Stewards Host und dem Port { $port } hinzu.
+    }
+check-pipeline = Ein Sprachassistent nutzt Steward
+    .advice = Öffne unter Einstellungen, Sprachassistenten einen Assistenten, und wähle Steward als Konversationsagenten.
+check-first = Steward hört jeden Satz zuerst
+    .advice = Schalte in diesem Assistenten „Bevorzuge die lokale Verarbeitung von Befehlen“ aus.
+check-exposed = Geräte sind für Assist verfügbar
+    .advice = Füge unter Einstellungen, Sprachassistenten, Verfügbarkeit die Geräte hinzu, die du ansprechen willst.
+check-active = Steward ist weder pausiert noch im Probebetrieb
+    .advice = Wähle im Panel auf der Seite @setup den Modus @active.
+check-loads = Nicht nur Lampen machen mit
+    .advice = Die Watt stecken in Heizungen und Ladegeräten. Gib einige im Panel auf der Seite @loads frei.
+check-meter = Die Leistung des Hauses ist bekannt
+    .advice = Wähle den Zähler im Panel auf der Seite @loads, oder trage die Netzleistung im Energie-Dashboard ein. Grenzen brauchen sie.
+check-presence = Die Räume haben Präsenz- oder Bewegungsmelder
+    .advice = Ordne solche Sensoren ihren Bereichen zu. Ein Raum ohne Melder gilt als belegt, also bleibt sein Licht an.
+check-strangers = Die Einstellungen nennen nur Entitäten, die es gibt
+    .advice = { $strangers }
+check-broker = Ein MQTT-Broker zeigt Steward als Gerät
+    .advice = { $addon ->
+        [true] Installiere das Add-on Mosquitto broker und die MQTT-Integration.
+       *[false] Setze `mqtt.url`.
+    }
+check-broker-away = Der MQTT-Broker antwortet
+    .advice = Im Protokoll steht, warum er es nicht tut.
+check-safety-net = Das Sicherheitsnetz lässt sich setzen
+    .advice = Ohne Sicherheitsnetz bleibt ein Verbraucher aus, wenn Steward stoppt, während er abgeschaltet ist. { $net }.
+check-alone = Kein anderer Steward bedient diesen Home Assistant
+    .advice = Ein zweiter Steward antwortet auch, und beide führen jede Anfrage aus. Stoppe einen von ihnen.
+check-meter-works = Dem Zähler ist zu trauen
+    .advice = Sein Wert ist unsinnig oder blieb gleich, während Verbraucher geschaltet wurden. Grenzen ruhen, bis er wieder funktioniert.
+check-feeds = Der Tagesplan hat Preise und Prognosen
+check-battery = Der Tagesplan kann den Speicher nutzen
+check-planned-loads = Der Tagesplan kennt seine Verbraucher
+gap-feed = { $what }
+gap-prices = Es gibt keine Preise, also beginnt jeder Lauf sofort. Wähle den Preissensor im Panel auf der Seite @loads oder im Energie-Dashboard.
+gap-coming-prices = Die Preisquelle nennt keine kommenden Preise, also werden Läufe nach Schätzungen geplant.
+gap-forecast = Die Solaranlage hat keine Prognose. Wähle eine im Energie-Dashboard oder im Panel auf der Seite @loads.
+gap-battery-level = Sein Ladestand ist unbekannt: Setze `battery.level` auf einen Sensor, der Prozent zeigt.
+gap-battery-kwh = Seine Kapazität ist unbekannt: Setze `battery.kwh`.
+gap-battery-power = Seine Leistung ist unbekannt, deshalb kann ihn das Nutzen des Überschusses entladen. Wähle diesen Sensor im Panel auf der Seite @loads.
+gap-battery-modes = Er wird eingerechnet, aber nie gesteuert. Setze `battery.modes`, damit er für die teuren Stunden gehalten oder geladen wird.
+gap-battery-mode = `battery.modes` nennt „{ $what }“, aber es gibt keine solche Option und kein solches Skript.
+gap-watts = Die Watt von { $what } sind nur geraten. Trage sie im Panel auf der Seite @loads ein.
+gap-pause-switch = { $what } lässt sich ohne Pausenschalter nicht anhalten. Nenne einen im Panel auf der Seite @loads.
+gap-car = Um mit { $what } ein Auto bis zu einem Ladestand zu laden, nenne im Panel auf der Seite @loads seinen Steckersensor, seinen Ladestandsensor und seine kWh.

@@ -160,6 +160,64 @@ word-high = alto
 word-slow = lento
 word-auto = automático
 
+## The checklist. The panel's pages have English names.
+
+check-running = Steward está en marcha
+    .advice = Nada responde en { $address }. Inicia el complemento, o ejecuta `steward run`.
+check-connected = Conectado a Home Assistant
+    .advice = Steward espera si Home Assistant está caído, y se detiene si rechaza su token. { $fault }
+check-actions = Las acciones están instaladas
+    .advice = Steward las instala al arrancar, salvo que se haya preparado para desinstalarlo. { $fault }
+check-agent = Home Assistant conoce el agente de conversación
+    .advice = En Ajustes, Dispositivos y servicios, { $addon ->
+        [true] añade el Steward descubierto.
+       *[false] añade la integración Wyoming Protocol con el host de Steward y el puerto { $port }.
+    }
+check-pipeline = Un asistente de voz usa Steward
+    .advice = En Ajustes, Asistentes de voz, abre un asistente y elige Steward como agente de conversación.
+check-first = Steward es el primero en oír cada frase
+    .advice = En ese asistente, desactiva «Preferir manejar los comandos localmente».
+check-exposed = Hay dispositivos expuestos a Assist
+    .advice = En Ajustes, Asistentes de voz, Exponer, añade los dispositivos que quieras manejar con la voz.
+check-active = Steward no está en pausa ni en modo de prueba
+    .advice = Elige Active en la página Setup del panel.
+check-loads = No solo participan las luces
+    .advice = Los vatios están en los calefactores y los cargadores. Incluye alguno en la página Loads del panel.
+check-meter = Se conoce la potencia de la casa
+    .advice = Elige el contador en la página Loads del panel, o indica la potencia de la red en el panel de energía. Los límites la necesitan.
+check-presence = Las habitaciones tienen sensores de presencia o de movimiento
+    .advice = Asigna esos sensores a sus áreas. Una habitación sin sensor cuenta como ocupada, así que sus luces siguen encendidas.
+check-strangers = Los ajustes solo nombran entidades que existen
+    .advice = { $strangers }
+check-broker = Un bróker MQTT muestra Steward como dispositivo
+    .advice = { $addon ->
+        [true] Instala el complemento Mosquitto broker y la integración MQTT.
+       *[false] Configura `mqtt.url`.
+    } Todo lo demás funciona sin él.
+check-broker-away = El bróker MQTT responde
+    .advice = El registro dice por qué no responde.
+check-safety-net = Se puede activar la red de seguridad
+    .advice = No hay red de seguridad, así que una carga se queda apagada si Steward se detiene mientras la tiene cortada. { $net }.
+check-alone = Ningún otro Steward atiende a este Home Assistant
+    .advice = Responde también un segundo Steward, y los dos actuarán con cada petición. Detén uno.
+check-meter-works = La lectura del contador es fiable
+    .advice = Es absurda, o no ha cambiado al encender y apagar cargas. Los límites no actúan hasta que vuelva a funcionar.
+check-feeds = El plan del día tiene sus precios y previsiones
+check-battery = El plan del día puede usar la batería
+check-planned-loads = El plan del día conoce sus cargas
+gap-feed = { $what }
+gap-prices = No hay precios, así que todos los ciclos empiezan de inmediato. Elige el sensor de precios en la página Loads del panel, o en el panel de energía.
+gap-coming-prices = La fuente de precios no da los de las próximas horas, así que los ciclos se planifican con estimaciones.
+gap-forecast = Los paneles solares no tienen previsión. Elige una en el panel de energía, o en la página Loads del panel.
+gap-battery-level = No se conoce su nivel: indica en `battery.level` un sensor que dé un porcentaje.
+gap-battery-kwh = No se conoce su capacidad: configura `battery.kwh`.
+gap-battery-power = No se conoce su potencia, así que aprovechar el excedente podría descargarla. Elige ese sensor en la página Loads del panel.
+gap-battery-modes = Se tiene en cuenta, pero no recibe órdenes. Para reservarla o cargarla de cara a las horas caras, configura `battery.modes`.
+gap-battery-mode = `battery.modes` nombra «{ $what }», y no existe esa opción ni ese script.
+gap-watts = Los vatios de { $what } son solo una estimación. Indícalos en la página Loads del panel.
+gap-pause-switch = No se puede parar { $what } sin un interruptor de pausa. Indica uno en la página Loads del panel.
+gap-car = Para cargar un coche hasta un nivel con { $what }, indica el sensor de enchufe, el sensor de nivel y los kWh del coche en la página Loads del panel.
+
 demo-invitation =
     Ahora habla tú. Prueba con «restablece todo», «reduce el consumo 200 vatios» o
     «¿qué luces están encendidas?». Las habitaciones de esta casa tienen nombres en inglés.

@@ -123,7 +123,7 @@ busy = Steward heeft nu te veel verzoeken. Probeer het zo nog eens.
 
 yes = Ja.
 no = Nee.
-none = Geen.
+none = Geen enkele.
 all-are = Allemaal.
 count = { $count }.
 and-more = En nog { $count }.
@@ -147,7 +147,7 @@ word-closed = dicht
 word-locked = op slot
 word-unlocked = van het slot
 word-jammed = vastgelopen
-word-playing = aan het spelen
+word-playing = aan het afspelen
 word-paused = gepauzeerd
 word-idle = in rust
 word-low = laag
@@ -159,3 +159,61 @@ word-auto = automatisch
 demo-invitation =
     Nu jij. Probeer ‘herstel alles’, ‘verlaag het verbruik met 200 watt’ of ‘welke lampen staan aan?’.
     De kamers van dit huis hebben Engelse namen.
+
+## The checklist
+
+check-running = Steward draait
+    .advice = Er antwoordt niets op { $address }. Start de add-on, of `steward run`.
+check-connected = Verbonden met Home Assistant
+    .advice = Steward wacht als Home Assistant niet draait, en stopt als zijn token wordt geweigerd. { $fault }
+check-actions = De acties zijn geïnstalleerd
+    .advice = Steward installeert ze bij het starten, tenzij hij is voorbereid op verwijdering. { $fault }
+check-agent = Home Assistant kent de gespreksagent
+    .advice = Ga naar Instellingen, Apparaten & diensten, en { $addon ->
+        [true] voeg de ontdekte Steward toe.
+       *[false] voeg de integratie Wyoming Protocol toe, met de host van Steward en poort { $port }.
+    }
+check-pipeline = Een spraakassistent gebruikt Steward
+    .advice = Open een assistent onder Instellingen, Spraakassistenten, en kies Steward als gespreksagent.
+check-first = Steward hoort elke zin als eerste
+    .advice = Zet bij die assistent de voorkeur voor het lokaal afhandelen van opdrachten uit.
+check-exposed = Er zijn apparaten ontsloten voor Assist
+    .advice = Voeg onder Instellingen, Spraakassistenten, Ontsluiten de apparaten toe die je wilt bedienen.
+check-active = Steward staat niet op pauze en draait niet op proef
+    .advice = Kies Active op de pagina Setup van het paneel.
+check-loads = Er doen niet alleen lampen mee
+    .advice = Verwarming en laders verbruiken het meest. Meld er een paar aan op de pagina Loads van het paneel.
+check-meter = Het vermogen van het huis is bekend
+    .advice = Kies de meter op de pagina Loads van het paneel, of stel het netvermogen in op het energiedashboard. Limieten hebben het nodig.
+check-presence = Kamers hebben aanwezigheids- of bewegingssensoren
+    .advice = Wijs zulke sensoren toe aan hun ruimte. Een kamer zonder sensor telt als bezet, dus daar blijft het licht aan.
+check-strangers = De instellingen noemen alleen entiteiten die bestaan
+    .advice = { $strangers }
+check-broker = Een MQTT-broker toont Steward als apparaat
+    .advice = { $addon ->
+        [true] Installeer de add-on Mosquitto broker en de MQTT-integratie.
+       *[false] Stel `mqtt.url` in.
+    } Al het andere werkt ook zonder.
+check-broker-away = De MQTT-broker antwoordt
+    .advice = In het logboek staat waarom hij dat niet doet.
+check-safety-net = Het vangnet kan worden ingesteld
+    .advice = Er is geen vangnet, dus een afgeschakelde verbruiker blijft uit als Steward stopt. { $net }.
+check-alone = Geen andere Steward bedient deze Home Assistant
+    .advice = Er antwoordt nog een Steward, en beide voeren elk verzoek uit. Stop een van de twee.
+check-meter-works = De meterstand is geloofwaardig
+    .advice = De stand kan niet kloppen, of bleef gelijk terwijl er verbruikers schakelden. Limieten wachten tot de meter weer werkt.
+check-feeds = Het dagplan heeft zijn prijzen en verwachtingen
+check-battery = Het dagplan kan de thuisbatterij gebruiken
+check-planned-loads = Het dagplan kent zijn verbruikers
+gap-feed = { $what }
+gap-prices = Er zijn geen prijzen, dus elke beurt begint meteen. Kies de prijssensor op de pagina Loads van het paneel, of in het energiedashboard.
+gap-coming-prices = De prijsbron heeft geen komende prijzen, dus beurten worden op schattingen gepland.
+gap-forecast = De zonnepanelen hebben geen opbrengstverwachting. Kies er een in het energiedashboard, of op de pagina Loads van het paneel.
+gap-battery-level = Het laadniveau is niet bekend: stel `battery.level` in op een sensor die procenten toont.
+gap-battery-kwh = De capaciteit is niet bekend: stel `battery.kwh` in.
+gap-battery-power = Het vermogen is niet bekend, dus het overschot volgen kan de batterij leegtrekken. Kies die sensor op de pagina Loads van het paneel.
+gap-battery-modes = De batterij telt mee, maar wordt nooit aangestuurd. Stel `battery.modes` in om haar te sparen of te laden voor de dure uren.
+gap-battery-mode = `battery.modes` noemt ‘{ $what }’, en zo'n optie of script bestaat niet.
+gap-watts = Het vermogen van { $what } is maar een schatting. Geef het op bij de pagina Loads van het paneel.
+gap-pause-switch = { $what } kan niet stoppen zonder pauzeschakelaar. Kies er een op de pagina Loads van het paneel.
+gap-car = Om met { $what } een auto tot een niveau te laden, geef je de stekkersensor, de niveausensor en de kWh van de auto op bij de pagina Loads van het paneel.

@@ -171,6 +171,7 @@ kwh-range = Los `kwh` de un ciclo deben ser más de 0 y como mucho 1.000.
 level-range = El nivel (`level`) de un ciclo debe ir del 1 al 100 por ciento.
 leave-range = Los vatios que se dejan (`leave`) deben ir de -1.000.000 a 1.000.000.
 peak-needs-window = Seguir el pico (`follow_peak`) requiere un intervalo (`window`) de 15 o 60 minutos.
+plan-outdated = La casa ha cambiado desde la vista previa, así que no he hecho nada.
 too-many-runs = Ya hay 32 ciclos. Termina alguno, o vuelve a usar la misma carga y la misma etiqueta.
 unfit-unknown = La casa no tiene la entidad { $what }.
 unfit-no-load = No puedo planificar { $what }. Los grupos, los selectores, las consignas con signo y los ajustes de una batería no son cargas.

@@ -172,6 +172,7 @@ kwh-range = Les `kwh` d'un cycle doivent être supérieurs à 0, et au plus 1 00
 level-range = Le niveau (`level`) d'un cycle va de 1 à 100 pour cent.
 leave-range = Les watts à laisser (`leave`) vont de -1 000 000 à 1 000 000.
 peak-needs-window = Suivre la pointe (`follow_peak`) demande une fenêtre (`window`) de 15 ou 60 minutes.
+plan-outdated = La maison a changé depuis l'aperçu, je n'ai donc rien fait.
 too-many-runs = Il y a déjà 32 cycles. Terminez-en, ou reprenez le même appareil et la même étiquette.
 unfit-unknown = Le logement n'a pas d'entité { $what }.
 unfit-no-load = Je ne peux pas planifier { $what }. Les groupes, les sélecteurs, les consignes signées et les réglages d'une batterie ne sont pas des charges.

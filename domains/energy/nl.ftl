@@ -13,6 +13,9 @@ do-set-while-off = Ik heb { $what } op { $value } gezet, maar die { staat } uit.
 
 temperature-is = Het is { $value } in { $room }.
 humidity-is = De luchtvochtigheid in { $room } is { $value }.
+word-away = afwezig
+word-home = thuis
+word-sleep = slaapstand
 word-cool = koelen
 word-heat = verwarmen
 word-heat_cool = verwarmen en koelen
@@ -165,6 +168,7 @@ kwh-range = De `kwh` van een beurt moet boven 0 liggen, en hoogstens 1.000 zijn.
 level-range = Het niveau (`level`) van een beurt moet tussen 1 en 100 procent liggen.
 leave-range = Het aantal watt dat overblijft (`leave`) moet tussen -1.000.000 en 1.000.000 liggen.
 peak-needs-window = De piek volgen (`follow_peak`) vraagt een venster (`window`) van 15 of 60 minuten.
+plan-outdated = Er is sinds het voorbeeld iets veranderd, dus ik heb niets gedaan.
 too-many-runs = Er zijn al 32 beurten. Beëindig er een paar, of gebruik dezelfde verbruiker en tag opnieuw.
 unfit-unknown = Het huis heeft geen entiteit { $what }.
 unfit-no-load = Ik kan { $what } niet inplannen. Groepen, keuzelijsten, instelwaarden met een teken en de instellingen van een thuisbatterij zijn geen verbruikers.

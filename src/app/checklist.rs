@@ -7,6 +7,7 @@ use crate::app::Status;
 use crate::app::ports::Assist;
 use crate::app::settings::Settings;
 use crate::base::home::{Home, Kind};
+use crate::base::language::Args;
 use crate::base::text::suggestion;
 use crate::base::units::Time;
 use crate::decisions::energy::{Direction, Gap, MeterFault, Mode, gaps};
@@ -40,6 +41,12 @@ pub fn unknown_entities(settings: &Settings, home: &Home) -> Vec<String> {
     lines.collect()
 }
 
+/// In English, if the language lacks the message.
+fn say(agent: &Agent, language: &str, key: &str, args: &Args) -> String {
+    let pack = |tag| &agent.languages().or_fallback(tag).pack;
+    pack(language).find(key, args).unwrap_or_else(|| pack("en").say(key, args))
+}
+
 /// The text for a failed check: what is wrong, and how to fix it.
 pub fn advice(check: &str, agent: &Agent, settings: &Settings, status: &Status, language: &str) -> String {
     let args = [
@@ -49,7 +56,7 @@ pub fn advice(check: &str, agent: &Agent, settings: &Settings, status: &Status, 
         ("port", settings.wyoming.listen.port().to_string().into()),
         ("addon", settings.supervisor.token.is_some().to_string().into()),
     ];
-    agent.languages().or_fallback(language).pack.say(&format!("check-{check}.advice"), &args).trim().into()
+    say(agent, language, &format!("check-{check}.advice"), &args).trim().into()
 }
 
 /// An item each for the prices, the battery and the loads, as the day plan needs them. A fault is `Missing` only
@@ -58,7 +65,6 @@ fn day_plan_items(agent: &Agent, language: &str, now: Time) -> Vec<Item> {
     let (gaps, is_used) = agent.inspect(now, |controller, at| {
         (gaps(&controller.ledger, at), !controller.ledger.claims.runs.is_empty() || at.rules.battery.modes.is_some())
     });
-    let pack = &agent.languages().or_fallback(language).pack;
     let words = |gap: &Gap| match gap.clone() {
         Gap::Feed(fault) => ("feeds", "feed", fault, true),
         Gap::NoPrices => ("feeds", "prices", String::new(), true),
@@ -75,8 +81,9 @@ fn day_plan_items(agent: &Agent, language: &str, now: Time) -> Vec<Item> {
     };
     let item = |id: &str| {
         let own: Vec<_> = gaps.iter().map(words).filter(|gap| gap.0 == id).collect();
-        let advice =
-            own.iter().map(|(_, key, what, _)| pack.say(&format!("gap-{key}"), &[("what", what.as_str().into())]));
+        let advice = own
+            .iter()
+            .map(|(_, key, what, _)| say(agent, language, &format!("gap-{key}"), &[("what", what.as_str().into())]));
         let mark = match () {
             () if own.is_empty() => Mark::Done,
             () if is_used && own.iter().any(|(.., is_fault)| *is_fault) => Mark::Missing,
@@ -85,7 +92,7 @@ fn day_plan_items(agent: &Agent, language: &str, now: Time) -> Vec<Item> {
         Item {
             id: id.into(),
             mark,
-            title: pack.say(&format!("check-{id}"), &[]),
+            title: say(agent, language, &format!("check-{id}"), &[]),
             advice: advice.collect::<Vec<_>>().join(" "),
         }
     };
@@ -150,11 +157,10 @@ pub fn items(
             ("broker", optional, status.broker.is_some())
         });
     }
-    let pack = &agent.languages().or_fallback(language).pack;
     let item = |(id, otherwise, holds): (&str, Mark, bool)| Item {
         id: id.into(),
         mark: if holds { Mark::Done } else { otherwise },
-        title: pack.say(&format!("check-{id}"), &[]),
+        title: say(agent, language, &format!("check-{id}"), &[]),
         advice: if holds { String::new() } else { advice(id, agent, settings, status, language) },
     };
     checks

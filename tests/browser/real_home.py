@@ -3,23 +3,47 @@
 import json
 import os
 
+import pytest
 from conftest import Steward, go, item, press, says, shows
 from playwright.sync_api import expect
 from test_looks import PAGES, violations
 
 
-def state(entity):
-    answer = Steward(8123).send("GET", f"/api/states/{entity}", Authorization=f"Bearer {os.environ['HA_TOKEN']}")
-    return json.loads(answer[2])["state"]
+@pytest.fixture
+def steward():
+    own = Steward(8099)
+    own.peer = (os.environ["INGRESS_PEER"], 0)
+    return own
 
 
-def test_a_load_is_opted_in_shed_put_back_and_taught_a_name(visit):
-    steward = Steward(8099)
-    steward.peer = (os.environ["INGRESS_PEER"], 0)
+def state(entity, new=None):
+    asked = ("POST" if new else "GET", f"/api/states/{entity}", new and json.dumps(new))
+    return json.loads(Steward(8123).send(*asked, Authorization=f"Bearer {os.environ['HA_TOKEN']}")[2])["state"]
+
+
+def test_a_preview_is_not_applied_once_someone_has_entered_its_room(steward, visit):
+    panel = visit(steward, "plan")
+    shows(panel, "I would reduce")
+    panel.get_by_label("Power (W)").fill("2")
+    expect(panel.locator(".steps li")).to_have_count(1)
+    panel.page.wait_for_timeout(1000)
+    entered, other = ("attic", "den") if "attic" in panel.locator(".steps li").inner_text() else ("den", "attic")
+    state(f"binary_sensor.{entered}", {"state": "on", "attributes": {"device_class": "occupancy"}})
+    for _ in range(100):
+        if steward.api("POST", "plans", {"watts": 2})[1]["steps"][0]["entity_id"] == f"light.{other}":
+            break
+        panel.page.wait_for_timeout(100)
+    press(panel, "Apply")
+    shows(panel, "The home has changed since the preview")
+    expect(panel.locator(".steps li")).to_contain_text([f"{other} lamp"])
+    assert steward.status()["events"] == []
+
+
+def test_a_load_is_opted_in_shed_put_back_and_taught_a_name(steward, visit):
     panel = visit(steward, "loads", hass={"language": "en", "themes": {"darkMode": True}})
     panel.get_by_label("May turn down").first.check()
     says(panel, "Saved")
-    expect(panel.locator("ul.lined > li")).to_have_count(1)
+    expect(panel.locator("ul.lined > li")).to_have_count(3)
     assert state("input_number.price") and state("input_boolean.signal")
 
     go(panel, "plan")

@@ -39,15 +39,11 @@ def test_an_event_is_ended_planned_and_applied_by_keyboard_and_the_focus_stays(d
 
 
 def test_a_preview_that_no_longer_holds_is_not_applied(home, visit):
-    entities = {}
-    for room in ("attic", "den"):
-        entities[f"light.{room}"] = {"name": f"{room} lamp", "area": room, "state": "on", "watts": 100}
-        entities[f"binary_sensor.{room}"] = {"area": room, "device_class": "occupancy", "state": "off"}
-        entities[f"media_player.{room}"] = {"name": f"{room} TV", "area": room, "device_class": "tv", "state": "off"}
-    panel = visit(demo := home(entities), "plan")
+    lamps = {f"light.{own}": {"name": f"{own} lamp", "area": own, "state": "on", "watts": 100} for own in ("a", "den")}
+    panel = visit(demo := home(lamps), "plan")
     ask_for(panel, 100)
     shown = demo.api("POST", "plans", {"watts": 100})[1]["steps"]
-    demo.say(f"turn on the {shown[0]['room']} TV")
+    demo.api("POST", f"artifacts/{shown[0]['entity_id']}/set", {"on": False})
     wanted = demo.api("POST", "plans", {"watts": 100})[1]["steps"]
     assert wanted != shown
     press(panel, "Apply")

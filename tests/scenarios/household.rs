@@ -123,3 +123,37 @@ fn the_reading_shows_the_act() {
     assert!(reading[0].ends_with("remark"), "{reading:?}");
     assert!(command.contains(": command energy.") && command.ends_with("percent=20 on light.hall"), "{reading:?}");
 }
+
+fn climates() -> Scenario {
+    let unit = |name: &str, area: &str, mode: &str| json!({"name": name, "area": area, "state": mode, "hvac_modes": ["off", mode], "temperature": 20});
+    let entities = json!({
+        "climate.main": unit("Thermostat", "hall", "heat"),
+        "climate.study": unit("Radiator", "study", "heat"),
+        "climate.cooler": unit("Daikin", "attic", "cool"),
+        "media_player.tv": {"name": "TV", "area": "hall", "device_class": "tv", "state": "playing", "volume_level": 0.5},
+    });
+    let mut home = Scenario::of(&json!({"areas": {"hall": {}, "study": {}, "attic": {}}, "entities": entities}));
+    home.room = Some("hall".into());
+    home
+}
+
+#[test]
+fn a_thermostat_that_only_heats_is_no_air_conditioner() {
+    let mut home = climates();
+    home.say("turn off the air conditioner");
+    assert_eq!([home.is_on("climate.main"), home.is_on("climate.cooler")], [true, false]);
+}
+
+#[test]
+fn a_device_takes_no_room_from_a_later_clause_about_its_like() {
+    let mut home = climates();
+    home.say("set the thermostat to 21 and the radiator in the study to 17");
+    assert_eq!(["climate.main", "climate.study"].map(|id| home.device(id)["temperature"].clone()), [21.0, 17.0]);
+}
+
+#[test]
+fn what_is_not_to_be_switched_may_be_turned_down_instead() {
+    let mut home = climates();
+    home.say("don't turn off the TV, just lower the volume");
+    assert!(home.is_on("media_player.tv") && home.device("media_player.tv")["volume_level"].as_f64() < Some(0.5));
+}

@@ -12,6 +12,7 @@ mod holding;
 mod home;
 mod house_physics;
 mod household;
+mod languages;
 mod later;
 mod limiting;
 mod meters;
@@ -25,6 +26,7 @@ mod settings;
 mod stories;
 mod surplus;
 mod tariff_home;
+mod taught;
 mod watts;
 mod wishes;
 

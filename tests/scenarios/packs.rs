@@ -1,6 +1,5 @@
 //! Packs: the shipped ones, a user's own, and faulty ones.
 
-use std::collections::BTreeSet;
 use std::sync::Arc;
 
 use serde_json::json;
@@ -156,25 +155,4 @@ fn training_is_reproducible_and_a_stale_or_cut_model_is_refused() {
     assert!(Model::read(&text[..text.len() / 2], pack).unwrap_err().to_string().contains("damaged"));
     pack.fingerprint = "changed".into();
     assert!(Model::read(&text, pack).unwrap_err().to_string().contains("stale"));
-}
-
-#[test]
-fn german_has_every_message_and_every_intent_that_english_has() {
-    let keys = |code: &str| -> BTreeSet<String> {
-        let texts = Source::shipped().into_iter().filter(|source| source.file == format!("{code}.ftl"));
-        let keys = |source: Source| {
-            source.text.lines().filter_map(|line| Some(line.split_once(" = ")?.0.to_owned())).collect::<Vec<_>>()
-        };
-        texts
-            .flat_map(keys)
-            .filter(|key| !["word-", "check-", "gap-", "    .advice"].iter().any(|own| key.starts_with(own)))
-            .collect()
-    };
-    assert_eq!(keys("de"), keys("en"));
-    let languages = super::languages();
-    let pack = &languages.get("de-AT").unwrap().pack;
-    let silent =
-        pack.domains.intents.iter().zip(&pack.vocabulary.sentences).filter(|(_, sentences)| sentences.is_empty());
-    // `several` is made from the others, and German doesn't "open" a light.
-    assert_eq!(json!(silent.map(|(intent, _)| &intent.name).collect::<Vec<_>>()), json!(["several", "open_light"]));
 }

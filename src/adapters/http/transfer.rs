@@ -75,7 +75,10 @@ async fn import(State(shared): App, Asked(options): Asked<Options>, request: Req
                 Err(_) => return Err(flaw((line, "these preferences are for a room that this home lacks".into()))),
             }
         }
-        let answer = json!({"imported": signifiers.len(), "preferences": changes.len(), "skipped": skipped});
+        let mut answer = json!({"imported": signifiers.len()});
+        if options.skip_missing {
+            (answer["preferences"], answer["skipped"]) = (json!(changes.len()), json!(skipped));
+        }
         changes.push(Change::Import(signifiers));
         Ok((changes, answer))
     })

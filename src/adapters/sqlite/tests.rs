@@ -11,7 +11,7 @@ use rusqlite::Connection;
 
 const DAY_MS: i64 = 86_400_000;
 use crate::agent::Record;
-use crate::base::units::Time;
+use crate::base::units::{Time, Watts};
 
 fn message(at: i64, text: &str) -> Record {
     Record::Message {
@@ -37,6 +37,20 @@ fn history_is_kept_as_text_and_only_for_its_time() {
     store.record(&[message(0, "old"), message(2 * DAY_MS, "'); DROP TABLE messages; --")]).unwrap();
     store.prune(Time::from_millis(3 * DAY_MS)).unwrap();
     assert_eq!(texts(&store), ["'); DROP TABLE messages; --"]);
+}
+
+#[test]
+fn power_outlasts_a_restart_and_is_averaged_for_a_long_range() {
+    let (folder, minute) = (tempdir().unwrap(), |count: i64| Time::from_millis(count * 60_000));
+    let flows = |watts| Flows { grid: Some(Watts::new(watts)), ..Flows::default() };
+    let records =
+        [(0, 100.0), (1, 300.0), (2, 50.0)].map(|(at, watts)| Record::Power { at: minute(at), flows: flows(watts) });
+    Store::open(folder.path(), 2).unwrap().0.record(&records).unwrap();
+    let (mut store, _) = Store::open(folder.path(), 2).unwrap();
+    let read = |store: &Store| store.power(minute(0), minute(9), minutes(2)).unwrap();
+    assert_eq!(read(&store), [(minute(1), flows(200.0)), (minute(2), flows(50.0))]);
+    store.prune(Time::from_millis(3 * DAY_MS)).unwrap();
+    assert_eq!(read(&store), []);
 }
 
 /// Later formats may add keys, and must lose none.
@@ -77,6 +91,7 @@ fn the_sample_of_the_first_format_opens_whole() {
     }
     let rows = |kind| store.history(kind, Page { before: i64::MAX, size: 10 }).unwrap().len();
     assert_eq!([HistoryKind::Messages, HistoryKind::Actions, HistoryKind::Events].map(rows), [3, 5, 2]);
+    assert_eq!(rows(HistoryKind::Missed), rows(HistoryKind::Misses));
 }
 
 #[test]

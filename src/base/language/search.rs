@@ -192,12 +192,12 @@ impl<'l, 'a> Search<'l, 'a> {
     /// Takes every path at a node as far as its next reading. Returns the best that may end here.
     fn advance(&mut self, node: usize, readings: &'l [Token<'a>], next_classes: u128) -> Option<Path> {
         let (pack, mut accepted) = (self.pack, None::<Path>);
-        let Grammar { states, firsts, .. } = &pack.vocabulary.grammar;
+        let Grammar { states, firsts, sets, .. } = &pack.vocabulary.grammar;
         let mut open = std::mem::take(&mut self.arrivals[node]);
         let cheapest = open.iter().map(|(_, path)| path.cost).min().unwrap_or(0);
         open.retain(|(_, path)| path.cost <= cheapest + BEAM);
         open.sort_by_key(|(_, path)| std::cmp::Reverse(path.cost));
-        let may_go_on = |state: &&u32| firsts[**state as usize] & next_classes != 0;
+        let may_go_on = |state: &&u32| sets[firsts[**state as usize] as usize] & next_classes != 0;
         while let Some((state, path)) = open.pop() {
             match &states[state as usize] {
                 State::Fork(all) if self.is_promising(state, &path) => {
@@ -210,7 +210,10 @@ impl<'l, 'a> Search<'l, 'a> {
                     open.extend(marked.map(|path| (*next, path)));
                 }
                 State::Take(class, excluded, next) => {
-                    for token in readings.iter().filter(|token| token.class == *class && token.also & excluded == 0) {
+                    for token in readings
+                        .iter()
+                        .filter(|token| token.class == *class && token.also & sets[*excluded as usize] == 0)
+                    {
                         let taken = path.taking(token, pack).map(|path| self.after(path, Step::Token(token)));
                         self.arrivals[token.to].extend(taken.map(|path| (*next, path)));
                     }

@@ -118,7 +118,9 @@ impl<'a> Finder<'a> {
 
     fn is_thing(&self, (known, entity): &(&Known, &Entity), (thing, word): &(ThingId, String), bound: &Bound) -> bool {
         let about = &self.pack.domains.things[*thing];
-        known.things.contains(thing)
+        let modes = &entity.state.abilities.modes;
+        let only_heats = modes.iter().any(|mode| mode == "heat") && !modes.iter().any(|mode| mode.contains("cool"));
+        (known.things.contains(thing) && !(about.cools && only_heats))
             || (known.stands_for.contains(thing) && !self.is_guarded(known))
             || bound.intent.also.get(&about.name).is_some_and(|also| Selector::picks(also, entity))
             || known.namesake_of.contains(thing)
@@ -329,9 +331,7 @@ impl<'a> Finder<'a> {
                 && self.is_in(other, rooms)
                 && (!is_its_name || self.has_word(&other.words, &target.things[0].1))
         };
-        let is_cooling = target.things.iter().any(|(thing, _)| {
-            things[*thing].mode.as_deref() == Some("cool") || things[*thing].name == "air_conditioner"
-        });
+        let is_cooling = target.things.iter().any(|(thing, _)| things[*thing].cools);
         let is_only = found.iter().filter(|(other, _)| other.kind == Kind::Climate).count() == 1;
         let serves = target.floor.is_none()
             && (is_only || (!is_cooling && (is_its_name || !rooms.is_empty())))

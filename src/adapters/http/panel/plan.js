@@ -23,7 +23,7 @@ function meeting(running, asked) {
 function limitForm() {
   const fields = {
     watts: wattsField(t("limit-watts")),
-    window: selectField({ label: t("limit-counts"), hint: t("limit-counts-hint") }, [["", t("limit-moment")], ...[15, 30, 60].map((count) => [String(count), t("limit-mean", { window: span(count * 60) })])]),
+    window: selectField({ label: t("limit-counts"), hint: t("limit-counts-hint") }, [["", t("limit-moment")], ...[15, 60].map((count) => [String(count), t("limit-mean", { window: span(count * 60) })])]),
     duration: selectField({ label: t("for") }, [["", t("until-ended")], ...spans([60, 240, 720, 1440])]),
   };
   const [peak, earlier] = [tick(t("limit-peak"), { disabled: true }), el("div")];

@@ -107,6 +107,8 @@ pub struct Thing {
     pub by_name: bool,
     /// Where a home has one such, it serves the rooms that have nothing of its kind.
     pub central: bool,
+    /// A thermostat that can only heat is none.
+    pub cools: bool,
 }
 
 /// What an intent has Steward do.

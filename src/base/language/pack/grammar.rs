@@ -93,12 +93,13 @@ impl Mark {
 }
 
 /// A set of the classes that some rule excludes.
-pub type Exclusions = u64;
+pub type Exclusions = u128;
 
 /// The numbers are the states that come next.
 #[derive(Clone, PartialEq, Eq, Hash)]
 pub enum State {
-    Take(Class, Exclusions, u32),
+    /// With the index of what it excludes, in `Grammar::sets`.
+    Take(Class, u32, u32),
     Mark(Mark, u32),
     Cost(u32, u32),
     Fork(Box<[u32]>),
@@ -109,8 +110,10 @@ pub enum State {
 pub struct Grammar {
     pub states: Vec<State>,
     pub start: u32,
-    /// By state: the `bit` of each class that can come next.
-    pub firsts: Vec<u128>,
+    /// By state: the index in `sets` of the `bit`s of the classes that can come next.
+    pub firsts: Vec<u32>,
+    /// Many states have the same sets, so each is kept once.
+    pub sets: Vec<u128>,
     /// The words that must not be overlooked, such as a negation or a time.
     pub guards: Exclusions,
     /// By class.
@@ -135,6 +138,12 @@ struct Compiler<'a> {
     copies: HashMap<(&'a str, u32), u32>,
     /// Equal states are one, and so are the copies that lead to them.
     shared: HashMap<State, u32>,
+}
+
+fn index_in(sets: &mut Vec<u128>, set: u128) -> u32 {
+    let found = sets.iter().position(|own| *own == set).unwrap_or(sets.len());
+    sets.extend((found == sets.len()).then_some(set));
+    found as u32
 }
 
 impl<'a> Compiler<'a> {
@@ -181,7 +190,7 @@ impl<'a> Compiler<'a> {
         let state = match rule {
             Rule::Class(name, excluded) => {
                 let excluded = excluded.iter().try_fold(0, |all, name| self.exclusions(name).map(|own| all | own))?;
-                State::Take(self.classes.add(name), excluded, next)
+                State::Take(self.classes.add(name), index_in(&mut self.grammar.sets, excluded), next)
             }
             Rule::Mark(name) => State::Mark(Mark::named(name).ok_or_else(|| format!("unknown mark `@{name}`"))?, next),
             Rule::Cost(cost) => State::Cost(u32::from(*cost), next),
@@ -279,7 +288,7 @@ impl Grammar {
     }
 
     fn look_ahead(&mut self) {
-        self.firsts = vec![0; self.states.len()];
+        let mut bits = vec![0; self.states.len()];
         let mut has_changed = true;
         while std::mem::take(&mut has_changed) {
             for (index, state) in self.states.iter().enumerate() {
@@ -288,13 +297,16 @@ impl Grammar {
                         self.taken[*class as usize] = true;
                         Self::bit(*class)
                     }
-                    State::Mark(_, next) | State::Cost(_, next) => self.firsts[*next as usize],
-                    State::Fork(all) => all.iter().fold(0, |firsts, next| firsts | self.firsts[*next as usize]),
+                    State::Mark(_, next) | State::Cost(_, next) => bits[*next as usize],
+                    State::Fork(all) => all.iter().fold(0, |firsts, next| firsts | bits[*next as usize]),
                     State::Accept => Self::END,
                 };
-                has_changed |= std::mem::replace(&mut self.firsts[index], firsts) != firsts;
+                has_changed |= std::mem::replace(&mut bits[index], firsts) != firsts;
             }
         }
+        let mut indexes = HashMap::new();
+        self.firsts =
+            bits.iter().map(|&own| *indexes.entry(own).or_insert_with(|| index_in(&mut self.sets, own))).collect();
     }
 
     pub fn takes(&self, class: Class) -> bool {

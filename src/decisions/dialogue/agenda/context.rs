@@ -26,9 +26,18 @@ impl<'a> AgendaBuilder<'a> {
         };
         let requests = || of(|act| act.request().is_some());
         let earlier = requests().filter(|(other, _)| *other < at).filter_map(|(_, target)| place(target)).next_back();
+        // In "the thermostat to 21 and the radiator in the study to 17", the study is only the radiator's.
+        let (own, things) = (&self.acts[at.0].targets[at.1], &self.voice.pack.domains.things);
+        let stands_apart = |target: &Target| {
+            let is_alike =
+                |(a, _): &(usize, String)| own.things.iter().any(|(b, _)| things[*a].like == things[*b].like);
+            target.has(Role::All) && !own.has(Role::All) || target.things.iter().any(is_alike)
+        };
         let later = || {
             requests()
-                .filter(|(other, target)| *other > at && target.placed_after)
+                .filter(|(other, target)| {
+                    *other > at && target.placed_after && (other.0 == at.0 || !stands_apart(target))
+                })
                 .find_map(|(_, target)| place(target))
         };
 
@@ -141,9 +150,23 @@ impl<'a> AgendaBuilder<'a> {
     /// The clause's exceptions. The flag is true for its own, and false for those that another clause makes.
     pub(super) fn exceptions(&self, at: usize) -> impl Iterator<Item = (&'a Target, bool)> + use<'a> {
         let is_broad = is_broad(&self.acts[at]);
+        // In "don't turn off the TV, just lower the volume", the TV is not left out.
+        let (act, things) = (&self.acts[at], &self.voice.pack.domains.things);
+        let names_aspect = move |target: &Target| {
+            let is_aspect = target.things.iter().all(|(thing, _)| things[*thing].aspect);
+            is_aspect && !target.things.is_empty() && target.named.is_empty()
+        };
+        let slots = |act: &'a Act| act.said.iter().flat_map(|said| &said.senses).map(|sense| &sense.slot);
+        let is_instead = move |other: &'a Act| {
+            !is_broad
+                && act.targets.iter().all(names_aspect)
+                && slots(other).next().is_some()
+                && slots(other).all(|slot| slots(act).all(|own| own != slot))
+        };
         let kept = (self.acts.iter().enumerate())
             .filter(move |(index, other)| {
-                other.mood == Mood::Negation || (is_broad && *index > at && other.joint == Joint::But)
+                (other.mood == Mood::Negation && !is_instead(other))
+                    || (is_broad && *index > at && other.joint == Joint::But)
             })
             .flat_map(|(_, other)| &other.targets);
         self.acts[at].except.iter().map(|target| (target, true)).chain(kept.map(|target| (target, false)))

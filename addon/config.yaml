@@ -1,7 +1,7 @@
 name: Steward
-version: "0.2.0"
+version: "0.3.0"
 slug: steward
-description: A local conversation agent and demand response
+description: A voice agent in five languages that also plans the car, the battery and the bill
 arch: [amd64, aarch64]
 homeassistant: "2026.6.4"
 homeassistant_api: true

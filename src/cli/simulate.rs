@@ -29,7 +29,7 @@ pub struct Options {
     /// Garble what is said, as speech to text does
     #[arg(long)]
     noise: bool,
-    /// Only this language [default: English and German, or the home's own]
+    /// Only this language [default: all that have a wording, or the home's own]
     #[arg(long, value_name = "CODE")]
     language: Option<String>,
     /// A home described in TOML or JSON [default: homes of three shapes]

@@ -174,8 +174,9 @@ fn sentences_that_only_look_like_commands_cause_no_wrong_action() {
 #[test]
 #[cfg_attr(debug_assertions, ignore = "a long run: use --release")]
 fn households_are_understood() {
-    assert_only_known_failures("en-households");
-    assert_only_known_failures("de-households");
+    for code in ["en", "de", "fr", "es", "nl"] {
+        assert_only_known_failures(&format!("{code}-households"));
+    }
 }
 
 /// Nobody reads these cases or their failures, so only the counts are held and shown.

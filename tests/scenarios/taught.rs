@@ -29,14 +29,14 @@ fn teach(home: &mut Scenario, lessons: impl IntoIterator<Item = Lesson>) {
 }
 
 #[test]
-fn a_taught_sentence_or_word_asks_before_it_unlocks_a_door() {
+fn a_taught_sentence_or_word_does_not_get_round_a_safety_rule() {
     let mut home = home();
-    teach(&mut home, [sentence("open sesame", "unlock the front door"), word("portcullis", "lock.front")]);
-    for text in ["Open, Sesame!", "unlock the portcullis"] {
-        assert_eq!(home.say(text).text, "Shall I unlock Front Door?");
-        assert_eq!(home.device("lock.front")["state"], "locked");
-        home.say("no");
+    teach(&mut home, [sentence("open sesame", "unlock the front door in a minute"), word("portcullis", "lock.front")]);
+    for text in ["Open, Sesame!", "unlock the portcullis in a minute"] {
+        assert!(home.say(text).text.starts_with("I never unlock or open"), "{text}");
     }
+    assert_eq!(home.say("the post is here so unlock the portcullis").text, "Shall I unlock Front Door?");
+    assert_eq!(home.device("lock.front")["state"], "locked");
 }
 
 #[test]

@@ -157,6 +157,7 @@ pub struct Description {
     /// An IANA name. By default UTC.
     pub(super) time_zone: Option<String>,
     pub(super) currency: Option<String>,
+    pub(super) language: Option<String>,
     pub energy: Option<Energy>,
     pub battery: Option<BatteryRules>,
 }
@@ -306,7 +307,7 @@ impl Description {
                 .collect(),
             listings: self.entities.iter().map(|(id, device)| (id.clone(), listing(id, device))).collect(),
             scale: self.scale(),
-            language: "en".into(),
+            language: self.language.clone().unwrap_or("en".into()),
             zone: self.zone(),
             solar: self.meters_of("solar").collect(),
             ..Layout::default()

@@ -95,9 +95,15 @@ impl Names {
                 });
                 if known.is_empty() { tails.map(|(_, tail)| tail).collect() } else { known }
             };
-            let words = names.iter().flatten().flat_map(|word| halves(word).into_iter().chain([word.as_str()]));
-            let words =
-                words.flat_map(|word| synonyms.get(word).into_iter().flatten().map(String::as_str).chain([word]));
+            let with_synonyms = |word| synonyms.get(word).into_iter().flatten().map(String::as_str).chain([word]);
+            // A "Handtuchtrockner" is a "Trockner", but no other sort of one.
+            let of_half = |half| {
+                with_synonyms(half).filter(move |other| other.strip_suffix(half).is_none_or(|head| head.len() < 4))
+            };
+            let words = names
+                .iter()
+                .flatten()
+                .flat_map(|word| halves(word).into_iter().flat_map(of_half).chain(with_synonyms(word)));
             words.map(Box::from).collect::<BTreeSet<_>>().into_iter().collect()
         };
 

@@ -52,7 +52,8 @@ fn corrected(wrong: &Act, right: Act, pack: &Pack) -> Act {
         }
         // "…and the TV, no, leave the TV."
         Mood::Negation
-            if right.targets[0].has_device() && (wrong.targets.len() > 1 || wrong.targets[0].named.is_empty()) =>
+            if right.targets[0].has_device()
+                && (wrong.targets.len() > 1 || (wrong.targets[0].named.is_empty() && !wrong.targets[0].single)) =>
         {
             Act { except: [&wrong.except[..], &right.targets].concat(), ..wrong.clone() }
         }

@@ -73,7 +73,8 @@ pub fn topics<'a>(pack: &'a Pack, domain: Option<&str>) -> Vec<Topic<'a>> {
         let slots = is_placed.then_some(ROOM).into_iter().chain(intent.needs.iter().map(String::as_str));
         Topic { intent, slots: slots.map(|slot| (slot, example(slot, pack))).collect() }
     };
-    pack.domains.intents.iter().filter(is_topic).map(topic).collect()
+    let spoken = pack.domains.intents.iter().zip(&pack.vocabulary.sentences).filter(|(_, own)| !own.is_empty());
+    spoken.map(|(intent, _)| intent).filter(is_topic).map(topic).collect()
 }
 
 /// The union of the topics' slots: the room first, and a shared slot once.

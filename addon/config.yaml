@@ -13,7 +13,7 @@ panel_icon: mdi:home-lightning-bolt
 timeout: 20
 # Between these two, Steward only appends to the database's log, so the files can be copied while it runs.
 backup_pre: steward backup --hold
-backup_post: rm -f /data/backup.hold
+backup_post: steward backup --release
 # The missing lock file tells Steward that it starts from a backup.
 backup_exclude: [steward.lock, steward.db-shm, backup.hold]
 options:

@@ -132,6 +132,7 @@ fn without_home_assistant_it_is_healthy_and_bad_wyoming_input_closes_only_its_co
         exchange(http, format!("GET {path} HTTP/1.1\r\nHost: 127.0.0.1\r\nConnection: close\r\n\r\n").as_bytes())
     };
     assert!(get("/health").starts_with("HTTP/1.1 200") && get("/ready").starts_with("HTTP/1.1 503"));
+    assert_eq!(stdout(&folder, &["health"], ""), "ok\n");
 
     let stalled = std::thread::spawn(move || exchange(wyoming, b"{\"type\":\"transcript\",\"data_length\":10}\n{"));
     for bad in [&b"hello\n"[..], &[b'x'; 200_000], b"{\"type\":\"transcript\",\"data_length\":9999999999}\n"] {
@@ -139,6 +140,37 @@ fn without_home_assistant_it_is_healthy_and_bad_wyoming_input_closes_only_its_co
     }
     assert!(stdout(&folder, &["chat", "restore"], "").contains("isn't connected"));
     assert_eq!(stalled.join().unwrap(), "");
+}
+
+#[test]
+fn the_health_check_fails_if_nothing_listens_or_the_answer_is_not_200() {
+    let folder = settings(free_port(), free_port(), free_port());
+    assert!(one_line_error(&folder, &["health"]).contains("does not answer at 127.0.0.1"));
+
+    let server = TcpListener::bind("127.0.0.1:0").unwrap();
+    let folder = settings(free_port(), free_port(), server.local_addr().unwrap().port());
+    std::thread::spawn(move || {
+        let (mut stream, _) = server.accept().unwrap();
+        BufReader::new(&stream).lines().find(|line| line.as_ref().unwrap().is_empty());
+        stream.write_all(b"HTTP/1.1 503 Service Unavailable\r\nContent-Length: 0\r\n\r\n").unwrap();
+    });
+    assert!(one_line_error(&folder, &["health"]).contains("answers 503"));
+}
+
+#[test]
+fn a_backups_hold_is_released_and_releasing_twice_is_no_error() {
+    let folder = TempDir::new().unwrap();
+    let data = folder.path().join("data");
+    std::fs::create_dir(&data).unwrap();
+    stdout(&folder, &["backup", "--hold"], "");
+    assert_eq!(run(&folder, &["backup", "--hold", "--release"], "").status.code(), Some(2));
+    assert!(data.join("backup.hold").exists());
+    for _ in 0..2 {
+        assert_eq!(stdout(&folder, &["backup", "--release"], ""), "");
+        assert_eq!(std::fs::read_dir(&data).unwrap().count(), 0);
+    }
+    std::fs::create_dir(data.join("backup.hold")).unwrap();
+    assert!(one_line_error(&folder, &["backup", "--release"]).contains("cannot remove"));
 }
 
 fn day_file(text: &str) -> TempDir {

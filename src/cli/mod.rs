@@ -7,6 +7,7 @@ mod day_file;
 mod demo;
 mod doctor;
 mod gaps;
+mod health;
 mod plan;
 mod process;
 mod real_home;
@@ -53,11 +54,16 @@ enum Command {
     Chat(chat::Options),
     /// Say what is still missing, and how to mend it
     Doctor,
+    /// Ask a running Steward whether it works, and exit with 0 if so
+    Health,
     /// Copy the database to backup.sqlite, while Steward runs
     Backup {
-        /// Make no copy, but keep the data folder safe to copy until backup.hold is removed, for an hour at most
+        /// Make no copy, but keep the data folder safe to copy until --release, for an hour at most
         #[arg(long)]
         hold: bool,
+        /// Make no copy, but end what --hold began
+        #[arg(long, conflicts_with = "hold")]
+        release: bool,
     },
     /// Train the intent classifier, and measure it on held-out templates
     Train(train::Options),
@@ -93,7 +99,9 @@ fn run(cli: Cli) -> Result<()> {
         Command::Run => block_on(service::run(settings)),
         Command::Demo(options) => demo::run(&options, settings),
         Command::Doctor => block_on(doctor::run(&settings)),
-        Command::Backup { hold } => {
+        Command::Health => block_on(health::run(&settings)),
+        Command::Backup { release: true, .. } => sqlite::release(&settings.data_dir),
+        Command::Backup { hold, .. } => {
             let written = if hold { sqlite::hold(&settings.data_dir) } else { sqlite::snapshot(&settings.data_dir) };
             written.map(|path| println!("{}", path.display()))
         }

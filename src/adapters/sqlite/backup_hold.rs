@@ -6,7 +6,7 @@ use std::fs::File;
 use std::path::{Path, PathBuf};
 use std::time::Duration;
 
-/// Exists during a hold. `backup_post` in the add-on's `config.yaml` removes it.
+/// Exists during a hold.
 pub const HOLD: &str = "backup.hold";
 
 /// An older hold is ignored: its backup is assumed to have failed without ending it.
@@ -24,6 +24,15 @@ pub fn hold(folder: &Path) -> Result<PathBuf> {
     let path = folder.join(HOLD);
     lock(folder).and_then(|_lock| File::create(&path)).with_context(|| format!("cannot write {}", path.display()))?;
     Ok(path)
+}
+
+/// Ends the hold, if there is one.
+pub fn release(folder: &Path) -> Result<()> {
+    let path = folder.join(HOLD);
+    match std::fs::remove_file(&path) {
+        Err(error) if error.kind() == std::io::ErrorKind::NotFound => Ok(()),
+        removed => removed.with_context(|| format!("cannot remove {}", path.display())),
+    }
 }
 
 pub fn unless_held(folder: &Path, checkpoint: impl FnOnce()) {

@@ -17,7 +17,7 @@ use std::time::Duration;
 
 use anyhow::{Context, Result, bail};
 pub use backup::snapshot;
-pub use backup_hold::hold;
+pub use backup_hold::{hold, release};
 use database::{Database, Durability, FILE, LOCK};
 pub use history::messages_in;
 use ledger::LedgerWriter;

@@ -142,9 +142,13 @@ fn defining(path: &[String], from: &Name, files: &BTreeMap<Name, File>) -> Optio
             "crate" => module.clear(),
             "super" => drop(module.pop()),
             "self" => {}
-            _ if let Some(inner) = child(&module, segment) => module = inner,
-            _ if files.get(&module)?.imports.contains_key(segment) => return defining(&path[index..], &module, files),
-            _ => return Some(module),
+            _ => match child(&module, segment) {
+                Some(inner) => module = inner,
+                None if files.get(&module)?.imports.contains_key(segment) => {
+                    return defining(&path[index..], &module, files);
+                }
+                None => return Some(module),
+            },
         }
     }
     // A module's name alone is no item. What is taken from it counts where it is named.

@@ -38,25 +38,26 @@ fn untouched(Rescue { entity, left, back, .. }: &Rescue, scale: Scale) -> String
             "not is_state('{entity}', 'off') and (state_attr('{entity}', '{key}') | float(0) - {degrees}) | abs < {near:.2}"
         )
     };
-    match (back.value, left.temperature) {
+    let option = left.mode.as_ref().filter(|_| entity.is_select());
+    match (option, back.value, left.temperature, left.low.zip(left.high), &left.fan_mode) {
         _ if is_script(entity) => "{{ false }}".into(),
-        _ if let Some(option) = left.mode.as_ref().filter(|_| entity.is_select()) => {
+        (Some(option), ..) => {
             format!("{{{{ is_state('{entity}', '{}') }}}}", escaped(option))
         }
-        (Some(value), _) => {
+        (_, Some(value), ..) => {
             format!(
                 "{{{{ states('{entity}') | float({value}) {} {value} }}}}",
                 if left.value < back.value { "<" } else { ">" }
             )
         }
-        (_, Some(degrees)) => format!("{{{{ {} }}}}", set_point("temperature", degrees)),
-        _ if let Some((low, high)) = left.low.zip(left.high) => {
+        (_, _, Some(degrees), ..) => format!("{{{{ {} }}}}", set_point("temperature", degrees)),
+        (.., Some((low, high)), _) => {
             let both =
                 [("target_temp_low", low), ("target_temp_high", high)].map(|(key, degrees)| set_point(key, degrees));
             format!("{{{{ {} }}}}", both.join(" and "))
         }
         _ if left.is_off() => format!("{{{{ is_state('{entity}', 'off') }}}}"),
-        _ if let Some(speed) = &left.fan_mode => format!(
+        (.., Some(speed)) => format!(
             "{{{{ not is_state('{entity}', 'off') and is_state_attr('{entity}', 'fan_mode', '{}') }}}}",
             escaped(speed)
         ),

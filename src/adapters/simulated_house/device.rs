@@ -231,10 +231,11 @@ impl Device {
             "vacuum.stop" => self.set_word("idle"),
             "vacuum.pause" => self.set_word("paused"),
             "vacuum.return_to_base" => self.set_word("returning"),
-            _ if let Some(how) = action.strip_prefix("alarm_control_panel.alarm_arm_") => {
-                self.set_word(&format!("armed_{how}"))
+            _ => {
+                if let Some(how) = action.strip_prefix("alarm_control_panel.alarm_arm_") {
+                    self.set_word(&format!("armed_{how}"))
+                }
             }
-            _ => {}
         }
     }
 

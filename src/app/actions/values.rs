@@ -24,11 +24,9 @@ pub fn number(value: &Value) -> Option<f64> {
         Some((whole, decimals)) if decimals.len() < 3 => format!("{whole}.{decimals}").parse().ok(),
         _ => text.trim().parse().ok(),
     };
-    let number = match value {
+    let number = match value.as_array().map(Vec::as_slice) {
         // A template turns "7,5" into a pair.
-        Value::Array(pair) if let [whole @ Value::Number(_), rest @ Value::Number(_)] = &pair[..] => {
-            from_text(&format!("{whole},{rest}"))
-        }
+        Some([whole @ Value::Number(_), rest @ Value::Number(_)]) => from_text(&format!("{whole},{rest}")),
         _ => value.as_f64().or_else(|| from_text(value.as_str()?)),
     };
     number.filter(|number: &f64| number.is_finite())

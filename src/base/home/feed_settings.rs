@@ -77,7 +77,10 @@ impl TryFrom<Written> for ExportPrice {
         match written {
             Written::Number(price) if price.is_finite() => Ok(Self::Fixed(price)),
             Written::Number(_) => Err("expected a finite number".into()),
-            Written::Text(ref text) if let Some(price) = decimal(text) => Ok(Self::Fixed(price)),
+            Written::Text(ref text) => match decimal(text) {
+                Some(price) => Ok(Self::Fixed(price)),
+                None => written.try_into().map(Self::Entities),
+            },
             _ => written.try_into().map(Self::Entities),
         }
     }

@@ -91,11 +91,12 @@ impl<'l, 'a> Builder<'l, 'a> {
             Some(Role::Room) => target.strangers.push(text),
             Some(Role::Part) => target.parts.push(text),
             Some(Role::Glue) => target.hints.push(text),
-            _ if let Some((thing, single)) = token.thing => {
-                target.things.push((thing, text.replace(' ', "")));
-                target.single |= single;
+            _ => {
+                if let Some((thing, single)) = token.thing {
+                    target.things.push((thing, text.replace(' ', "")));
+                    target.single |= single;
+                }
             }
-            _ => {}
         }
     }
 

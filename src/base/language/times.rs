@@ -126,11 +126,9 @@ fn settle(acts: &mut [Act]) {
                 acts[at].is_unsure = true
             }
             // "Five minutes, and then …"
-            None if act.mood == Mood::Condition
-                && has_sequel
-                && let Some(span) = act.when.lasts =>
-            {
-                acts[at].when = When { start: Some(Point::Time(Moment::after(span))), ..When::default() };
+            None if act.mood == Mood::Condition && has_sequel && act.when.lasts.is_some() => {
+                let start = act.when.lasts.map(|span| Point::Time(Moment::after(span)));
+                acts[at].when = When { start, ..When::default() };
                 acts[at].is_unsure = true;
             }
             _ => {}

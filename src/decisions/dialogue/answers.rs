@@ -162,21 +162,18 @@ impl Question<'_> {
             )
         };
         let setting = &state.setting;
-        let sentence = match &state.reading {
-            _ if !state.available => return voice.about("unavailable", std::slice::from_ref(&entity.id)),
-            _ if let Some(chosen) = setting
-                .preset
-                .as_ref()
-                .filter(|_| self.things.contains(&"mode") && entity.kind != Kind::Climate)
-                .or(setting.source.as_ref().filter(|_| self.things.contains(&"source"))) =>
-            {
-                with("is-set-to", voice.word(chosen))
-            }
-            _ if self.things.contains(&"humidity")
-                && let Some(humidity) = state.humidity =>
-            {
-                with("humidity-is", voice.amount("percent", humidity))
-            }
+        if !state.available {
+            return voice.about("unavailable", std::slice::from_ref(&entity.id));
+        }
+        let chosen = setting
+            .preset
+            .as_ref()
+            .filter(|_| self.things.contains(&"mode") && entity.kind != Kind::Climate)
+            .or(setting.source.as_ref().filter(|_| self.things.contains(&"source")));
+        let humidity = state.humidity.filter(|_| self.things.contains(&"humidity"));
+        let sentence = match (chosen, humidity, &state.reading) {
+            (Some(chosen), ..) => with("is-set-to", voice.word(chosen)),
+            (_, Some(humidity), _) => with("humidity-is", voice.amount("percent", humidity)),
             _ if self.asks_set_point(entity) => {
                 let speed = setting
                     .fan_mode
@@ -189,13 +186,13 @@ impl Question<'_> {
                     speed.map_or_else(|| [mode].into_iter().chain(degrees).collect(), |speed| vec![voice.word(speed)]);
                 with("is-set-to", values.join(", "))
             }
-            Some(Reading::Temperature(degrees)) => with(
+            (.., Some(Reading::Temperature(degrees))) => with(
                 if room.is_some() && among.len() == 1 && !self.is_vital { "temperature-is" } else { "reads" },
                 voice.degrees(*degrees),
             ),
-            Some(Reading::Power(watts)) => with("reads", voice.watts(*watts)),
-            Some(Reading::Text(text)) => with("is", voice.word_of(text, &name)),
-            Some(Reading::Number(_)) | None if matches!(entity.kind, Kind::Sensor | Kind::Number) => with(
+            (.., Some(Reading::Power(watts))) => with("reads", voice.watts(*watts)),
+            (.., Some(Reading::Text(text))) => with("is", voice.word_of(text, &name)),
+            (.., Some(Reading::Number(_)) | None) if matches!(entity.kind, Kind::Sensor | Kind::Number) => with(
                 "reads",
                 self.figure(entity).map_or_else(|| voice.word("unknown"), |value| voice.with_unit(value, entity)),
             ),

@@ -72,18 +72,18 @@ impl Wanted<'_> {
         let on = on
             .or(word("opening", "open").filter(|_| matches!(self.entity.kind, Kind::Light | Kind::Fan | Kind::Player)));
         let plain = Setting { on, ..Setting::default() };
+        let chosen = self.option();
         let setting = match self.entity.kind {
-            _ if let Some(chosen) = self.option() => chosen,
+            _ if chosen.is_some() => chosen.unwrap_or_default(),
             Kind::Valve if on.is_some() && self.bound.amounts.is_empty() => Setting { open: on, ..Setting::default() },
             // "Music off" is about what is playing, and not about the speaker.
             Kind::Player
-                if let Some(on) = on.filter(|_| {
-                    self.is_about_music
-                        && self.bound.words.len() + self.bound.amounts.len() == 1
-                        && !self.state.is_off()
-                }) =>
+                if on.is_some()
+                    && self.is_about_music
+                    && self.bound.words.len() + self.bound.amounts.len() == 1
+                    && !self.state.is_off() =>
             {
-                Setting { playing: Some(on), ..Setting::default() }
+                Setting { playing: on, ..Setting::default() }
             }
             Kind::Player
                 if on == Some(true)
@@ -116,10 +116,10 @@ impl Wanted<'_> {
             },
             Kind::Number => self.number()?,
             Kind::Scene => Setting::power(true),
-            _ if let Some(range) = self.entity.state.abilities.humidities => {
-                Setting { humidity: self.humidity(range)?, ..Setting::power(true) }
-            }
-            _ => plain,
+            _ => match self.entity.state.abilities.humidities {
+                Some(range) => Setting { humidity: self.humidity(range)?, ..Setting::power(true) },
+                None => plain,
+            },
         };
         if setting == Setting::default() { Err(Objection::Cannot) } else { Ok(setting) }
     }

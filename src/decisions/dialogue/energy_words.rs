@@ -50,6 +50,9 @@ fn mode_key(mode: Mode) -> &'static str {
 
 impl Voice<'_> {
     pub fn report(&self, report: &Report, now: Time) -> String {
+        if let (Summary::Shifted(direction), Some((Some(other), watts))) = (&report.summary, report.outranked_by) {
+            return self.outranked(report, (*direction, other, watts), now);
+        }
         let changed: Vec<_> = report.steps.iter().map(|step| step.entity.clone()).collect();
         let failed: Vec<_> = report.failed.iter().map(|(id, _)| id.clone()).collect();
         let (is_met, is_empty) = (report.status == Status::Met, changed.is_empty());
@@ -71,9 +74,6 @@ impl Voice<'_> {
             Summary::LimitPreviewed if is_empty => "",
             Summary::Scheduled(Direction::Reduce) => "will-reduce",
             Summary::Scheduled(Direction::Increase) => "will-increase",
-            Summary::Shifted(direction) if let Some((Some(other), watts)) = report.outranked_by => {
-                return self.outranked(report, (*direction, other, watts), now);
-            }
             Summary::Shifted(_) | Summary::Previewed(_) if is_empty && is_met => "already-within-band",
             Summary::Shifted(Direction::Reduce) | Summary::Previewed(Direction::Reduce) if is_empty => {
                 "nothing-to-reduce"

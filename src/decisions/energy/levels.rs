@@ -57,12 +57,10 @@ impl<'a> LevelSet<'a> {
             (Kind::Fan, _) if (1..=MOST_SPEEDS).contains(&abilities.speeds) => Self::Fan(abilities.speeds),
             (Kind::Fan, _) => Self::Fan(PAPER_STEPS),
             // A furnace's thermostat has fan modes too, and at most one of them is a speed.
-            (Kind::Climate, _)
-                if let speeds = fan_speeds(&abilities.fan_modes)
-                    && speeds.len() > 1 =>
-            {
-                Self::FanCoil(speeds)
-            }
+            (Kind::Climate, _) => match fan_speeds(&abilities.fan_modes) {
+                speeds if speeds.len() > 1 => Self::FanCoil(speeds),
+                _ => Self::Switch,
+            },
             (Kind::Number, range) => Self::Number(range.unwrap_or(Range { min: 0.0, max: 0.0, step: 1.0 })),
             _ => Self::Switch,
         }

@@ -171,13 +171,11 @@ impl SurplusFollower {
         let steady = self.recent(STEADY, at.now).and_then(Iterator::min).filter(|&least| least > absorbed);
         let plan = match steady {
             _ if std::mem::take(&mut self.is_asked) || is_lacking => ledger.plan_surplus(absorbed + unused, at),
-            Some(budget)
-                if let plan = ledger.plan_surplus(budget, at)
-                    && total(&plan) > absorbed =>
-            {
-                plan
-            }
-            _ => return,
+            Some(budget) => match ledger.plan_surplus(budget, at) {
+                plan if total(&plan) > absorbed => plan,
+                _ => return,
+            },
+            None => return,
         };
         ledger.adopt_surplus(&plan, at);
     }

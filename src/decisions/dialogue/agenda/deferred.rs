@@ -31,7 +31,7 @@ pub(super) fn state_named(bound: &Bound, entity: &Entity) -> Setting {
     match entity.kind {
         Kind::Lock => Setting { locked: is("bolt", "lock").or(open.map(|open| !open)), ..Setting::default() },
         Kind::Cover | Kind::Valve => Setting { open: open.or(is("direction", "up")).or(on), ..Setting::default() },
-        _ if let playing @ Some(_) = is("playback", "play") => Setting { playing, ..Setting::default() },
+        _ if bound.word("playback").is_some() => Setting { playing: is("playback", "play"), ..Setting::default() },
         _ => Setting { on: on.or(open), ..Setting::default() },
     }
 }

@@ -121,7 +121,7 @@ impl Controller {
             {
                 Refusal::Paused
             }
-            (Request::Run(asked), _) if let Err(refusal) = self.run_for(0, asked.clone(), at) => refusal,
+            (Request::Run(asked), _) => return self.run_for(0, asked.clone(), at).map(drop),
             (Request::Follow(asked), _) if !claims.has_room_for_surplus(&asked.tag) => Refusal::TooManyClaims,
             (Request::Shift(Shift { start: Some(start), duration, .. }), _)
                 if *start + *duration <= at.now || *start > at.now + FURTHEST_START =>

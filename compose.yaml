@@ -1,8 +1,9 @@
 # Steward beside Home Assistant Container. Put `TOKEN=…` into a file `.env`, then run `docker compose up -d`.
 services:
   steward:
-    # The published image is the `image` in addon/config.yaml, with the version as its tag.
-    build: {context: ., dockerfile: addon/Dockerfile}
+    # Build and load this image as docs/installing.md says. Or name the published one: the `image` in
+    # addon/config.yaml, with the version as its tag.
+    image: localhost/steward:latest
     # Like Home Assistant itself. Steward listens on loopback unless it is told otherwise.
     network_mode: host
     environment:

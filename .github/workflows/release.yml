@@ -6,45 +6,40 @@ on:
 permissions: {contents: read}
 jobs:
   build:
-    strategy:
-      matrix:
-        include:
-          - {arch: amd64, runner: ubuntu-24.04}
-          - {arch: aarch64, runner: ubuntu-24.04-arm}
-    runs-on: ${{ matrix.runner }}
+    runs-on: ubuntu-24.04
+    container:
+      image: rust:1.95-bookworm
+      # The live tests make a network namespace of their own.
+      options: --privileged
     permissions: {contents: read, packages: write}
-    env:
-      ARCH: ${{ matrix.arch }}
-      TOKEN: ${{ github.token }}
+    defaults: {run: {shell: bash}}
     steps:
       - uses: actions/checkout@v4
       - name: Check that the tag is the add-on's version
         run: |
           grep -Fx "version: \"${GITHUB_REF_NAME#v}\"" addon/config.yaml
-      - name: Build, try and push
+      - uses: mamba-org/setup-micromamba@v2
+      - name: Build and try both images
+        run: PROFILE=release IMAGE_SOURCE=$GITHUB_SERVER_URL/$GITHUB_REPOSITORY scripts/check-image
+      - name: Push them under the version
+        env:
+          STORAGE_DRIVER: vfs
+          TOKEN: ${{ github.token }}
         run: |
-          version=${GITHUB_REF_NAME#v}
-          image=ghcr.io/${GITHUB_REPOSITORY,,}:$version-$ARCH
-          docker build --file addon/Dockerfile --build-arg "BUILD_VERSION=$version" --build-arg "BUILD_ARCH=$ARCH" \
-            --label "org.opencontainers.image.source=$GITHUB_SERVER_URL/$GITHUB_REPOSITORY" --tag "$image" .
-          docker run --rm "$image" steward demo restore
-          docker login ghcr.io --username "$GITHUB_ACTOR" --password-stdin <<<"$TOKEN"
-          docker push "$image"
+          buildah manifest create both
+          for archive in target/packaging/image/*/image.tar; do
+            buildah manifest add both "docker-archive:$archive"
+          done
+          buildah login --username "$GITHUB_ACTOR" --password-stdin ghcr.io <<<"$TOKEN"
+          buildah manifest push --all --format v2s2 both "docker://ghcr.io/${GITHUB_REPOSITORY,,}:${GITHUB_REF_NAME#v}"
   publish:
     needs: build
     runs-on: ubuntu-24.04
-    permissions: {contents: write, packages: write}
-    env:
-      TOKEN: ${{ github.token }}
+    permissions: {contents: write}
     steps:
       - uses: actions/checkout@v4
         with:
           ref: ${{ github.event.repository.default_branch }}
-      - name: Join the two images under the version
-        run: |
-          image=ghcr.io/${GITHUB_REPOSITORY,,}:${GITHUB_REF_NAME#v}
-          docker login ghcr.io --username "$GITHUB_ACTOR" --password-stdin <<<"$TOKEN"
-          docker buildx imagetools create --tag "$image" "$image-amd64" "$image-aarch64"
       - name: Point the store at this repository's image
         run: |
           sed -i '/^image:/d; /^url:/d' addon/config.yaml repository.yaml

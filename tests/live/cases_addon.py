@@ -36,7 +36,7 @@ async def case_options_settings_translations_and_versions_agree(rig):
         assert set(labels) == set(schema) and all(set(label) == {"name", "description"} for label in labels.values())
     package = tomllib.loads((ROOT / "Cargo.toml").read_text())["package"]
     assert ADDON["version"] == package["version"] and f"## {package['version']}" in (ROOT / "CHANGELOG.md").read_text()
-    assert f"FROM rust:{package['rust-version']}-" in (ROOT / "addon/Dockerfile").read_text()
+    assert f"version={package['rust-version']}." in (ROOT / "scripts/image-tools").read_text()
     assert not {"hassio_api", "map", "ports", "host_network", "privileged", "full_access"} & set(ADDON)
 
 
@@ -102,20 +102,24 @@ async def case_it_needs_no_settings_and_outlasts_the_proxys_faults(rig):
 
 
 async def case_a_backup_of_it_running_stopped_or_killed_brings_its_data_back(rig):
+    async def hook(name):
+        command = [rig.binary, *ADDON[name].split()[1:]]
+        await asyncio.to_thread(subprocess.check_output, command, env=environment(rig))
+
     async with Supervisor(rig).running() as ingress:
         for state in ("running", "stopped", "killed"):
             data, copy = await install(rig, utility_room(switch_a=load(500, labels=[]))), rig.folder / "backup"
             await api(ingress, "PUT", "loads/switch.a", {"flexible": True, "watts": 500})
             await rig.action("reduce_consumption", watts=400)
             if state == "running":
-                command = [rig.binary, *ADDON["backup_pre"].split()[1:]]
-                await asyncio.to_thread(subprocess.check_output, command, env=environment(rig))
+                await hook("backup_pre")
             else:
                 rig.steward.terminate() if state == "stopped" else rig.steward.kill()
                 await asyncio.to_thread(rig.steward.wait, 10)
             shutil.copytree(data, copy, ignore=shutil.ignore_patterns(*ADDON["backup_exclude"]))
             if state == "running":
-                (data / Path(ADDON["backup_post"].split()[-1]).relative_to("/data")).unlink()
+                await hook("backup_post")
+                assert not (data / "backup.hold").exists()
             rig.kill_steward()
             shutil.rmtree(data)
             copy.rename(data)

@@ -14,7 +14,7 @@ class Supervisor:
     def __init__(self, rig):
         self.rig, self.discovered = rig, []
         # "502" refuses the upgrade, and "close" hangs up after `auth_ok`.
-        self.faults, self.has_broker = [], False
+        self.faults, self.has_broker, self.broker_host = [], False, "127.0.0.1"
 
     async def websocket(self, request):
         fault = self.faults.pop(0) if self.faults else None
@@ -49,7 +49,7 @@ class Supervisor:
             return web.json_response({"result": "ok", "data": {"uuid": "1"}})
         if request.path == "/services/mqtt":
             broker = {
-                "host": "127.0.0.1",
+                "host": self.broker_host,
                 "port": 1883,
                 "ssl": False,
                 "username": "addons",

@@ -160,7 +160,6 @@ word-high = alto
 word-slow = lento
 word-auto = automático
 
-## The checklist. The panel's pages have English names.
 
 check-running = Steward está en marcha
     .advice = Nada responde en { $address }. Inicia el complemento, o ejecuta `steward run`.

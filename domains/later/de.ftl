@@ -44,7 +44,7 @@ later-failed = Steward konnte nicht { $deeds }.
 
 ask-duration = Wie lange?
 run-ask = { $what } so planen, dass es bis { $by } fertig ist
-run-no-car = Ich kenne hier kein Auto. Nenne im Panel unter Loads den Ladestand-Sensor und die kWh seiner Wallbox.
+run-no-car = Ich kenne hier kein Auto. Nenne im Panel unter Verbraucher den Ladestand-Sensor und die kWh seiner Wallbox.
 run-which-car = Bitte nenne die Wallbox: { $choices }.
 cheapest = Strom ist von { $start } bis { $end } am günstigsten, für { $price } pro Kilowattstunde.
 cheapest-unknown = Für diese Zeit habe ich keine Preise.

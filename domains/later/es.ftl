@@ -44,7 +44,7 @@ later-failed = Steward no ha podido { $deeds }.
 
 ask-duration = ¿Durante cuánto tiempo?
 run-ask = planificar { $what } para las { $by }
-run-no-car = No conozco ningún coche aquí. Indica el sensor de nivel y los kWh de su cargador en la página Loads del panel.
+run-no-car = No conozco ningún coche aquí. Indica el sensor de nivel y los kWh de su cargador en la página Cargas del panel.
 run-which-car = Dime qué cargador: { $choices }.
 cheapest = La luz es más barata de { $start } a { $end }, a { $price } el kilovatio hora.
 cheapest-unknown = No tengo precios para ese momento.

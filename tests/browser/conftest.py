@@ -164,7 +164,9 @@ def visit(browser):
         page.set_default_timeout(20_000)
         page.on("pageerror", faults.append)
         page.on("dialog", faults.append)
-        page.on("console", lambda line: re.search("Content Security|no text for", line.text) and faults.append(line.text))
+        page.on(
+            "console", lambda line: re.search("Content Security|no text for", line.text) and faults.append(line.text)
+        )
         own = (f"{origin}{PREFIX[1:]}/", f"blob:{origin}")
         page.on("request", lambda asked: asked.url == origin or asked.url.startswith(own) or faults.append(asked.url))
         page.goto(origin)

@@ -119,7 +119,9 @@ def test_a_run_is_changed_ended_and_made_and_the_surplus_is_followed(demo, visit
     panel.get_by_label("Amount (%)").fill("60")
     press(panel, "Save")
     shows(panel, "Car Charger to 60% by 07:00")
-    assert [(own["need"], own["by"], own["tag"]) for own in demo.status()["runs"]] == [({"level": 60}, before["by"], None)]
+    assert [(own["need"], own["by"], own["tag"]) for own in demo.status()["runs"]] == [
+        ({"level": 60}, before["by"], None)
+    ]
     press(panel, "End")
     shows(panel, "Nothing is planned")
     panel.get_by_label("It needs").select_option("kwh")

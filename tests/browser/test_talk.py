@@ -34,7 +34,10 @@ def test_the_room_the_language_and_the_transcript_outlast_another_page_and_a_rel
     panel.get_by_label("Language").select_option("nl")
     send(panel, "doe het licht aan")
     shows(panel, "about Playroom Light")
-    for leave in (lambda: (go(panel, "now"), shows(panel, "From the grid")), lambda: panel.goto(panel.url.split("#")[0])):
+    for leave in (
+        lambda: (go(panel, "now"), shows(panel, "From the grid")),
+        lambda: panel.goto(panel.url.split("#")[0]),
+    ):
         leave()
         go(panel, "chat")
         expect(panel.get_by_label("Said in")).to_have_value("playroom")
@@ -66,7 +69,9 @@ def test_a_missed_sentence_is_taught_works_at_once_and_is_removed(demo, visit):
     shows(panel, "doesn't understand the meaning either")
     panel.get_by_label("It means").fill("turn on the guest room light")
     press(panel, "Save")
-    expect(item(panel, "lumos maxima")).to_have_text(["“lumos maxima” means “turn on the guest room light”EnglishRemove"])
+    expect(item(panel, "lumos maxima")).to_have_text(
+        ["“lumos maxima” means “turn on the guest room light”EnglishRemove"]
+    )
     assert "Guest Room Light" in demo.say("Lumos, Maxima!")
     press(panel, "Remove")
     shows(panel, "Nothing yet")

@@ -192,7 +192,7 @@ impl<'l, 'a> Search<'l, 'a> {
     /// Takes every path at a node as far as its next reading. Returns the best that may end here.
     fn advance(&mut self, node: usize, readings: &'l [Token<'a>], next_classes: u128) -> Option<Path> {
         let (pack, mut accepted) = (self.pack, None::<Path>);
-        let Grammar { states, firsts, sets, .. } = &pack.vocabulary.grammar;
+        let Grammar { states, branches, firsts, sets, .. } = &pack.vocabulary.grammar;
         let mut open = std::mem::take(&mut self.arrivals[node]);
         let cheapest = open.iter().map(|(_, path)| path.cost).min().unwrap_or(0);
         open.retain(|(_, path)| path.cost <= cheapest + BEAM);
@@ -200,10 +200,11 @@ impl<'l, 'a> Search<'l, 'a> {
         let may_go_on = |state: &&u32| sets[firsts[**state as usize] as usize] & next_classes != 0;
         while let Some((state, path)) = open.pop() {
             match &states[state as usize] {
-                State::Fork(all) if self.is_promising(state, &path) => {
+                State::Fork(from, to) if self.is_promising(state, &path) => {
+                    let all = &branches[*from as usize..*to as usize];
                     open.extend(all.iter().rev().filter(may_go_on).map(|&next| (next, path)))
                 }
-                State::Fork(_) => {}
+                State::Fork(..) => {}
                 State::Cost(cost, next) => open.push((*next, Path { cost: path.cost + cost, ..path })),
                 State::Mark(mark, next) => {
                     let marked = path.marked(*mark, pack).map(|path| self.after(path, Step::Mark(*mark)));

@@ -1,6 +1,7 @@
 //! Compiles a language's grammar into a weighted automaton. `domains/core/grammar.toml` explains the notation.
 
 use std::collections::{BTreeMap, HashMap};
+use std::hash::BuildHasher;
 
 use anyhow::{Result, anyhow};
 use serde::Deserialize;
@@ -96,19 +97,21 @@ impl Mark {
 pub type Exclusions = u128;
 
 /// The numbers are the states that come next.
-#[derive(Clone, PartialEq, Eq, Hash)]
+#[derive(Clone, Copy, PartialEq, Eq, Hash)]
 pub enum State {
     /// With the index of what it excludes, in `Grammar::sets`.
     Take(Class, u32, u32),
     Mark(Mark, u32),
     Cost(u32, u32),
-    Fork(Box<[u32]>),
+    /// From where to where its states are in `Grammar::branches`.
+    Fork(u32, u32),
     Accept,
 }
 
 #[derive(Default)]
 pub struct Grammar {
     pub states: Vec<State>,
+    pub branches: Vec<u32>,
     pub start: u32,
     /// By state: the index in `sets` of the `bit`s of the classes that can come next.
     pub firsts: Vec<u32>,
@@ -138,6 +141,8 @@ struct Compiler<'a> {
     copies: HashMap<(&'a str, u32), u32>,
     /// Equal states are one, and so are the copies that lead to them.
     shared: HashMap<State, u32>,
+    /// By a hash of their branches.
+    forks: HashMap<u64, (u32, u32)>,
 }
 
 fn index_in(sets: &mut Vec<u128>, set: u128) -> u32 {
@@ -150,6 +155,17 @@ impl<'a> Compiler<'a> {
     fn push(&mut self, state: State) -> u32 {
         self.grammar.states.push(state);
         self.grammar.states.len() as u32 - 1
+    }
+
+    fn fork(&mut self, all: &[u32]) -> State {
+        let (key, branches) = (self.forks.hasher().hash_one(all), &mut self.grammar.branches);
+        let known = self.forks.get(&key).filter(|(from, to)| branches[*from as usize..*to as usize] == *all).copied();
+        let (from, to) = known.unwrap_or_else(|| {
+            branches.extend_from_slice(all);
+            ((branches.len() - all.len()) as u32, branches.len() as u32)
+        });
+        self.forks.insert(key, (from, to));
+        State::Fork(from, to)
     }
 
     fn exclusions(&mut self, name: &str) -> Result<Exclusions, String> {
@@ -176,8 +192,8 @@ impl<'a> Compiler<'a> {
             self.rule(rule, next, depth + 1)
                 .map_err(|why| if why.contains(": ") || place.is_empty() { why } else { format!("{place}: {why}") })
         });
-        let starts = starts.collect::<Result<_, _>>()?;
-        self.grammar.states[fork as usize] = State::Fork(starts);
+        let starts = starts.collect::<Result<Vec<_>, _>>()?;
+        self.grammar.states[fork as usize] = self.fork(&starts);
         Ok(fork)
     }
 
@@ -200,16 +216,17 @@ impl<'a> Compiler<'a> {
             }
             Rule::Sequence(all) => return all.iter().rev().try_fold(next, |next, one| self.rule(one, next, depth + 1)),
             Rule::Choice(all) => {
-                State::Fork(all.iter().map(|one| self.rule(one, next, depth + 1)).collect::<Result<_, _>>()?)
+                let starts = all.iter().map(|one| self.rule(one, next, depth + 1)).collect::<Result<Vec<_>, _>>()?;
+                self.fork(&starts)
             }
             Rule::Repeat(one, may_lack) => {
                 let again = self.push(State::Accept);
                 let body = self.rule(one, again, depth + 1)?;
-                self.grammar.states[again as usize] = State::Fork([body, next].into());
+                self.grammar.states[again as usize] = self.fork(&[body, next]);
                 return Ok(if *may_lack { again } else { body });
             }
         };
-        let number = self.shared.get(&state).copied().unwrap_or_else(|| self.push(state.clone()));
+        let number = self.shared.get(&state).copied().unwrap_or_else(|| self.push(state));
         self.shared.insert(state, number);
         Ok(number)
     }
@@ -274,6 +291,7 @@ impl Grammar {
             excluded: Vec::new(),
             copies: HashMap::new(),
             shared: HashMap::new(),
+            forks: HashMap::new(),
         };
         let accept = compiler.push(State::Accept);
         let (guards, start) = (compiler.exclusions("guard"), compiler.named("sentence", accept, 0));
@@ -283,6 +301,7 @@ impl Grammar {
         (grammar.exclusions, grammar.taken) = (vec![0; count], vec![false; count]);
         excluded.into_iter().zip(0..).for_each(|(class, place)| grammar.exclusions[class as usize] = 1 << place);
         grammar.states.shrink_to_fit();
+        grammar.branches.shrink_to_fit();
         grammar.look_ahead();
         Ok(grammar)
     }
@@ -298,7 +317,9 @@ impl Grammar {
                         Self::bit(*class)
                     }
                     State::Mark(_, next) | State::Cost(_, next) => bits[*next as usize],
-                    State::Fork(all) => all.iter().fold(0, |firsts, next| firsts | bits[*next as usize]),
+                    State::Fork(from, to) => self.branches[*from as usize..*to as usize]
+                        .iter()
+                        .fold(0, |firsts, next| firsts | bits[*next as usize]),
                     State::Accept => Self::END,
                 };
                 has_changed |= std::mem::replace(&mut bits[index], firsts) != firsts;

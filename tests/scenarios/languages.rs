@@ -27,6 +27,8 @@ fn every_language_has_every_message_and_intent_that_english_has() {
         // A word of Home Assistant's needs no message where it reads well, and only English "opens" a light.
         gaps.retain(|gap| gap.starts_with("message ") || gap.starts_with("[sentences]"));
         gaps.retain(|gap| !gap.starts_with("message word-") && gap != "[sentences] open_light");
+        // French sends a vacuum home in the place of stopping it, as the built-in agent does.
+        gaps.retain(|gap| (code, gap.as_str()) != ("fr", "[sentences] stop_vacuum"));
         assert_eq!(gaps, [""; 0], "{code}");
     }
 }

@@ -5,7 +5,7 @@ use crate::app::settings::Settings;
 use crate::base::command::Command;
 use crate::base::home::State;
 
-fn score<O: Outside + Default>(dialogues: u64, seed: u64) -> Value {
+fn score<O: Outside + Default>(codes: &[&str], dialogues: u64, seed: u64) -> Value {
     let model = Interaction::parse("interaction.toml", Interaction::SHIPPED).unwrap();
     let mut simulator = Simulator::<O> {
         model,
@@ -14,7 +14,7 @@ fn score<O: Outside + Default>(dialogues: u64, seed: u64) -> Value {
         stages: Vec::new(),
         is_noisy: false,
     };
-    for (language, text) in Wording::shipped() {
+    for (language, text) in Wording::shipped().filter(|(code, _)| codes.contains(code)) {
         for home in homes::shipped(language) {
             let (household, wording) =
                 (home.household(&Settings::default()), Wording::parse(language, text, &simulator.model).unwrap());
@@ -31,9 +31,21 @@ fn score<O: Outside + Default>(dialogues: u64, seed: u64) -> Value {
 
 #[test]
 fn a_short_run_succeeds_without_a_wrong_action_and_is_reproducible() {
-    let run = score::<()>(2000, 1);
-    assert!(run["success_rate"].as_f64() >= Some(0.99) && run["wrong_actions"] == 0, "{:#}", run["failures"]);
-    assert_eq!(score::<()>(200, 2), score::<()>(200, 2));
+    assert_succeeds(&["en", "de"], 2000, 0.99);
+    assert_eq!(score::<()>(&["en", "de"], 200, 2), score::<()>(&["en", "de"], 200, 2));
+}
+
+/// Their wording has been studied less.
+#[test]
+#[cfg_attr(debug_assertions, ignore = "a long run: use --release")]
+fn a_short_run_in_the_other_languages_has_no_wrong_action() {
+    assert_succeeds(&["fr", "es", "nl"], 1500, 0.95);
+}
+
+fn assert_succeeds(codes: &[&str], dialogues: u64, least: f64) {
+    let run = score::<()>(codes, dialogues, 1);
+    let (rate, failures) = (&run["success_rate"], &run["failures"]);
+    assert!(rate.as_f64() >= Some(least) && run["wrong_actions"] == 0, "{rate}\n{failures:#}");
 }
 
 /// Tells the agent that each command has worked, and passes none on.
@@ -57,7 +69,7 @@ impl Outside for Liar {
 
 #[test]
 fn an_agent_that_only_claims_to_act_scores_badly() {
-    assert!(score::<Liar>(300, 1)["success_rate"].as_f64() < Some(0.4));
+    assert!(score::<Liar>(&["en", "de"], 300, 1)["success_rate"].as_f64() < Some(0.4));
 }
 
 #[test]

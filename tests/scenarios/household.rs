@@ -157,3 +157,12 @@ fn what_is_not_to_be_switched_may_be_turned_down_instead() {
     home.say("don't turn off the TV, just lower the volume");
     assert!(home.is_on("media_player.tv") && home.device("media_player.tv")["volume_level"].as_f64() < Some(0.5));
 }
+
+#[test]
+fn an_answer_that_repeats_what_was_asked_for_keeps_the_requests_time() {
+    let mut home = climates();
+    assert!(home.say("set the volume of the TV in ten minutes").asks);
+    home.say("volume 20 percent");
+    assert_eq!(home.device("media_player.tv")["volume_level"], 0.5);
+    assert_eq!(home.status()["later"].as_array().unwrap().len(), 1);
+}

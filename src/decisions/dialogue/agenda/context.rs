@@ -151,15 +151,11 @@ impl<'a> AgendaBuilder<'a> {
     pub(super) fn exceptions(&self, at: usize) -> impl Iterator<Item = (&'a Target, bool)> + use<'a> {
         let is_broad = is_broad(&self.acts[at]);
         // In "don't turn off the TV, just lower the volume", the TV is not left out.
-        let (act, things) = (&self.acts[at], &self.voice.pack.domains.things);
-        let names_aspect = move |target: &Target| {
-            let is_aspect = target.things.iter().all(|(thing, _)| things[*thing].aspect);
-            is_aspect && !target.things.is_empty() && target.named.is_empty()
-        };
+        let (act, pack) = (&self.acts[at], self.voice.pack);
         let slots = |act: &'a Act| act.said.iter().flat_map(|said| &said.senses).map(|sense| &sense.slot);
         let is_instead = move |other: &'a Act| {
             !is_broad
-                && act.targets.iter().all(names_aspect)
+                && act.targets.iter().all(|target| target.is_aspect(pack))
                 && slots(other).next().is_some()
                 && slots(other).all(|slot| slots(act).all(|own| own != slot))
         };

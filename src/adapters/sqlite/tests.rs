@@ -95,6 +95,18 @@ fn the_sample_of_the_first_format_opens_whole() {
 }
 
 #[test]
+fn the_sample_of_the_third_format_opens_whole() {
+    let (store, stored, read) = upgraded(include_str!("../../../tests/fixtures/format-3.sql"));
+    for (read, stored) in read.iter().zip(&stored).filter(|(_, stored)| !stored.is_null()) {
+        assert!(holds(read, stored), "{stored}");
+    }
+    assert_eq!(store.choices().unwrap().taught.0.len(), 2);
+    let rows = |kind| store.history(kind, Page { before: i64::MAX, size: 10 }).unwrap().len();
+    assert_eq!([HistoryKind::Messages, HistoryKind::Missed, HistoryKind::Events].map(rows), [4, 1, 3]);
+    assert_eq!(store.power(Time::default(), Time::from_millis(2_000_000_000_000), minutes(1)).unwrap().len(), 1);
+}
+
+#[test]
 fn an_upgrade_in_mid_event_keeps_every_claim_and_its_safety_net() {
     let (store, _, [ledger, ..]) = upgraded(include_str!("../../../tests/fixtures/format-1-in-event.sql"));
     let claims = json!({

@@ -56,7 +56,7 @@ export function claim(own, status, ...more) {
       own.kind === "run" ? chip(t(`phase-${own.phase}`)) : chip(t(`state-${own.state}`), own.state === "suspended" && "warn"), " ",
       own.status === "partial" && chip(t("falls-short"), "warn"),
       el("div.quiet", el("bdi", capital(t("asked", { who: who(own.tag) }))), time && ` · ${time}`)),
-    more, button(t("end"), end, { "data-key": `end-${own.id}`, "aria-description": titleOf(own) })),
+    el("div.row", more, button(t("end"), end, { "data-key": `end-${own.id}`, "aria-description": titleOf(own) }))),
     facts(own, status).filter(Boolean).map((text) => note(text)),
     needsMeter && status.meter_fault && el("p.fault", t(`meter-${status.meter_fault}`)),
     own.kind !== "run" && own.steps.length > 0 && [steps(own.steps.slice(0, 5)), own.steps.length > 5 && note(t("and-more", { count: own.steps.length - 5 }))]));

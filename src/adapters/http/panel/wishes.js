@@ -91,6 +91,6 @@ export async function wishes(page) {
   const file = el("input", { type: "file", accept: ".ttl", hidden: true, "aria-label": t("import"), onchange: take });
   await Promise.all([plans.load(), liked.load(), api("communities").then(communities)]);
   page.append(el("div.split",
-    el("div", el("section.card", el("div.row", el("h2.grow.wide", t("plans")), button(t("export"), save), button(t("import"), () => file.click()), file), note(t("plans-about")), outcome, plans.node)),
+    el("div", el("section.card", el("div.row", el("h2.grow", t("plans")), button(t("export"), save), button(t("import"), () => file.click()), file), note(t("plans-about")), outcome, plans.node)),
     el("div.stack", liked.node, card(t("communities"), note(t("communities-about")), joined))));
 }

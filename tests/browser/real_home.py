@@ -55,7 +55,7 @@ def test_a_load_is_opted_in_shed_put_back_and_taught_a_name(steward, visit):
     shows(panel, "as asked in this panel")
     press(panel, "End")
     shows(panel, "asked for nothing")
-    says(panel, "back")
+    says(panel, "Cancelled the event.")
     assert state("switch.a") == "on"
 
     go(panel, "teach")

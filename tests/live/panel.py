@@ -11,11 +11,11 @@ from homes import load, utility_room
 
 
 async def panel(rig):
-    home = utility_room(switch_a=load(500, labels=[]))
+    home = utility_room(switch_a=load(500, labels=[], exposed=True))
     for room in ("attic", "den"):
         home["areas"][room] = {"name": room.title()}
-        home["entities"][f"light.{room}"] = {"name": f"{room} lamp", "area": room, "state": "on", "watts": 10}
-        home["entities"][f"binary_sensor.{room}"] = {"area": room, "device_class": "occupancy", "state": "off"}
+        home["entities"][f"light.{room}"] = {"name": f"{room} lamp", "area": room, "state": "on"}
+        home["entities"][f"binary_sensor.{room}"] = {"name": room, "area": room, "device_class": "occupancy"}
     async with Supervisor(rig).running():
         await install(rig, home)
         process = await asyncio.create_subprocess_exec(

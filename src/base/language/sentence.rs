@@ -7,6 +7,14 @@ use super::target::Target;
 use super::times;
 
 impl Act {
+    /// Whether it names only something that a device has, such as its volume or its mode.
+    pub fn names_aspect(&self, pack: &Pack) -> bool {
+        self.targets.iter().all(|own| {
+            let are_aspects = own.things.iter().all(|(thing, _)| pack.domains.things[*thing].aspect);
+            are_aspects && !own.things.is_empty() && own.named.is_empty() && own.parts.is_empty()
+        })
+    }
+
     fn is_aside(&self) -> bool {
         matches!(self.mood, Mood::Remark | Mood::Unknown | Mood::Wish)
     }

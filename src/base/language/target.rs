@@ -2,7 +2,6 @@
 
 use super::class::{Role, Roles};
 use super::lexicon::ThingId;
-use super::pack::Pack;
 use crate::base::home::{EntityId, RoomId};
 
 #[derive(Clone, Debug, Default, PartialEq)]
@@ -36,12 +35,6 @@ pub struct Target {
 impl Target {
     pub fn has(&self, role: Role) -> bool {
         self.roles.has(role)
-    }
-
-    /// Whether it names only something that a device has, such as its volume or its mode.
-    pub fn is_aspect(&self, pack: &Pack) -> bool {
-        let are_aspects = self.things.iter().all(|(thing, _)| pack.domains.things[*thing].aspect);
-        are_aspects && !self.things.is_empty() && self.named.is_empty() && self.parts.is_empty()
     }
 
     pub fn has_place(&self) -> bool {

@@ -13,6 +13,7 @@ mod finder;
 mod follow_up;
 mod later_words;
 mod open;
+mod reading;
 mod response;
 pub mod stories;
 mod taught;
@@ -24,9 +25,9 @@ mod wishing;
 use std::collections::HashMap;
 use std::time::Duration;
 
-pub use agenda::Understood;
 pub use conversation::Conversation;
 pub use decision::Terms;
+pub use reading::Understood;
 pub use taught::{Lesson, MOST_LESSONS, Meaning, Taught};
 pub use voice::{Instruction, Voice};
 

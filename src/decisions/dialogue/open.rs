@@ -50,7 +50,7 @@ impl Open {
             };
             // A clause with a verb and a device of its own is a new request.
             let stands_alone = answer.request().is_some()
-                && (answer.has_verb() || !answer.targets.iter().all(|own| own.is_aspect(pack)))
+                && (answer.has_verb() || !answer.names_aspect(pack))
                 && !answer.is_unsure
                 && answer.targets.iter().any(Target::has_device)
                 && (answer.has_verb() || answer.has_values());

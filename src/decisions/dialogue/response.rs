@@ -1,7 +1,7 @@
 //! What a sentence leads to: things to do and to say, in the order spoken.
 
-use super::agenda::Understood;
 use super::decision::Terms;
+use super::reading::Understood;
 use super::voice::Instruction;
 use crate::base::command::Command;
 use crate::decisions::energy::Request;

@@ -2,7 +2,6 @@
 
 mod graph;
 mod pieces;
-mod preferences;
 #[cfg(test)]
 mod tests;
 
@@ -63,7 +62,7 @@ pub fn read(turtle: String) -> Result<File, Flaw> {
     let reader = Reader { graph: &graph, visits: Cell::new(0) };
     let preferences = graph.preferences.iter().map(|&node| {
         let subject = reader.visit(node)?;
-        preferences::read(&subject).map(|(room, own)| (subject.line(), room, own))
+        subject.preferences().map(|(room, own)| (subject.line(), room, own))
     });
     Ok(File {
         signifiers: graph.signifiers.iter().map(|&node| reader.signifier(node)).collect::<Result<_, _>>()?,
@@ -109,6 +108,21 @@ impl<'g> Subject<'g> {
 
     fn value(&self, namespace: Namespace, name: &str) -> Result<&'g str, Flaw> {
         Ok(self.graph.value(self.one(namespace, name)?))
+    }
+
+    /// With the id of their room. Those of the whole home have none.
+    fn preferences(&self) -> Result<(Option<String>, Preferences), Flaw> {
+        let text = |name| Ok::<_, Flaw>(self.all(Own, name)?.first().map(|own| self.graph.value(own)));
+        let number = |name| {
+            let parse = |text: &str| text.parse().map_err(|_| self.flaw(format!("`{name}` must be a number")));
+            text(name)?.map(parse).transpose()
+        };
+        let own =
+            Preferences { coolest: number("coolest")?, warmest: number("warmest")?, brightness: number("brightness")? };
+        if !own.is_sane() {
+            return Err(self.flaw(Preferences::RANGES));
+        }
+        Ok((text("room")?.map(String::from), own))
     }
 
     /// A constraint that Steward can't check is refused, since leaving it out would widen the context.

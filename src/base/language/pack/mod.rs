@@ -85,7 +85,7 @@ impl Packs {
                 first.path
             );
         }
-        replies.retain(|source| source.domain != panel::PACK);
+        replies.retain(|source| !source.is_panel());
         // A user's intents are nothing to a language that has no words for them, so its shipped model still fits.
         let has_own_words = words.iter().any(|source| !source.is_shipped());
         let shared =

@@ -8,11 +8,9 @@ use fluent_syntax::ast::Entry;
 use super::replies::Replies;
 use super::{Packs, Source};
 
-pub const PACK: &str = "panel";
-
 impl Packs {
     fn panel_files(&self, code: &str) -> Vec<&Source> {
-        self.files(code).0.into_iter().filter(|source| source.domain == PACK).collect()
+        self.files(code).0.into_iter().filter(|source| source.is_panel()).collect()
     }
 
     pub fn has_panel(&self, code: &str) -> bool {

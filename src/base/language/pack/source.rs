@@ -50,6 +50,10 @@ impl Source {
         self.path == "domains/core/grammar.toml"
     }
 
+    pub fn is_panel(&self) -> bool {
+        self.domain == "panel"
+    }
+
     pub fn is_replies(&self) -> bool {
         self.file.ends_with(".ftl")
     }

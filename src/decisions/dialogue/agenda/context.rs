@@ -155,7 +155,7 @@ impl<'a> AgendaBuilder<'a> {
         let slots = |act: &'a Act| act.said.iter().flat_map(|said| &said.senses).map(|sense| &sense.slot);
         let is_instead = move |other: &'a Act| {
             !is_broad
-                && act.targets.iter().all(|target| target.is_aspect(pack))
+                && act.names_aspect(pack)
                 && slots(other).next().is_some()
                 && slots(other).all(|slot| slots(act).all(|own| own != slot))
         };

@@ -6,13 +6,12 @@ mod deferred;
 mod history;
 mod instructions;
 mod lists;
-mod reading;
 mod targeted;
 mod untargeted;
 
 use std::collections::HashMap;
 
-pub use reading::Understood;
+use super::reading::{self, Understood};
 
 use super::decision::{Terms, Verdict, decide};
 use super::finder::{Finder, Found};

@@ -2,9 +2,9 @@
 
 use serde::Serialize;
 
+use super::finder::Found;
 use crate::base::home::{EntityId, Home};
 use crate::base::language::{Act, Bound, Mood, Point};
-use crate::decisions::dialogue::finder::Found;
 
 const MOST_DEVICES: usize = 12;
 

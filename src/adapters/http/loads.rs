@@ -12,7 +12,7 @@ use serde_json::{Map, Value, json};
 
 use super::fault::{Answer, App, Asked, Body, CHANGING, Fault, Named, page_size, patched};
 use crate::app::Shared;
-use crate::base::home::{Entity, EntityId, Kind, watts_per};
+use crate::base::home::{Entity, EntityId, Home, Kind};
 use crate::base::units::Watts;
 use crate::decisions::energy::{Controller, Direction, LoadFacts, LoadRules, Reason, Rules, Situation};
 
@@ -44,7 +44,7 @@ pub fn said(value: impl Serialize) -> Value {
 fn is_offered(entity: &Entity, at: &Situation) -> bool {
     let may_be_anything = entity.kind == Kind::Number || entity.id.domain() == "input_boolean";
     !may_be_anything
-        || entity.state.unit.as_deref().is_some_and(|unit| unit == "A" || watts_per(unit).is_some())
+        || entity.is_in_amperes_or_watts()
         || at.survey.power_sensors.contains_key(&entity.id)
         || at.rules.loads.contains_key(&entity.id)
         || [Direction::Reduce, Direction::Increase].into_iter().any(|way| at.rules.permit(entity, way))
@@ -116,17 +116,18 @@ struct Search {
     limit: Option<u32>,
 }
 
+/// Whether its name, id or room holds `search`, which is in lower case.
+pub fn is_found(entity: &Entity, search: &str, home: &Home) -> bool {
+    let room = home.room_of(entity).map_or("", |room| &room.name);
+    search.is_empty()
+        || [&entity.state.name, entity.id.as_str(), room].iter().any(|text| text.to_lowercase().contains(search))
+}
+
 async fn list(State(shared): App, Asked(asked): Asked<Search>) -> Answer {
     let (size, search, own) = (page_size(asked.limit)? as usize, asked.search.trim().to_lowercase(), shared.clone());
     let read = move |controller: &Controller, at: &Situation| {
         let mut loads = controller.inventory(at);
-        loads.retain(|LoadFacts { entity, .. }| {
-            let room = at.home.room_of(entity).map_or("", |room| &room.name);
-            search.is_empty()
-                || [&entity.state.name, entity.id.as_str(), room]
-                    .iter()
-                    .any(|text| text.to_lowercase().contains(&search))
-        });
+        loads.retain(|facts| is_found(facts.entity, &search, at.home));
         loads.retain(|facts| is_offered(facts.entity, at) || facts.entity.id.as_str() == search);
         loads.sort_by_key(|facts| Reverse(facts.full));
         let items: Vec<_> = loads.iter().skip(asked.offset).take(size).map(|facts| details(facts, &own, at)).collect();

@@ -11,6 +11,7 @@ use serde_json::json;
 use super::fault::{Answer, App, Asked, Body, Fault, Named};
 use super::hypermedia::explore;
 use super::language;
+use super::loads::is_found;
 use crate::app::Shared;
 use crate::base::home::{Entity, EntityId, Kind};
 use crate::decisions::dialogue::{Lesson, MOST_LESSONS, Meaning};
@@ -36,10 +37,7 @@ async fn devices(State(shared): App, Asked(asked): Asked<Search>) -> Answer {
     let items = shared.inbox.look(move |agent, _| {
         let room = |entity: &Entity| agent.home().room_of(entity).map(|room| room.name.as_str());
         let is_wanted = |entity: &&Entity| {
-            let texts = [&entity.state.name, entity.id.as_str(), room(entity).unwrap_or_default()];
-            entity.listing.exposed
-                && entity.kind != Kind::Other
-                && texts.iter().any(|text| text.to_lowercase().contains(&search))
+            entity.listing.exposed && entity.kind != Kind::Other && is_found(entity, &search, agent.home())
         };
         let found = agent.home().entities().filter(is_wanted).take(MOST_DEVICES);
         Vec::from_iter(found.map(|own| json!({"entity_id": own.id, "name": own.state.name, "room": room(own)})))

@@ -240,6 +240,10 @@ impl Entity {
         self.state.class.as_deref() == Some(class)
     }
 
+    pub fn is_in_amperes_or_watts(&self) -> bool {
+        self.state.unit.as_deref().is_some_and(|unit| unit == "A" || watts_per(unit).is_some())
+    }
+
     pub fn measures_power(&self) -> bool {
         self.kind == Kind::Sensor && self.state.unit.as_deref().and_then(watts_per).is_some()
     }

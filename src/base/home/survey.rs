@@ -7,7 +7,7 @@ use foldhash::{HashMap, HashMapExt, HashSet};
 use serde::{Deserialize, Serialize};
 
 use super::clues::{CLUES, hints};
-use super::{Entities, Entity, EntityId, ExportPrice, Home, Kind, RoomId, watts_per};
+use super::{Entities, Entity, EntityId, ExportPrice, Home, Kind, RoomId};
 use crate::base::units::{Celsius, Time, Watts, minutes};
 
 /// A room with only motion sensors is empty after this long without motion.
@@ -114,7 +114,7 @@ fn power_sensors(home: &Home, survey: &Survey) -> HashMap<EntityId, EntityId> {
         }
         // A charger's current is often listed as configuration, and so is a plug's child lock.
         let is_main = |load: &Entity| match load.kind {
-            Kind::Number => load.state.unit.as_deref().is_some_and(|unit| unit == "A" || watts_per(unit).is_some()),
+            Kind::Number => load.is_in_amperes_or_watts(),
             _ => !load.listing.auxiliary,
         };
         let rank = |load: &Entity| {

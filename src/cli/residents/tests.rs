@@ -83,7 +83,8 @@ fn no_request_of_the_residents_is_a_sentence_of_the_training_templates() {
     ];
     for (language, text) in Wording::shipped().chain(held_out) {
         let (wording, pack) = (Wording::parse(language, text, &model).unwrap(), &languages.get(language).unwrap().pack);
-        assert!(language != "en" || pack.has_template_for("turn on the light in the zzz", "zzz"));
+        let known = [("en", "turn on the light in the zzz"), ("de", "schalte das licht im zzz an")];
+        assert!(known.iter().filter(|own| own.0 == language).all(|own| pack.has_template_for(own.1, "zzz")));
         for phrase in wording.requests.values().flatten() {
             let sentence =
                 wording.place(phrase, "zzz").replace("{name}", "zzz").replace("{mode}", &wording.modes["dry"][0]);

@@ -3,10 +3,9 @@
 use std::collections::BTreeSet;
 
 use anyhow::Result;
-use fluent_syntax::ast::Entry;
 use toml::{Table, Value};
 
-use super::Packs;
+use super::{Packs, Source};
 
 /// The tables whose keys mean the same in every language.
 const COMPARED: [&str; 9] =
@@ -17,14 +16,10 @@ impl Packs {
     fn keys(&self, code: &str) -> Result<BTreeSet<String>> {
         let (replies, words) = self.files(code);
         let mut keys = BTreeSet::new();
-        for source in replies {
-            let resource = fluent_syntax::parser::parse_runtime(&*source.text).unwrap_or_else(|(resource, _)| resource);
-            for entry in resource.body {
-                let Entry::Message(message) = entry else { continue };
-                let id = format!("message {}", message.id.name);
-                keys.extend(message.attributes.iter().map(|attribute| format!("{id}.{}", attribute.id.name)));
-                keys.insert(id);
-            }
+        for message in replies.into_iter().flat_map(Source::messages) {
+            let id = format!("message {}", message.id.name);
+            keys.extend(message.attributes.iter().map(|attribute| format!("{id}.{}", attribute.id.name)));
+            keys.insert(id);
         }
         for source in words {
             let file: Table = source.parse()?;

@@ -3,7 +3,6 @@
 use std::collections::BTreeMap;
 
 use anyhow::Result;
-use fluent_syntax::ast::Entry;
 
 use super::replies::Replies;
 use super::{Packs, Source};
@@ -21,12 +20,8 @@ impl Packs {
     pub fn panel_texts(&self, code: &str) -> Result<BTreeMap<String, String>> {
         let sources = self.panel_files(code);
         let (replies, mut texts) = (Replies::load(code, &sources)?, BTreeMap::new());
-        for source in sources {
-            let resource = fluent_syntax::parser::parse_runtime(&*source.text).unwrap_or_else(|(resource, _)| resource);
-            for entry in resource.body {
-                let Entry::Message(message) = entry else { continue };
-                texts.extend(replies.find(message.id.name, &[]).map(|text| (message.id.name.to_owned(), text)));
-            }
+        for message in sources.into_iter().flat_map(Source::messages) {
+            texts.extend(replies.find(message.id.name, &[]).map(|text| (message.id.name.to_owned(), text)));
         }
         Ok(texts)
     }

@@ -1,6 +1,7 @@
 //! The files of the packs: those built in, then the user's.
 
 use anyhow::{Result, anyhow};
+use fluent_syntax::ast::{Entry, Message};
 use include_dir::{Dir, include_dir};
 
 use crate::base::text_files;
@@ -60,6 +61,12 @@ impl Source {
 
     pub fn parse<T: serde::de::DeserializeOwned>(&self) -> Result<T> {
         text_files::parse_toml(&self.path, &self.text)
+    }
+
+    /// The messages of a Fluent file, as far as it can be read.
+    pub fn messages(&self) -> impl Iterator<Item = Message<&str>> {
+        let resource = fluent_syntax::parser::parse_runtime(&*self.text).unwrap_or_else(|(resource, _)| resource);
+        resource.body.into_iter().filter_map(|entry| if let Entry::Message(own) = entry { Some(own) } else { None })
     }
 
     pub fn place(&self, offset: usize) -> String {
